@@ -6,104 +6,144 @@ import (
 	"context"
 	"errors"
 	"io"
+	"math/bits"
 
 	"sentbench/internal/parallel"
 )
 
 const (
-	bzip2HeaderBytes = 10
-	bzip2PieceBytes  = 1 << 17 // compressed bytes in one core's task, at least
-	bzip2MostPieces  = 128
-	// A piece that swells more than this is finished as it is read, which bounds memory.
-	bzip2UsualRatio = 12
+	bzip2HeaderBytes = 10 // a stream's header and its first mark
+	blocksPerCore    = 8
+	mostBlocks       = 128
+	// A block that swells past this is finished as it is read, which bounds memory.
+	usualBlockBytes = 5 << 18
+	// A mark's bits turn up by chance inside a block about once in 20 TB. So
+	// many of them are passed over before a block counts as damaged.
+	falseMarks = 2
 )
 
-// startsBzip2 reports whether data starts with a stream's header and its first
-// block's: 77 fixed bits, too many to turn up by chance in compressed data.
 func startsBzip2(data []byte) bool {
-	return len(data) >= bzip2HeaderBytes && string(data[:3]) == "BZh" && '1' <= data[3] && data[3] <= '9' &&
-		string(data[4:bzip2HeaderBytes]) == "1AY&SY"
+	return len(data) >= bzip2HeaderBytes && startsStream(data) && string(data[4:bzip2HeaderBytes]) == "1AY&SY"
 }
 
-// bzip2Reader decompresses a file of many streams, such as Wikipedia's
-// multistream dump, on every idle core. It takes a window of the file at a time
-// and cuts it where streams start. One long stream is read on one core.
+func startsStream(data []byte) bool {
+	return len(data) >= 4 && string(data[:3]) == "BZh" && '1' <= data[3] && data[3] <= '9'
+}
+
+// bzip2Reader decompresses blocks on every idle core, whether they form one
+// stream or many. github.com/cosnicolaou/pbzip2 does that too, but would add
+// 30 ms to the start of every command.
 type bzip2Reader struct {
-	ctx    context.Context
-	source io.Reader // nil once nothing is left to cut
-	rest   []byte    // the start of the next window
-	ready  io.Reader
+	ctx   context.Context
+	file  markedFile
+	at    int64  // the bit at which the next mark is due
+	sum   uint32 // of the stream's blocks so far
+	ready io.Reader
+	err   error // what follows ready
 }
 
+// newBzip2Reader takes a source for which startsBzip2 holds.
 func newBzip2Reader(ctx context.Context, source io.Reader) *bzip2Reader {
-	return &bzip2Reader{ctx: ctx, source: source, ready: io.MultiReader()}
+	return &bzip2Reader{ctx: ctx, file: markedFile{source: source}, at: streamHeaderBits, ready: io.MultiReader()}
 }
 
 func (b *bzip2Reader) Read(p []byte) (int, error) {
 	for {
 		n, err := b.ready.Read(p)
-		if !errors.Is(err, io.EOF) || b.source == nil {
+		switch {
+		case !errors.Is(err, io.EOF):
 			return n, err
-		}
-		if n > 0 {
+		case n > 0:
 			return n, nil
+		case b.err != nil:
+			return 0, b.err
 		}
-		if err := b.nextWindow(); err != nil {
-			return 0, err
-		}
-	}
-}
-
-func (b *bzip2Reader) nextWindow() error {
-	size := int64(min(8*parallel.Jobs(b.ctx), bzip2MostPieces) * bzip2PieceBytes)
-	window := bytes.NewBuffer(bytes.Clone(b.rest))
-	n, err := window.ReadFrom(io.LimitReader(b.source, size))
-	if err != nil {
-		return err
-	}
-	pieces := cutAtStreams(window.Bytes())
-	switch last := len(pieces) - 1; {
-	case n < size:
-		b.source = nil
-	case last == 0:
-		b.ready, b.source = bzip2.NewReader(io.MultiReader(window, b.source)), nil
-		return nil
-	default:
-		pieces, b.rest = pieces[:last], pieces[last]
-	}
-	outputs := make([]io.Reader, len(pieces))
-	err = parallel.For(b.ctx, len(pieces), func(i int) error {
-		decoder, output := bzip2.NewReader(bytes.NewReader(pieces[i])), make([]byte, bzip2UsualRatio*len(pieces[i]))
-		for filled := 0; filled < len(output); {
-			n, err := decoder.Read(output[filled:])
-			if filled += n; errors.Is(err, io.EOF) {
-				outputs[i] = bytes.NewReader(output[:filled])
-				return nil
-			} else if err != nil {
-				return err
-			}
-		}
-		outputs[i] = io.MultiReader(bytes.NewReader(output), decoder)
-		return nil
-	})
-	if err == nil {
+		var outputs []io.Reader
+		outputs, b.err = b.nextBlocks()
 		b.ready = io.MultiReader(outputs...)
 	}
-	return err
 }
 
-// cutAtStreams cuts data into pieces, of which all but the last are whole streams.
-func cutAtStreams(data []byte) (pieces [][]byte) {
-	for at := bzip2PieceBytes; at < len(data); {
-		skip := bytes.Index(data[at:], []byte("BZh"))
-		if skip < 0 {
-			break
+// nextBlocks decodes from each mark to the next, all at once, and then checks
+// in order that those stretches make up whole streams.
+func (b *bzip2Reader) nextBlocks() (outputs []io.Reader, err error) {
+	count := min(blocksPerCore*parallel.Jobs(b.ctx), mostBlocks)
+	marks, err := b.file.marksFrom(b.at, count+1+falseMarks)
+	if err != nil {
+		return nil, err
+	}
+	if len(marks) == 0 {
+		return nil, io.ErrUnexpectedEOF
+	}
+	count = min(count, len(marks))
+	decoded := make([]io.Reader, count)
+	err = parallel.For(b.ctx, min(count, len(marks)-1), func(i int) error {
+		if !marks[i].endsStream {
+			decoded[i] = b.decode(marks[i], marks[i+1])
 		}
-		if at += skip; startsBzip2(data[at:]) {
-			pieces, data, at = append(pieces, data[:at]), data[at:], bzip2PieceBytes
-		} else {
-			at++
+		return nil
+	})
+	for i := 0; i < count && err == nil; i++ {
+		switch m := marks[i]; {
+		case m.at < b.at: // a false one
+		case m.at > b.at:
+			err = bzip2.StructuralError("bad magic value found")
+		case m.endsStream:
+			err = b.endStream(m)
+		default:
+			if decoded[i], err = b.takeBlock(marks[i:], decoded[i]); err == nil {
+				outputs = append(outputs, decoded[i])
+			}
 		}
 	}
-	return append(pieces, data)
+	return outputs, err
+}
+
+// takeBlock moves past the block at marks[0]. If output is nil, decoding it up
+// to the next mark has failed.
+func (b *bzip2Reader) takeBlock(marks []mark, output io.Reader) (io.Reader, error) {
+	for _, next := range marks[1:min(len(marks), 2+falseMarks)] {
+		if output == nil {
+			output = b.decode(marks[0], next)
+		}
+		if output != nil {
+			b.at, b.sum = next.at, bits.RotateLeft32(b.sum, 1)^b.file.checksum(marks[0])
+			return output, nil
+		}
+	}
+	if len(marks) == 1 {
+		return nil, io.ErrUnexpectedEOF
+	}
+	return nil, bzip2.StructuralError("a block does not decode to its checksum")
+}
+
+// endStream moves to the next stream, or returns io.EOF after the last.
+func (b *bzip2Reader) endStream(m mark) error {
+	next := (m.at + markBits + checksumBits + 7) / 8
+	switch {
+	case next > b.file.end():
+		return io.ErrUnexpectedEOF
+	case b.sum != b.file.checksum(m):
+		return bzip2.StructuralError("file checksum mismatch")
+	case next == b.file.end():
+		return io.EOF
+	case !startsStream(b.file.from(next)):
+		return bzip2.StructuralError("other data follows a stream")
+	}
+	b.at, b.sum = 8*next+streamHeaderBits, 0
+	return nil
+}
+
+// decode returns what a block holds, or nil if it is not a sound block that ends at next.
+func (b *bzip2Reader) decode(block, next mark) io.Reader {
+	decoder, output := bzip2.NewReader(bytes.NewReader(b.file.asStream(block, next))), make([]byte, usualBlockBytes)
+	for filled := 0; filled < len(output); {
+		n, err := decoder.Read(output[filled:])
+		if filled += n; errors.Is(err, io.EOF) {
+			return bytes.NewReader(output[:filled])
+		} else if err != nil {
+			return nil
+		}
+	}
+	return io.MultiReader(bytes.NewReader(output), decoder)
 }

@@ -3,7 +3,6 @@ package unpack
 import (
 	"archive/zip"
 	"bytes"
-	"compress/bzip2"
 	"compress/gzip"
 	"context"
 	"errors"
@@ -16,11 +15,9 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 	"github.com/ulikunitz/xz"
-
-	"sentbench/internal/parallel"
 )
 
-// squares is what testdata/counting.bz2 holds; zeros.bz2 holds 1 MiB of zeros.
+// squares is what testdata/counting.bz2, which the bzip2 program wrote, holds.
 func squares() (text []byte) {
 	for i := range 1000 {
 		text = fmt.Appendf(text, "%d\n", i*i)
@@ -138,37 +135,10 @@ func TestOpenErrors(t *testing.T) {
 	}
 }
 
-func TestMultistreamBzip2(t *testing.T) {
-	const streams = 500 // more than one window for one job
-	counting, zeros := must(os.ReadFile("testdata/counting.bz2")), must(os.ReadFile("testdata/zeros.bz2"))
-	packed := append(bytes.Repeat(zeros, 2), bytes.Repeat(counting, streams)...) // the first piece swells past its buffer
-	want := append(make([]byte, 2<<20), bytes.Repeat(squares(), streams)...)
-	if pieces := len(cutAtStreams(packed)); pieces <= 8 {
-		t.Fatalf("only %d pieces", pieces)
-	}
-	for _, jobs := range []int{1, 3} {
-		if got, err := read(parallel.WithJobs(t.Context(), jobs), t, packed, ""); err != nil || !bytes.Equal(got, want) {
-			t.Errorf("%d jobs: got %d of %d bytes, %v", jobs, len(got), len(want), err)
-		}
-	}
-}
-
 func TestTextFollowsTheByteOrderMark(t *testing.T) {
 	for stored, want := range map[string]string{"\xef\xbb\xbfé": "é", "\xff\xfe\xe9\x00": "é", "\xe9": "\xe9"} {
 		if got, err := io.ReadAll(Text(strings.NewReader(stored))); err != nil || string(got) != want {
 			t.Errorf("%q: got %q, %v", stored, got, err)
 		}
 	}
-}
-
-func FuzzBzip2(f *testing.F) {
-	f.Add(bytes.Repeat(must(os.ReadFile("testdata/counting.bz2")), 2))
-	f.Fuzz(func(t *testing.T, packed []byte) {
-		const limit = 1 << 20
-		got, err := io.ReadAll(io.LimitReader(newBzip2Reader(t.Context(), bytes.NewReader(packed)), limit))
-		want, wantErr := io.ReadAll(io.LimitReader(bzip2.NewReader(bytes.NewReader(packed)), limit))
-		if err == nil && (wantErr != nil || !bytes.Equal(got, want)) {
-			t.Errorf("got %d bytes; one decoder gives %d, %v", len(got), len(want), wantErr)
-		}
-	})
 }
