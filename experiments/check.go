@@ -16,21 +16,24 @@ type checkJob struct {
 }
 
 func (j checkJob) run(_ context.Context, w *harness.Work) error {
-	corpora := map[string]*corpus.Corpus{}
+	type vocabulary struct {
+		dir                string
+		minCount, maxWords int
+	}
+	sizes := map[vocabulary]int{}
 	for i, m := range j.Models {
-		dir := w.Input(m.corpus)
-		if corpora[dir] == nil {
-			c, err := corpus.Open(dir)
+		v := vocabulary{w.Input(m.corpus), m.Settings.MinCount, m.Settings.MaxWords}
+		if _, known := sizes[v]; !known {
+			c, err := corpus.OpenFrequent(v.dir, v.minCount, v.maxWords)
 			if err != nil {
-				return err
+				return j.blame[i](err)
 			}
 			if err := c.Close(); err != nil {
 				return err
 			}
-			corpora[dir] = c
+			sizes[v] = len(c.Words)
 		}
-		words := corpora[dir].Vocabulary(m.Settings.MinCount, m.Settings.MaxWords)
-		if err := m.model.Check(m.Settings, words); err != nil {
+		if err := m.model.Check(m.Settings, sizes[v]); err != nil {
 			return j.blame[i](err)
 		}
 	}

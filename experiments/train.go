@@ -20,7 +20,7 @@ type trainJob struct {
 }
 
 func (j trainJob) run(ctx context.Context, w *harness.Work) error {
-	c, err := corpus.Open(w.Input(j.corpus))
+	c, err := corpus.OpenFrequent(w.Input(j.corpus), j.Settings.MinCount, j.Settings.MaxWords)
 	if err != nil {
 		return err
 	}

@@ -1,16 +1,19 @@
 // Package corpus tokenises training text once, to word ids on disk, and streams
-// them afterwards, so that memory follows the vocabulary and not the corpus.
+// them afterwards, so that memory follows the model and not the corpus.
 package corpus
 
 import (
+	"bufio"
+	"bytes"
+	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
 	"sort"
 	"strconv"
-	"strings"
 
 	"sentbench/datasets/tokenise"
 	"sentbench/internal/atomicfile"
@@ -31,7 +34,7 @@ const (
 
 // Corpus is an open, tokenised corpus.
 type Corpus struct {
-	Words     []string // all of them, by count descending, then bytes ascending; a word's id is its index
+	Words     []string // by count descending, then bytes ascending; a word's id is its index
 	Counts    []int64
 	Tokens    int64
 	Lines     int64
@@ -48,8 +51,17 @@ type summary struct {
 	Words     int                `json:"words"`
 }
 
-// Open opens a folder that Build or FromTexts wrote.
-func Open(dir string) (*Corpus, error) {
+// write comes after the other files: it marks the folder as whole.
+func (s summary) write(dir string) error {
+	return atomicfile.Write(filepath.Join(dir, summaryFile), func(w io.Writer) error { return json.NewEncoder(w).Encode(s) })
+}
+
+// Open opens a folder that Build or FromTexts wrote, with all its words.
+func Open(dir string) (*Corpus, error) { return OpenFrequent(dir, 1, 0) }
+
+// OpenFrequent is Open with only the words that [Corpus.Vocabulary] keeps for
+// these limits. The rare words that it leaves on disk are most of a large corpus's.
+func OpenFrequent(dir string, minCount, maxWords int) (*Corpus, error) {
 	data, err := os.ReadFile(filepath.Join(dir, summaryFile))
 	if err != nil {
 		return nil, err
@@ -62,11 +74,8 @@ func Open(dir string) (*Corpus, error) {
 		return nil, inputerr.At(dir, 0, "the tokenised corpus is in format %d, and this sentbench reads format %d", s.Version, formatVersion)
 	}
 	c := &Corpus{Tokens: s.Tokens, Lines: s.Lines, Tokeniser: s.Tokeniser}
-	if data, err = os.ReadFile(filepath.Join(dir, vocabularyFile)); err != nil {
+	if err := c.readVocabulary(dir, s.Words, int64(minCount), cmp.Or(maxWords, s.Words)); err != nil {
 		return nil, err
-	}
-	if !c.parseVocabulary(rawbytes.String(data)) || len(c.Words) != s.Words {
-		return nil, damaged(dir, vocabularyFile)
 	}
 	if info, err := os.Stat(filepath.Join(dir, idsFile)); err != nil || info.Size() != idBytes*c.Len() {
 		return nil, damaged(dir, idsFile)
@@ -81,40 +90,32 @@ func damaged(dir, name string) error {
 	return inputerr.At(filepath.Join(dir, name), 0, "the tokenised corpus is damaged")
 }
 
-func (c *Corpus) parseVocabulary(text string) bool {
-	words := strings.Count(text, "\n")
-	c.Words, c.Counts = make([]string, 0, words), make([]int64, 0, words)
-	var total int64
-	for line := range strings.Lines(text) {
-		word, digits, _ := strings.Cut(strings.TrimSuffix(line, "\n"), " ")
-		count, err := strconv.ParseInt(digits, 10, 64)
-		if err != nil {
-			return false
-		}
-		c.Words, c.Counts, total = append(c.Words, word), append(c.Counts, count), total+count
-	}
-	return total == c.Tokens
-}
-
-// describe writes all but the ids. The summary comes last: it marks the folder as whole.
-func (c *Corpus) describe(dir string) error {
-	err := atomicfile.Write(filepath.Join(dir, vocabularyFile), func(w io.Writer) error {
-		var line []byte
-		for i, word := range c.Words {
-			line = append(append(line[:0], word...), ' ')
-			line = append(strconv.AppendInt(line, c.Counts[i], 10), '\n')
-			if _, err := w.Write(line); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
+// readVocabulary keeps the leading words, and checks the whole file against the summary.
+func (c *Corpus) readVocabulary(dir string, words int, minCount int64, maxWords int) error {
+	file, err := os.Open(filepath.Join(dir, vocabularyFile))
 	if err != nil {
 		return err
 	}
-	return atomicfile.Write(filepath.Join(dir, summaryFile), func(w io.Writer) error {
-		return json.NewEncoder(w).Encode(summary{formatVersion, c.Tokeniser, c.Tokens, c.Lines, len(c.Words)})
-	})
+	defer file.Close()
+	lines, tokens := bufio.NewScanner(file), c.Tokens
+	for lines.Scan() {
+		word, digits, _ := bytes.Cut(lines.Bytes(), []byte(" "))
+		count, err := strconv.ParseInt(rawbytes.String(digits), 10, 64)
+		if err != nil {
+			return damaged(dir, vocabularyFile)
+		}
+		if words, tokens = words-1, tokens-count; count < minCount || len(c.Words) == maxWords {
+			continue
+		}
+		if len(c.Words) == tokenise.MaxWords {
+			return fmt.Errorf("more than %d words would get a vector, which is the limit; raise the minimum count", tokenise.MaxWords)
+		}
+		c.Words, c.Counts = append(c.Words, string(word)), append(c.Counts, count)
+	}
+	if words != 0 || tokens != 0 {
+		return errors.Join(damaged(dir, vocabularyFile), lines.Err())
+	}
+	return nil
 }
 
 // Close releases the file of ids. Words and Counts stay valid.

@@ -3,6 +3,7 @@ package corpus
 import (
 	"archive/zip"
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -21,6 +22,7 @@ import (
 	"sentbench/internal/mirrortest"
 	"sentbench/internal/parallel"
 	"sentbench/internal/rawbytes"
+	"sentbench/internal/rng"
 	"sentbench/internal/unpack"
 )
 
@@ -173,34 +175,101 @@ func TestOpenRefusesDamageAndNewerFormats(t *testing.T) {
 	}
 }
 
-// The tally starts where four billion tokens would have left it, and the ids
-// are a sparse file.
+func TestSpillingChangesNoByte(t *testing.T) {
+	defer func(usual int) { lexiconBytes = usual }(lexiconBytes)
+	r := rng.New(1, "spilling")
+	texts := make([]string, 20_000) // some 6 blocks
+	for i := range texts {
+		for range r.IntN(12) {
+			texts[i] += fmt.Sprintf("samestart%d ", int(math.Exp(12*r.Float64())))
+		}
+	}
+	for _, maxTokens := range []int64{0, 50_000} {
+		var whole string
+		for _, lexiconBytes = range []int{math.MaxInt, 400_000, 0} {
+			dir := t.TempDir()
+			check(t, FromTexts(parallel.WithJobs(t.Context(), 3), texts, dir, Options{MaxTokens: maxTokens}))
+			got := spell(t, dir) + unpacked(t, filepath.Join(dir, vocabularyFile)) + unpacked(t, filepath.Join(dir, summaryFile))
+			if whole = cmp.Or(whole, got); got != whole {
+				t.Errorf("a lexicon of %d bytes gives another corpus", lexiconBytes)
+			}
+			if left, _ := os.ReadDir(dir); len(left) != 3 {
+				t.Errorf("the folder holds %v", left)
+			}
+		}
+	}
+}
+
+func TestLexiconStaysWithinItsBound(t *testing.T) {
+	defer func(usual int) { lexiconBytes = usual }(lexiconBytes)
+	lexiconBytes = 1000
+	n, err := newCounter(t.TempDir(), Options{})
+	check(t, err)
+	defer n.scratch.Close()
+	for i := range 500 {
+		var b block
+		b.Reset(tokenise.Tokeniser{})
+		b.Add(fmt.Sprint("word", i))
+		n.look(&b)
+		_, err := n.commit(&b)
+		check(t, err)
+		if n.lexicon.Bytes() > lexiconBytes+100 {
+			t.Fatalf("the lexicon takes %d bytes after %d words", n.lexicon.Bytes(), i)
+		}
+	}
+}
+
+func TestOpenFrequentLeavesRareWordsOnDisk(t *testing.T) {
+	dir := t.TempDir()
+	check(t, FromTexts(t.Context(), []string{"c b a b a a d"}, dir, Options{}))
+	for limits, want := range map[[2]int]string{{1, 0}: "a b c d", {2, 0}: "a b", {1, 3}: "a b c", {2, 1}: "a", {4, 0}: ""} {
+		c, err := OpenFrequent(dir, limits[0], limits[1])
+		check(t, err)
+		if got := strings.Join(c.Words, " "); got != want || c.Vocabulary(limits[0], limits[1]) != len(c.Counts) || c.Tokens != 7 {
+			t.Errorf("%v: got %+v", limits, c)
+		}
+		check(t, c.Close())
+	}
+}
+
+// Each of two segments starts where four billion tokens would have left it, and
+// the ids are a sparse file.
 func TestCountsAndPositionsPast32Bits(t *testing.T) {
 	const many = math.MaxUint32
-	counted := tally{counts: []int64{5, many}, tokens: 5 + many, limit: math.MaxInt64}
-	last := counted.add([]int32{1, 1, 0, EndOfLine}, 2)
-	c, dir := &Corpus{Tokens: counted.tokens, Lines: counted.lines}, t.TempDir()
-	c.rank([]string{"rare", "common"}, counted.counts)
-	check(t, c.describe(dir))
+	dir := t.TempDir()
+	n, err := newCounter(dir, Options{})
+	check(t, err)
+	defer n.scratch.Close()
+	var last []int32
+	for range 2 {
+		n.lexicon.Add([]byte("rare"))
+		n.lexicon.Add([]byte("common"))
+		n.counts, n.tokens = []int64{2, many}, n.tokens+2+many
+		last = n.add([]int32{1, 1, 0, EndOfLine})
+		check(t, n.endSegment())
+	}
+	words, err := n.rank(t.Context(), filepath.Join(dir, vocabularyFile))
+	check(t, err)
+	check(t, summary{Version: formatVersion, Tokens: n.tokens, Lines: n.lines, Words: words}.write(dir))
 	if runtime.GOOS == "windows" {
 		t.Skip("files are not sparse by default")
 	}
 	file, err := os.Create(filepath.Join(dir, idsFile))
 	check(t, err)
-	_, err = file.WriteAt(rawbytes.Of(last), idBytes*(c.Len()-4))
+	_, err = file.WriteAt(rawbytes.Of(last), idBytes*(n.tokens+n.lines-4))
 	check(t, errors.Join(err, file.Close()))
 
-	c, err = Open(dir)
+	c, err := Open(dir)
 	check(t, err)
 	defer c.Close()
 	got := make([]int32, 4)
 	check(t, c.Read(got, c.Len()-4))
-	if c.Words[0] != "common" || c.Counts[0] != 1<<32+1 || c.Tokens != 1<<32+7 || c.Vocabulary(7, 0) != 1 || !slices.Equal(got, last) {
+	if c.Words[0] != "common" || c.Counts[0] != 1<<33+2 || c.Tokens != 1<<33+8 || c.Vocabulary(7, 0) != 1 || !slices.Equal(got, last) {
 		t.Errorf("got %+v, ending in %v", c, got)
 	}
 }
 
-func mirrored(t *testing.T, path string) string {
+func unpacked(t *testing.T, path string) string {
 	r, err := unpack.Open(path)
 	check(t, err)
 	defer r.Close()
@@ -215,7 +284,7 @@ func TestDumpsGiveWikifilsTokens(t *testing.T) {
 		"enwiki-latest-pages-articles1.xml-p000000010p000030302-shortened.bz2": "enwiki-shortened.text8.txt.gz",
 	} {
 		got := strings.Fields(built(t, mirrortest.Path(t, "wiki-samples", dump), text8))
-		if want := strings.Fields(mirrored(t, mirrortest.Expected(t, expected))); !slices.Equal(got, want) {
+		if want := strings.Fields(unpacked(t, mirrortest.Expected(t, expected))); !slices.Equal(got, want) {
 			t.Errorf("%s: %d tokens differ from wikifil's %d", dump, len(got), len(want))
 		}
 	}
@@ -224,7 +293,7 @@ func TestDumpsGiveWikifilsTokens(t *testing.T) {
 func TestRealWikiExtractorOutputHasADocumentForEachArticle(t *testing.T) {
 	path := mirrortest.Path(t, "wiki-samples", "wikiextractor-AA-wiki_00")
 	got := built(t, path, Options{})
-	if strings.Count(got, "\n") != strings.Count(mirrored(t, path), "</doc>") || strings.Contains(got, "curid") {
+	if strings.Count(got, "\n") != strings.Count(unpacked(t, path), "</doc>") || strings.Contains(got, "curid") {
 		t.Errorf("%d documents, starting %.60q", strings.Count(got, "\n"), got)
 	}
 }

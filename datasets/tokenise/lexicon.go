@@ -6,8 +6,8 @@ import (
 	"slices"
 )
 
-// MaxWords limits the distinct words of a corpus or a collection of texts, and
-// so the memory that counting them exactly takes.
+// MaxWords limits the distinct words that are held in memory: those of a model,
+// or of a collection of texts.
 const MaxWords = 50_000_000
 
 // Lexicon numbers words from 0 in order of first appearance. Any number of
@@ -37,6 +37,12 @@ func (l *Lexicon) Add(word []byte) bool {
 
 // Len returns the number of words.
 func (l *Lexicon) Len() int { return l.known.len() - 1 }
+
+// Bytes returns roughly the memory that the lexicon takes. It depends on the words alone.
+func (l *Lexicon) Bytes() int {
+	const perWord = 40 // two slots and an end
+	return len(l.known.text) + perWord*l.Len()
+}
 
 // Words returns the words by id.
 func (l *Lexicon) Words() []string {

@@ -99,7 +99,7 @@ func within(path, folder string) bool {
 
 // corpus opens the token ids, making them unless an earlier run has.
 func (w *trainingWork) corpus(ctx context.Context, t *training, label string, stderr io.Writer) (*corpus.Corpus, error) {
-	if c, err := corpus.Open(w.dir); err == nil {
+	if c, err := corpus.OpenFrequent(w.dir, t.settings.MinCount, t.settings.MaxWords); err == nil {
 		fmt.Fprintln(stderr, "carrying on from", w.root)
 		return c, nil
 	}
@@ -107,7 +107,7 @@ func (w *trainingWork) corpus(ctx context.Context, t *training, label string, st
 	if err != nil {
 		return nil, err
 	}
-	return corpus.Open(w.dir)
+	return corpus.OpenFrequent(w.dir, t.settings.MinCount, t.settings.MaxWords)
 }
 
 func (w *trainingWork) close(keep bool) error {

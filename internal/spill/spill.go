@@ -32,11 +32,18 @@ func Create(path string) (*File, error) {
 
 // Add stores a piece.
 func (f *File) Add(piece []byte) (Extent, error) {
-	length := int64(len(piece))
-	e := Extent{offset: f.size.Add(length) - length, length: length}
-	_, err := f.file.WriteAt(piece, e.offset)
+	e := f.Reserve(len(piece))
+	_, err := f.Writer(e).Write(piece)
 	return e, err
 }
+
+// Reserve makes room for a piece that Writer fills later.
+func (f *File) Reserve(length int) Extent {
+	return Extent{offset: f.size.Add(int64(length)) - int64(length), length: int64(length)}
+}
+
+// Writer writes a piece from its start. It must be given no more than the piece's length.
+func (f *File) Writer(e Extent) io.Writer { return io.NewOffsetWriter(f.file, e.offset) }
 
 // Reader reads a piece back.
 func (f *File) Reader(e Extent) io.Reader { return io.NewSectionReader(f.file, e.offset, e.length) }
