@@ -21,8 +21,8 @@ func (s Store) Downloads() ([]string, error) {
 	var patterns []string
 	for path, f := range builtIn.Files {
 		folder, name, _ := strings.Cut(regexp.QuoteMeta(path), "/")
-		unfinished := `\.(partial|validator)-` + digest + "-"
-		patterns = append(patterns, folder+"/("+digest+"/("+unfinished+")?|"+unfinished+")"+name)
+		note := `\.((partial|validator)-` + digest + "|sound)-"
+		patterns = append(patterns, folder+"/("+digest+"/("+note+")?|"+note+")"+name)
 		if slices.ContainsFunc(f.Copies, func(a address) bool { return a.URL != "" }) {
 			patterns = append(patterns, regexp.QuoteMeta(path))
 		}

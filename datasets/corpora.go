@@ -6,12 +6,16 @@ func corpora() []entry {
 	wiki := func(name, summary string, tokens int64, words int, files ...string) entry {
 		return entry{files: files, Item: Item{
 			Name: name, Kind: Corpus, Summary: summary, Credit: "Wikipedia contributors", Terms: "CC BY-SA 3.0",
-			Tokeniser: "text8", Tokens: tokens, Words: words,
+			Tokeniser: "text8", Tokens: tokens, Words: words, Slowness: 1,
 		}}
 	}
 	const sample = "wiki-50m/wiki-50m.txt.zst"
 	prefix := wiki("wiki-17m", "the start of wiki-50m: text8's size, but not text8", 17_000_000, 280_000, sample)
 	prefix.MaxTokens = prefix.Tokens
+	// The tokens are the transfer paper's count for the dump of 2018-08-01; a newer one has more.
+	dump := wiki("wikipedia", "the latest dump of English Wikipedia", 4_500_000_000, 12_000_000,
+		"wikipedia/enwiki-latest-pages-articles-multistream.xml.bz2")
+	dump.bytesPerToken, dump.Slowness = 6, 25
 	return []entry{
 		{
 			Item: Item{
@@ -25,9 +29,7 @@ func corpora() []entry {
 		prefix,
 		wiki("text8", "the first 100 MB of enwik9's cleaned text", 17_000_000, 250_000, "text8/text8.zip", "text8/text8.gz"),
 		wiki("enwik9", "the first 1 GB of English Wikipedia's XML, 2006", 124_000_000, 830_000, "enwik9/enwik9.zip"),
-		// The tokens are the transfer paper's count for the dump of 2018-08-01; a newer one has more.
-		wiki("wikipedia", "the latest dump of English Wikipedia", 4_500_000_000, 12_000_000,
-			"wikipedia/enwiki-latest-pages-articles-multistream.xml.bz2"),
+		dump,
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -17,7 +18,17 @@ import (
 	"sentbench/internal/atomicfile"
 )
 
-const lockPoll = 50 * time.Millisecond
+const (
+	lockPoll = 50 * time.Millisecond
+	// A proxy's error page or bytes damaged on the way may not come twice, and
+	// most files have one address.
+	wrongFileRetries = 2
+)
+
+// wrongFile says that an address answered, but with something else.
+type wrongFile struct{ error }
+
+func (w wrongFile) Unwrap() error { return w.error }
 
 // String gives the address for messages, without a password.
 func (a address) String() string {
@@ -60,21 +71,30 @@ func (s Store) download(ctx context.Context, f file, accept acceptor) (found str
 	if ifPresent(target) != "" && accept(ctx, f, target) == nil { // another process was quicker
 		return target, nil, nil
 	}
-	for _, a := range f.Copies {
-		if !s.mayTry(a) {
-			continue
+	addresses := slices.DeleteFunc(slices.Clone(f.Copies), func(a address) bool { return !s.mayTry(a) })
+	for round := 0; len(addresses) > 0; round++ {
+		var again []address
+		for _, a := range addresses {
+			err := s.downloadFrom(ctx, a, f, target, accept)
+			var local *os.PathError
+			switch {
+			case err == nil:
+				return target, nil, nil
+			case ctx.Err() != nil:
+				return "", nil, ctx.Err()
+			case errors.As(err, &local): // such as a full disk
+				return "", nil, fmt.Errorf("downloading %s: %w", f.path, err)
+			case errors.As(err, new(wrongFile)) && round < wrongFileRetries:
+				again = append(again, a)
+			default:
+				failures = append(failures, fmt.Sprintf("%s: %v", a, err))
+			}
 		}
-		err := s.downloadFrom(ctx, a, f, target, accept)
-		var local *os.PathError
-		switch {
-		case err == nil:
-			return target, nil, nil
-		case ctx.Err() != nil:
-			return "", nil, ctx.Err()
-		case errors.As(err, &local): // such as a full disk
-			return "", nil, fmt.Errorf("downloading %s: %w", f.path, err)
+		if addresses = again; len(again) > 0 {
+			if err := s.patience.wait(ctx, round); err != nil {
+				return "", nil, err
+			}
 		}
-		failures = append(failures, fmt.Sprintf("%s: %v", a, err))
 	}
 	return "", failures, nil
 }
@@ -84,30 +104,29 @@ func sibling(target, purpose string) string {
 	return filepath.Join(filepath.Dir(target), "."+purpose+"-"+filepath.Base(target))
 }
 
+func (a address) sibling(target, purpose string) string {
+	return sibling(target, fmt.Sprintf("%s-%.*x", purpose, shortDigest/2, sha256.Sum256([]byte(a.URL))))
+}
+
 // downloadFrom gives target its name only once it is whole and checked. What
 // an interrupted transfer left is kept for the next; what proves wrong is not.
 func (s Store) downloadFrom(ctx context.Context, a address, f file, target string, accept acceptor) error {
-	id := fmt.Sprintf("%x", sha256.Sum256([]byte(a.URL)))[:shortDigest]
 	t := transfer{
 		store: s, address: a, pinned: f.digest != "",
-		partial: sibling(target, "partial-"+id), validator: sibling(target, "validator-"+id),
+		partial: a.sibling(target, "partial"), validator: a.sibling(target, "validator"),
 	}
-	for {
-		inherited := ifPresent(t.partial) != ""
-		if err := t.run(ctx); err != nil {
-			return err
-		}
-		err := check(ctx, a, f, t.partial, accept)
-		if err == nil {
-			err = os.Rename(t.partial, target)
-		} else if ctx.Err() != nil {
-			return err
-		}
-		t.discard()
-		if err == nil || !inherited { // otherwise the fault may lie in the inherited part
-			return err
-		}
+	if err := t.run(ctx); err != nil {
+		return err
 	}
+	err := check(ctx, a, f, t.partial, accept)
+	if err != nil && ctx.Err() != nil {
+		return err
+	}
+	defer t.discard()
+	if err != nil {
+		return wrongFile{err}
+	}
+	return os.Rename(t.partial, target)
 }
 
 func check(ctx context.Context, a address, f file, path string, accept acceptor) error {

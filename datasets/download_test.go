@@ -107,7 +107,8 @@ func wantCorpus(t *testing.T, store Store, name string, want []byte) string {
 	if !bytes.Equal(must(os.ReadFile(path)), want) {
 		t.Fatalf("%s has other bytes", path)
 	}
-	if left := must(store.Downloads()); !slices.Equal(left, []string{path}) {
+	isRecord := func(file string) bool { return file == sibling(path, "sound") }
+	if left := slices.DeleteFunc(must(store.Downloads()), isRecord); !slices.Equal(left, []string{path}) {
 		t.Errorf("the cache holds %q, want only %s", left, path)
 	}
 	return path
@@ -130,6 +131,7 @@ func TestDownloadRecovers(t *testing.T) {
 		"dropped early":      {[]http.HandlerFunc{dropsAfter(10, payload), good}, []string{"", "bytes=10-"}},
 		"Range ignored":      {[]http.HandlerFunc{dropsAfter(1000, payload), ignoresRange}, []string{"", "bytes=1000-"}},
 		"Range misread":      {[]http.HandlerFunc{dropsAfter(1000, payload), wrongPlace, good}, []string{"", "bytes=1000-", ""}},
+		"wrong, then right":  {[]http.HandlerFunc{content([]byte("<html>")), content(make([]byte, len(payload))), good}, []string{"", "", ""}},
 		"dropped, then busy": {[]http.HandlerFunc{dropsAfter(1000, payload), status(503), good}, []string{"", "bytes=1000-", "bytes=1000-"}},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -204,6 +206,9 @@ func TestLaterRunResumes(t *testing.T) {
 			s := serve(t, stalls, content(payload))
 			store := text8Store(t, s)
 			write(t, interrupted(t, store), c.left)
+			if left := must(store.Find("text8")).DownloadBytes; left != int64(len(payload)-len(c.left)) {
+				t.Errorf("%d bytes to download", left)
+			}
 			wantCorpus(t, store, "text8", payload)
 			if diff := cmp.Diff(c.ranges, s.asked()); diff != "" {
 				t.Error(diff)
@@ -213,7 +218,7 @@ func TestLaterRunResumes(t *testing.T) {
 }
 
 func TestUnpinnedFileIsNeverSpliced(t *testing.T) {
-	newer := bytes.Repeat([]byte("another dump "), 500)
+	newer := gzipped([]byte("another dump"))
 	for name, script := range map[string][]http.HandlerFunc{
 		"with tags":    {tagged("old", dropsAfter(1000, payload)), tagged("new", content(newer))},
 		"without tags": {dropsAfter(1000, payload), content(newer)},
@@ -226,6 +231,30 @@ func TestUnpinnedFileIsNeverSpliced(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestUnpinnedFileMustUnpackWhole(t *testing.T) {
+	dump := gzipped(payload)
+	flipped := bytes.Clone(dump)
+	flipped[len(dump)-20] ^= 1
+	for cause, served := range map[string][]byte{"not compressed": []byte(`{"error": "quota"}`), "damaged": flipped, "cut short": dump[:len(dump)-20]} {
+		t.Run(cause, func(t *testing.T) {
+			s := serve(t, content(served))
+			_, err := storeWith(t, "site: %s", s.URL).Corpus(t.Context(), "wikipedia")
+			wantError(t, err, cause, s.URL)
+			if asked := len(s.asked()); asked != 1+wrongFileRetries {
+				t.Errorf("%d requests", asked)
+			}
+		})
+	}
+
+	store := storeWith(t, "site: %s", serve(t, content(dump)).URL)
+	write(t, wantCorpus(t, store, "wikipedia", dump), flipped)
+	wantError(t, store.Verify(t.Context(), "wikipedia"), "damaged", "fetch it again")
+	wantCorpus(t, store, "wikipedia", dump)
+	store.Mirror = t.TempDir()
+	mirrored := write(t, filepath.Join(store.Mirror, must(store.Find("wikipedia")).Files[0]), flipped)
+	wantError(t, store.Verify(t.Context(), "wikipedia"), mirrored+": damaged")
 }
 
 func TestOneDownloadServesMany(t *testing.T) {

@@ -29,6 +29,8 @@ type Item struct {
 	Tokens  int64
 	Words   int // distinct words of a corpus, or rows of a vector file
 	Dim     int
+	// Slowness is how many times longer than plain text a corpus takes to read.
+	Slowness float64
 
 	// Digest identifies the content, and only [Store.Describe] fills it. It stays
 	// empty for an item that changes upstream (the Wikipedia dump): fetch that
@@ -44,6 +46,8 @@ type entry struct {
 	files []string
 	// members names, for a zip file among files, the member that is wanted.
 	members map[string]string
+	// bytesPerToken gives the size of a download that changes upstream.
+	bytesPerToken int64
 
 	task        func(ctx context.Context, s Store, o Options) (*Task, error)
 	texts       func(ctx context.Context, s Store) ([]string, error) // a corpus that is made here

@@ -1,11 +1,10 @@
 package datasets
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"hash"
-	"io"
 	"os"
 	"path"
 	"path/filepath"
@@ -13,7 +12,6 @@ import (
 	"strings"
 
 	"sentbench/internal/inputerr"
-	"sentbench/internal/unpack"
 )
 
 // shortDigest is how much of a digest goes in a file's name.
@@ -134,7 +132,8 @@ const (
 // Holding is what is known of an item's files without opening them.
 type Holding struct {
 	Place         Place
-	DownloadBytes int64    // still to fetch, as far as the catalogue knows
+	Path          string   // of an item of one file, if it is in the mirror or the cache
+	DownloadBytes int64    // still to fetch, as far as is known
 	Files         []string // as a mirror lays them out
 	Addresses     []string
 	Notices       []string // addresses of the makers' notes and licences
@@ -161,14 +160,34 @@ func (s Store) Find(name string) (Holding, error) {
 		files = files[:1]
 	}
 	for _, f := range files {
-		if h.Place = s.place(f); h.Place == ToDownload {
-			i := slices.IndexFunc(f.Copies, func(a address) bool { return a.Bytes > 0 })
-			if i >= 0 {
-				h.DownloadBytes += f.Copies[i].Bytes
-			}
+		if h.Place = s.place(f); h.Place == ToDownload || h.Place == Missing {
+			h.DownloadBytes += s.bytesToFetch(f, e.bytesPerToken*cmp.Or(f.Tokens, e.Tokens))
 		}
 	}
+	if len(files) == 1 {
+		h.Path = cmp.Or(s.inMirror(files[0]), s.cached(files[0]))
+	}
 	return h, err
+}
+
+// bytesToFetch allows for a partial download. guess stands for a size that the catalogue lacks.
+func (s Store) bytesToFetch(f file, guess int64) int64 {
+	target, _ := s.inCache(f) // with no cache, nothing has been fetched
+	var size, fetched int64
+	for _, a := range f.Copies {
+		if a.URL != "" {
+			size, fetched = cmp.Or(size, a.Bytes), max(fetched, sizeOf(a.sibling(target, "partial")))
+		}
+	}
+	return max(0, cmp.Or(size, guess)-fetched)
+}
+
+// sizeOf returns 0 for a file that is not there.
+func sizeOf(path string) int64 {
+	if info, err := os.Stat(path); err == nil {
+		return info.Size()
+	}
+	return 0
 }
 
 // Available fails if an item is neither on this machine nor to be had by download. It reads no data.
@@ -204,73 +223,4 @@ func (s Store) nearestFirst(files []file) []file {
 	return slices.SortedStableFunc(slices.Values(files), func(a, b file) int {
 		return slices.Index(order, s.place(a)) - slices.Index(order, s.place(b))
 	})
-}
-
-// matches reads r to its end and checks that it has one of the checksums.
-func matches(r io.Reader, wanted ...checksum) error {
-	hashes := map[int]hash.Hash{} // by length, so that each algorithm runs once
-	var writers []io.Writer
-	for _, want := range wanted {
-		if hashes[len(want)] == nil {
-			hashes[len(want)] = want.hash()
-			writers = append(writers, hashes[len(want)])
-		}
-	}
-	if _, err := io.Copy(io.MultiWriter(writers...), r); err != nil {
-		return err
-	}
-	for _, want := range wanted {
-		if sumOf(hashes[len(want)]) == want {
-			return nil
-		}
-	}
-	return mismatch(sumOf(hashes[len(wanted[0])]), wanted[0])
-}
-
-var errMismatch = errors.New("wrong checksum")
-
-func mismatch(got, want checksum) error {
-	return fmt.Errorf("%w: %s, not %s", errMismatch, got, want)
-}
-
-func fileMatches(ctx context.Context, path string, wanted ...checksum) error {
-	f, err := os.Open(path)
-	if err != nil {
-		return err
-	}
-	defer f.Close()
-	return matches(interruptible{ctx, f}, wanted...)
-}
-
-// checkPacked accepts a large file by the checksum of a known copy, which is
-// quick, or else by that of what it unpacks to. A file that is not pinned at
-// all must at least begin to unpack.
-func checkPacked(ctx context.Context, f file, path string) error {
-	if sums := f.checksums(); len(sums) > 0 {
-		if err := fileMatches(ctx, path, sums...); f.Content == "" || !errors.Is(err, errMismatch) {
-			return err
-		}
-	}
-	r, err := unpack.OpenContext(ctx, path)
-	if err != nil {
-		return err
-	}
-	defer r.Close()
-	if f.Content == "" {
-		_, err := io.ReadFull(r, make([]byte, 1))
-		return err
-	}
-	return matches(r, f.Content)
-}
-
-type interruptible struct {
-	ctx context.Context
-	r   io.Reader
-}
-
-func (i interruptible) Read(p []byte) (int, error) {
-	if err := i.ctx.Err(); err != nil {
-		return 0, err
-	}
-	return i.r.Read(p)
 }

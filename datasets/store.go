@@ -118,7 +118,7 @@ func (s Store) path(ctx context.Context, name string, kind Kind) (string, error)
 	if e.texts != nil {
 		return s.writeCorpus(ctx, e)
 	}
-	found, f, err := s.locate(ctx, files, checkPacked)
+	found, f, err := s.locate(ctx, files, s.checkPacked)
 	if err != nil {
 		return "", err
 	}

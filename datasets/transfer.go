@@ -40,6 +40,15 @@ func (p patience) pause(attempt int, answer *http.Response) time.Duration {
 	return min(retryablehttp.DefaultBackoff(cmp.Or(p.firstPause, firstPause), longestPause, attempt, answer), longestPause)
 }
 
+func (p patience) wait(ctx context.Context, attempt int) error {
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-time.After(p.pause(attempt, nil)):
+		return nil
+	}
+}
+
 func (p patience) silence() time.Duration { return cmp.Or(p.longestSilent, longestSilent) }
 
 var (
@@ -94,30 +103,21 @@ func (t transfer) discard() {
 	_ = os.Remove(t.validator)
 }
 
-func (t transfer) size() int64 {
-	if info, err := os.Stat(t.partial); err == nil {
-		return info.Size()
-	}
-	return 0
-}
-
 // run resumes for as long as that gets further.
 func (t transfer) run(ctx context.Context) error {
-	furthest, setbacks := t.size(), 0
+	furthest, setbacks := sizeOf(t.partial), 0
 	for {
 		err := t.attempt(ctx)
 		if !errors.Is(err, errBroken) {
 			return err
 		}
-		if size := t.size(); size > furthest {
+		if size := sizeOf(t.partial); size > furthest {
 			furthest, setbacks = size, 0
 		} else if setbacks++; setbacks > retries {
 			return err
 		}
-		select {
-		case <-ctx.Done():
-			return ctx.Err()
-		case <-time.After(t.store.patience.pause(setbacks, nil)):
+		if err := t.store.patience.wait(ctx, setbacks); err != nil {
+			return err
 		}
 	}
 }
@@ -130,7 +130,7 @@ func (t transfer) attempt(ctx context.Context) error {
 		return err
 	}
 	request.Header.Set("User-Agent", userAgent)
-	have := t.size()
+	have := sizeOf(t.partial)
 	version, _ := os.ReadFile(t.validator) // absent if the server gave none
 	if have > 0 && (t.pinned || len(version) > 0) {
 		request.Header.Set("Range", fmt.Sprintf("bytes=%d-", have))
@@ -173,7 +173,7 @@ func (t transfer) receive(ctx context.Context, answer *http.Response, have int64
 	if have == 0 {
 		start, _ := body.Peek(512) // a short file is no fault, and a broken connection fails again below
 		if strings.HasPrefix(http.DetectContentType(start), "text/html") {
-			return errors.New("the server sent a web page, not the file")
+			return wrongFile{errors.New("the server sent a web page, not the file")}
 		}
 	}
 	total, limit := t.address.Bytes, cmp.Or(t.address.Bytes, MaxDownloadBytes)
@@ -181,7 +181,7 @@ func (t transfer) receive(ctx context.Context, answer *http.Response, have int64
 		total = have + answer.ContentLength
 	}
 	if t.address.Bytes > 0 && total != t.address.Bytes {
-		return fmt.Errorf("the server offers %d bytes, not %d", total, t.address.Bytes)
+		return wrongFile{fmt.Errorf("the server offers %d bytes, not %d", total, t.address.Bytes)}
 	}
 	if total > limit {
 		return tooLarge(limit)
@@ -201,7 +201,7 @@ func (t transfer) receive(ctx context.Context, answer *http.Response, have int64
 	for {
 		n, readErr := body.Read(buffer)
 		if have += int64(n); have > limit {
-			return errors.Join(tooLarge(limit), out.Truncate(0))
+			return errors.Join(wrongFile{tooLarge(limit)}, out.Truncate(0))
 		}
 		if _, err := out.Write(buffer[:n]); err != nil {
 			return err

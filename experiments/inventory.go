@@ -27,7 +27,7 @@ type inventory struct {
 
 	data      []records.Dataset
 	builtIn   map[string]datasets.Item
-	unpinned  []string // built-in corpora that have no digest until they are downloaded
+	unpinned  []string // built-in corpora whose digest is that of the file at hand
 	generated bool
 	reading   []*harness.Step // the steps that read it all
 	check     checkJob
@@ -40,6 +40,8 @@ type datum struct {
 	datasets.Item
 	path  string // "" if it is built in
 	bytes int64  // of a user's file or folder
+
+	downloads map[string]int64 // for a step that reads it
 }
 
 // describe looks up a built-in item and notes that the run uses it.
@@ -61,20 +63,30 @@ func (inv *inventory) describe(ctx context.Context, name string, kinds ...datase
 	return item, nil
 }
 
+// digestUnpinned takes the file as it is. The step that reads it checks it.
 func (inv *inventory) digestUnpinned(ctx context.Context, name string) (string, error) {
+	inv.unpinned = append(inv.unpinned, name)
 	holding, err := inv.store.Find(name)
-	if err != nil {
-		return "", err
+	if err != nil || holding.Path == "" {
+		return "not downloaded yet", err
 	}
-	if holding.Place != datasets.InMirror && holding.Place != datasets.InCache {
-		inv.unpinned = append(inv.unpinned, name)
-		return "not downloaded yet", nil
-	}
+	return inv.cache.FileDigest(ctx, holding.Path)
+}
+
+// errRefetched says that the plan was made for another file than the one that has arrived.
+var errRefetched = errors.New("the file changed after the run was planned")
+
+// corpusPath is the store's Corpus, but never gives a file that the plan's keys do not describe.
+func (inv *inventory) corpusPath(ctx context.Context, name string) (string, error) {
 	path, err := inv.store.Corpus(ctx, name)
-	if err != nil {
-		return "", err
+	if err != nil || !slices.Contains(inv.unpinned, name) {
+		return path, err
 	}
-	return inv.cache.FileDigest(ctx, path)
+	digest, err := inv.cache.FileDigest(ctx, path)
+	if err == nil && digest != inv.builtIn[name].Digest {
+		err = errRefetched
+	}
+	return path, err
 }
 
 // list adds an item to the manifest. Files of one name and other content are numbered.
@@ -98,7 +110,11 @@ func (inv *inventory) find(ctx context.Context, v study.Value, kind datasets.Kin
 	names := datasets.Names(kind)
 	if slices.Contains(names, v.Text) {
 		item, err := inv.describe(ctx, v.Text, kind)
-		return datum{Item: item}, err
+		if err != nil {
+			return datum{}, err
+		}
+		holding, err := inv.store.Find(item.Name)
+		return datum{Item: item, downloads: map[string]int64{strings.Join(holding.Files, " "): holding.DownloadBytes}}, err
 	}
 	path, err := existing(v, string(kind), names)
 	if err != nil {

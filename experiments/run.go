@@ -2,6 +2,7 @@ package experiments
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -145,6 +146,20 @@ func (p *Plan) DryRun(ctx context.Context, w io.Writer) error {
 
 // Run computes what the cache lacks. The results of a partial shard hold only their Outcome.
 func (p *Plan) Run(ctx context.Context) (*Results, error) {
+	results, err := p.run(ctx)
+	if !errors.Is(err, errRefetched) {
+		return results, err
+	}
+	// A corpus that changes upstream has a digest, and its steps their keys, only once it has arrived.
+	pinned, err := NewPlan(ctx, p.options)
+	if err != nil {
+		return nil, err
+	}
+	*p = *pinned
+	return p.run(ctx)
+}
+
+func (p *Plan) run(ctx context.Context) (*Results, error) {
 	o := p.options
 	if err := p.available(); err != nil {
 		return nil, err
@@ -153,9 +168,6 @@ func (p *Plan) Run(ctx context.Context) (*Results, error) {
 	if len(p.inventory.check.Models) > 0 {
 		// Learn whether the run fits before reading a corpus, and read all data before training.
 		if err := p.Steps.DryRun(ctx, o.Cache, o.Engine, io.Discard); err != nil {
-			return nil, err
-		}
-		if err := p.pinCorpora(ctx); err != nil {
 			return nil, err
 		}
 		check := withJob(harness.Step{
@@ -173,24 +185,6 @@ func (p *Plan) Run(ctx context.Context) (*Results, error) {
 		return results, nil
 	}
 	return results, p.collect(results)
-}
-
-// pinCorpora downloads the corpora that change upstream, and plans again with their digests.
-func (p *Plan) pinCorpora(ctx context.Context) error {
-	if len(p.inventory.unpinned) == 0 {
-		return nil
-	}
-	for _, name := range p.inventory.unpinned {
-		fetch := func(ctx context.Context) error { return p.options.Store.Fetch(ctx, name) }
-		if err := harness.Watch(ctx, p.options.Engine.Progress, "download "+name, fetch); err != nil {
-			return err
-		}
-	}
-	pinned, err := NewPlan(ctx, p.options)
-	if err == nil {
-		*p = *pinned
-	}
-	return err
 }
 
 func (p *Plan) collect(r *Results) error {

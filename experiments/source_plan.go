@@ -163,6 +163,9 @@ func (p *planner) readTrained(ctx context.Context, s *source) error {
 // derivedCorpus is made from tasks, so its content follows the code that reads those.
 const derivedCorpus = "task-texts"
 
+// mostForCounting is the memory at which a corpus's counts spill to disk.
+const mostForCounting = 350 << 20
+
 // readCorpus returns the step that tokenises a source's corpus, and about how many tokens it gives.
 func (p *planner) readCorpus(ctx context.Context, s *source) (*harness.Step, int64, error) {
 	name, ok := s.entry.Get("corpus")
@@ -194,8 +197,9 @@ func (p *planner) readCorpus(ctx context.Context, s *source) (*harness.Step, int
 	s.Corpus = d.Name
 	return p.reads(harness.Step{
 		Kind: "corpus", Label: d.Name, Code: code,
-		Memory: 64<<20 + 150*int64(distinctWords(tokens)), Disk: 4 * tokens, Seconds: 1e-7 * float64(tokens),
-	}, corpusJob{Digest: d.Digest, Options: options, locate: d.locator(p.store.Corpus)}), tokens, nil
+		Memory: 64<<20 + min(200*int64(distinctWords(tokens)), mostForCounting), Disk: 4 * tokens, Downloads: d.downloads,
+		Seconds: 1e-7 * max(1, d.Slowness) * float64(tokens),
+	}, corpusJob{Digest: d.Digest, Options: options, locate: d.locator(p.corpusPath)}), tokens, nil
 }
 
 // unpackedBytes guesses how much text a user's file holds.
@@ -245,7 +249,7 @@ func (p *planner) readLoaded(ctx context.Context, s *source) error {
 		s.Words = min(words, wordvec.AnalogyWords+distinctWords(tokens))
 	}
 	s.step = p.reads(harness.Step{
-		Kind: "load", Label: s.Label, Code: []string{"experiments/load.go"}, Inputs: j.tasks,
+		Kind: "load", Label: s.Label, Code: []string{"experiments/load.go"}, Inputs: j.tasks, Downloads: d.downloads,
 		Memory: 3*s.bytes(s.Words) + 64*int64(words), Disk: s.bytes(s.Words), Seconds: 3e-8 * float64(words) * float64(s.Dim),
 	}, j)
 	return nil

@@ -65,7 +65,9 @@ func TestPrune(t *testing.T) {
 	stale, reused := j.step("stale"), j.step("reused")
 	output(t, cache, stale)
 	output(t, cache, reused)
-	_, err := run(t, cache, 1, Options{}, before(j.step("failed"), func(context.Context, *Work) error { return errors.New("no") }))
+	_, err := run(t, cache, 1, Options{}, before(j.step("failed"), func(_ context.Context, w *Work) error {
+		return errors.Join(errors.New("no"), os.WriteFile(filepath.Join(w.Scratch, "checkpoint"), nil, 0o666))
+	}))
 	failsWith(t, err, "no")
 	foreign := []string{filepath.Join(dir, "thesis.tex"), cache.path(doneDir, "notes.txt"), cache.path(locksDir, "notes.txt")}
 	for _, path := range foreign {

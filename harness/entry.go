@@ -15,6 +15,8 @@ import (
 	"time"
 
 	"github.com/cespare/xxhash/v2"
+
+	"sentbench/internal/atomicfile"
 )
 
 const (
@@ -138,12 +140,17 @@ func (c *Cache) compute(ctx context.Context, n *node) (*entry, error) {
 	for i, input := range n.Inputs {
 		w.inputs[input] = c.filesDir(n.inputs[i].key)
 	}
-	defer os.RemoveAll(draft)
+	defer func() { // only folders that hold something for the next try stay
+		_ = errors.Join(os.RemoveAll(draft), os.Remove(w.Scratch), os.Remove(c.path(workDir, n.key)))
+	}()
 	err := errors.Join(os.RemoveAll(draft), os.RemoveAll(c.path(doneDir, n.key)))
 	for _, dir := range []string{w.Dir, w.Scratch} {
 		if err == nil {
 			err = os.MkdirAll(dir, 0o777)
 		}
+	}
+	if err == nil {
+		err = atomicfile.RemoveDrafts(w.Scratch) // a kill during a checkpoint leaves gigabytes
 	}
 	if err == nil {
 		err = runRecovered(ctx, n.Step, w)

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -211,13 +212,18 @@ func TestScratchOutlivesAnInterruption(t *testing.T) {
 	ctx, interrupt := context.WithCancel(parallel.WithJobs(t.Context(), 1))
 	_, err := NewPlan(before(j.step("a"), func(_ context.Context, w *Work) error {
 		defer interrupt()
-		return errors.Join(os.WriteFile(filepath.Join(w.Scratch, "checkpoint"), nil, 0o666), os.WriteFile(filepath.Join(w.Dir, "half"), nil, 0o666))
+		for _, path := range []string{filepath.Join(w.Scratch, "checkpoint"), filepath.Join(w.Scratch, ".partial-cut"), filepath.Join(w.Dir, "half")} {
+			check(t, os.WriteFile(path, nil, 0o666))
+		}
+		return nil
 	})).Run(ctx, cache, Options{})
 	equal(t, errors.Is(err, context.Canceled), true)
 
 	equal(t, output(t, cache, before(j.step("a"), func(_ context.Context, w *Work) error {
 		left, _ := os.ReadDir(w.Dir)
 		equal(t, len(left), 0)
+		kept, _ := os.ReadDir(w.Scratch)
+		equal(t, len(kept), 1)
 		_, err := os.Stat(filepath.Join(w.Scratch, "checkpoint"))
 		return err
 	})), "a")
@@ -229,8 +235,9 @@ func TestWorkThatCannotFitIsRefused(t *testing.T) {
 	var j journal
 	cache := openCache(t, t.TempDir())
 	for want, edit := range map[string]func(*Step){
-		"of memory": func(s *Step) { s.Memory = 1 << 60 },
-		"of disk":   func(s *Step) { s.Disk = 1 << 60 },
+		"of memory":  func(s *Step) { s.Memory = 1 << 60 },
+		"of disk":    func(s *Step) { s.Disk = 1 << 60 },
+		"EB of disk": func(s *Step) { s.Downloads = map[string]int64{"dump": 1 << 60} },
 	} {
 		huge := j.step("huge", j.step("small"))
 		edit(huge)
@@ -239,6 +246,27 @@ func TestWorkThatCannotFitIsRefused(t *testing.T) {
 		failsWith(t, NewPlan(huge).DryRun(t.Context(), cache, Options{}, new(strings.Builder)), want)
 	}
 	equal(t, j.take(), "")
+}
+
+func TestDiskThatAStepHasTakenIsNotAskedForAgain(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("files are not sparse by default")
+	}
+	var j journal
+	cache := openCache(t, t.TempDir())
+	free, err := freeDisk(cache.Dir())
+	check(t, err)
+	step := j.step("large")
+	step.Disk = 2 * free
+	plan := NewPlan(step)
+	failsWith(t, plan.DryRun(t.Context(), cache, Options{}, new(strings.Builder)), "of disk")
+
+	checkpoint := cache.path(workDir, plan.Key(step), "checkpoint")
+	check(t, errors.Join(os.MkdirAll(filepath.Dir(checkpoint), 0o777), os.WriteFile(checkpoint, nil, 0o666)))
+	if err := os.Truncate(checkpoint, step.Disk); err != nil {
+		t.Skip("no sparse file that large:", err)
+	}
+	check(t, plan.DryRun(t.Context(), cache, Options{}, new(strings.Builder)))
 }
 
 func TestDryRun(t *testing.T) {

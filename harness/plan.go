@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 
 	"sentbench/internal/codeversion"
 	"sentbench/internal/parallel"
@@ -154,4 +155,16 @@ func (p *Plan) estimate(chosen map[*node]bool) Estimate {
 		}
 	}
 	return e
+}
+
+// downloads returns the bytes that some steps have yet to fetch.
+func downloads(chosen map[*node]bool) (total int64) {
+	files := map[string]int64{}
+	for n := range chosen {
+		maps.Copy(files, n.Downloads)
+	}
+	for _, bytes := range files {
+		total += bytes
+	}
+	return total
 }

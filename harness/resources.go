@@ -61,12 +61,20 @@ func CheckFits(what string, memory, disk int64, dir string) error {
 }
 
 func (p *Plan) checkFits(cache *Cache, toDo map[*node]bool) error {
+	disk := p.estimate(toDo).Disk + downloads(toDo)
 	for _, n := range p.nodes {
-		if toDo[n] && n.Memory > machineMemory() {
+		if !toDo[n] {
+			continue
+		}
+		if n.Memory > machineMemory() {
 			return CheckFits(n.String(), n.Memory, 0, cache.root)
 		}
+		// A checkpoint, or another process's work on the step, has taken its room already.
+		begun := Stored{dir: cache.path(workDir, n.key)}
+		begun.measure()
+		disk -= min(begun.Bytes, n.Disk)
 	}
-	if err := CheckFits("the run", 0, p.estimate(toDo).Disk, cache.Dir()); err != nil {
+	if err := CheckFits("the run", 0, disk, cache.Dir()); err != nil {
 		return fmt.Errorf("%w; make room, as with `sentbench cache prune`, or set SENTBENCH_CACHE", err)
 	}
 	return nil

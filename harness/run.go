@@ -114,6 +114,9 @@ func (p *Plan) DryRun(ctx context.Context, cache *Cache, o Options, w io.Writer)
 		memory = max(e.Memory, min(memory, int64(jobs)*e.Memory, o.budget(jobs)))
 		fmt.Fprintf(table, "; roughly %s on %s, %s of memory and %s of disk",
 			duration(e.Seconds/float64(jobs)), english.Plural(jobs, "core", ""), Size(memory), Size(e.Disk))
+		if bytes := downloads(s.toDo); bytes > 0 {
+			fmt.Fprintf(table, ", and %s more to download", Size(bytes))
+		}
 	}
 	fmt.Fprintln(table)
 	if err := table.Flush(); err != nil {

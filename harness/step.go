@@ -24,6 +24,8 @@ type Step struct {
 	Memory  int64   // estimated peak, in bytes
 	Disk    int64   // estimated size of its files, in bytes
 	Seconds float64 // estimated CPU time
+	// Downloads is the size of each file, by name, that it has yet to fetch. Steps share them.
+	Downloads map[string]int64
 
 	// Run writes the step's files. Its context carries the budget of cores and
 	// a listener for progress.Report.

@@ -10,7 +10,10 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"strings"
 )
+
+const draftPrefix = ".partial-"
 
 // Write creates path, and its folder, from what fill writes. If anything
 // fails, a file that was already there is left as it was.
@@ -21,6 +24,17 @@ func Write(path string, fill func(w io.Writer) error) error {
 // WriteFile is Write for callers that seek.
 func WriteFile(path string, fill func(f *os.File) error) error {
 	return Together(func(g *Group) error { return g.writeFile(path, fill) })
+}
+
+// RemoveDrafts removes what killed writers left in a folder that nobody else is writing to.
+func RemoveDrafts(dir string) error {
+	entries, err := os.ReadDir(dir)
+	for _, entry := range entries {
+		if strings.HasPrefix(entry.Name(), draftPrefix) {
+			err = errors.Join(err, os.Remove(filepath.Join(dir, entry.Name())))
+		}
+	}
+	return err
 }
 
 // Group is files that are written, but do not have their names yet.
@@ -71,7 +85,7 @@ func (g *Group) writeFile(path string, fill func(f *os.File) error) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return err
 	}
-	partial := filepath.Join(filepath.Dir(path), ".partial-"+rand.Text())
+	partial := filepath.Join(filepath.Dir(path), draftPrefix+rand.Text())
 	f, err := os.OpenFile(partial, os.O_RDWR|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
 		return fmt.Errorf("cannot write %s: %w", path, errors.Unwrap(err))

@@ -12,6 +12,7 @@ import (
 	"runtime"
 	"runtime/debug"
 	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -23,10 +24,13 @@ const (
 	exitCheckFailed = 1
 	exitError       = 2
 	mostJobs        = 4096
+	timeToStop      = 500 * time.Millisecond
 )
 
 // errCheckFailed ends a command that has already shown why its check failed.
 var errCheckFailed = errors.New("check failed")
+
+var errInterrupted = errors.New("interrupted")
 
 // release is set by the linker in release archives.
 var release string
@@ -42,7 +46,11 @@ func Main() int {
 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	context.AfterFunc(ctx, stop) // a second signal kills at once
+	defer context.AfterFunc(ctx, func() {
+		// Writing gigabytes of weights can take longer, and every file survives a kill.
+		time.Sleep(timeToStop)
+		os.Exit(fail(errInterrupted))
+	})()
 
 	err := newRoot().ExecuteContext(ctx)
 	switch {
@@ -51,8 +59,12 @@ func Main() int {
 	case errors.Is(err, errCheckFailed):
 		return exitCheckFailed
 	case ctx.Err() != nil:
-		err = errors.New("interrupted")
+		err = errInterrupted
 	}
+	return fail(err)
+}
+
+func fail(err error) int {
 	fmt.Fprintln(os.Stderr, "sentbench:", err)
 	return exitError
 }

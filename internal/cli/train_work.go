@@ -13,6 +13,7 @@ import (
 
 	"sentbench/datasets/corpus"
 	"sentbench/harness"
+	"sentbench/internal/atomicfile"
 	"sentbench/internal/codeversion"
 	"sentbench/internal/inputerr"
 	"sentbench/internal/unpack"
@@ -53,7 +54,7 @@ func (t *training) openWork() (*trainingWork, error) {
 			err = errors.Join(err, os.RemoveAll(filepath.Join(root, name)))
 		}
 	}
-	if err = errors.Join(err, os.MkdirAll(w.dir, 0o777)); err != nil {
+	if err = errors.Join(err, os.MkdirAll(w.dir, 0o777), atomicfile.RemoveDrafts(w.dir)); err != nil {
 		return nil, errors.Join(err, w.lock.Close())
 	}
 	return w, nil

@@ -132,6 +132,9 @@ func (r *Reader) Read(p []byte) (int, error) {
 	return n, err
 }
 
+// Packed says whether the content is compressed or in an archive.
+func (r *Reader) Packed() bool { return r.packed }
+
 // Progress says how much of the file has been read, in units of its own.
 func (r *Reader) Progress() (done, total int64) { return r.stored.read, r.size }
 
