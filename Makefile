@@ -55,12 +55,12 @@ test-crash: build
 
 # Needs slurm-wlm and munge, and root.
 test-slurm: build
-	scripts/slurm-test.sh
+	scripts/slurm-test.sh $(GATE_PROFILE)
 
 FUZZTIME ?= 10m
 fuzz:
 	go test -list '^Fuzz' ./... | awk '/^Fuzz/ { names[++n] = $$1 } /^ok/ { while (n) print $$2, names[n--] }' | \
-		while read -r package name; do go test $$package -run '^$$' -fuzz "^$$name$$" -fuzztime $(FUZZTIME) || exit; done
+		while read -r package name; do go test $$package -run '^$$' -fuzz "^$$name$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 1s || exit; done
 
 lint:
 	@unformatted=$$(gofmt -l .); test -z "$$unformatted" || { echo "run gofmt on: $$unformatted"; exit 1; }

@@ -1,6 +1,7 @@
 package datasets
 
 import (
+	"context"
 	"encoding/csv"
 	"errors"
 	"fmt"
@@ -36,15 +37,13 @@ func readText(path string, limit int64) (string, error) {
 	if slices.Contains([]string{".xlsx", ".xls", ".ods", ".parquet", ".arrow"}, strings.ToLower(filepath.Ext(path))) {
 		return "", inputerr.At(path, 0, "this format is not read; save it as CSV, TSV or JSON Lines")
 	}
-	f, err := unpack.Open(path)
+	f, err := unpack.Open(unpack.WithLimit(context.Background(), limit), path)
 	if err != nil {
 		return "", err
 	}
 	defer f.Close()
 	var all strings.Builder
-	if _, err := io.Copy(&all, limited(unpack.Text(f), limit)); errors.Is(err, errTooLarge) {
-		return "", inputerr.At(path, 0, "%w", err)
-	} else if err != nil {
+	if _, err := io.Copy(&all, unpack.Text(f)); err != nil {
 		return "", err
 	}
 	text := spreadsheet.LineFeeds(all.String())

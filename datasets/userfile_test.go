@@ -130,7 +130,7 @@ func TestBadTasks(t *testing.T) {
 	_, err := ReadTask("book.xlsx", Columns{})
 	wantError(t, err, "save it as CSV")
 	_, err = readText(write(t, filepath.Join(t.TempDir(), "big.gz"), gzipped(make([]byte, 1<<20))), 1000)
-	wantError(t, err, "big.gz: larger than the limit of 1000 bytes")
+	wantError(t, err, "big.gz: unpacked, it is larger than the limit of 1000 bytes")
 }
 
 func TestQuotedTextsSurvive(t *testing.T) {

@@ -61,7 +61,7 @@ func (s Store) checkPacked(ctx context.Context, f file, path string) error {
 			return err
 		}
 	}
-	r, err := unpack.OpenContext(ctx, path)
+	r, err := unpack.Open(ctx, path)
 	if err != nil {
 		return err
 	}
@@ -73,7 +73,7 @@ func (s Store) checkPacked(ctx context.Context, f file, path string) error {
 // Reading them takes an hour for a Wikipedia dump, so the digest of a file that
 // passed is kept. A mirror's copy has no stand-in, and is checked as it is used.
 func (s Store) checkUnpinned(ctx context.Context, f file, path string) error {
-	r, err := unpack.OpenContext(ctx, path)
+	r, err := unpack.Open(ctx, path)
 	if err != nil {
 		return err
 	}

@@ -1,9 +1,10 @@
 #!/usr/bin/env bash
-# Usage: scripts/slurm-test.sh [STUDY...]
+# Usage: scripts/slurm-test.sh PROFILE [STUDY...]
 #
-# Starts a one-node Slurm, runs the demo profile through `sentbench slurm`, and
+# Starts a one-node Slurm, runs a profile through `sentbench slurm`, and
 # checks that results.csv is that of a direct run. Needs root, and Debian's
 # slurm-wlm, munge and iproute2. SENTBENCH names a binary; by default one is built.
+# A profile of real data needs SENTBENCH_MIRROR.
 #
 # The cluster has its own configuration and key, and lives in namespaces of its
 # own: its only network is loopback, and its daemons end with this script.
@@ -15,6 +16,7 @@ fail() {
 	exit 1
 }
 
+profile=${1:?usage: $0 PROFILE [STUDY...]}
 if [[ -z ${SLURM_TEST_DIR:-} ]]; then
 	((EUID == 0)) || fail "needs root"
 	for program in munged slurmctld slurmd sbatch ip; do
@@ -27,11 +29,13 @@ if [[ -z ${SLURM_TEST_DIR:-} ]]; then
 		go build -C "$(dirname "$0")/.." -o "$SENTBENCH" ./cmd/sentbench
 	fi
 	SENTBENCH=$(realpath "$SENTBENCH")
-	export SLURM_TEST_DIR SENTBENCH
+	if [[ ${SENTBENCH_MIRROR:-} ]]; then SENTBENCH_MIRROR=$(realpath "$SENTBENCH_MIRROR"); fi
+	export SLURM_TEST_DIR SENTBENCH SENTBENCH_OFFLINE=1
 	unshare --net --uts --pid --mount-proc --kill-child "$BASH" "$0" "$@"
 	exit
 fi
 
+shift
 work=$SLURM_TEST_DIR
 cd "$work"
 chmod 755 . # munged insists
@@ -88,14 +92,14 @@ wait_until 60 node_idle
 # The folder's name checks the quoting.
 mkdir "it's \$HOME 50%"
 cd "it's \$HOME 50%"
-SENTBENCH_CACHE=$PWD/cache "$SENTBENCH" slurm "$@" --profile demo --out results --dir jobs --shards 3 --cores 1
+SENTBENCH_CACHE=$PWD/cache "$SENTBENCH" slurm "$@" --profile "$profile" --out results --dir jobs --shards 3 --cores 1
 jobs/submit.sh
 wait_until 900 queue_empty
 completed=$(scontrol --oneliner show jobs | grep -c JobState=COMPLETED || true)
 ((completed == 7)) || fail "$completed of 7 jobs completed"
 grep -q 'computed 1 step,' jobs/report-*.log || fail "the arrays left more than the report to the last job"
 
-SENTBENCH_CACHE=$work/direct-cache "$SENTBENCH" run "$@" --profile demo --out "$work/direct" &>"$work/direct.log"
+SENTBENCH_CACHE=$work/direct-cache "$SENTBENCH" run "$@" --profile "$profile" --out "$work/direct" &>"$work/direct.log"
 cmp results/results.csv "$work/direct/results.csv" || fail "results.csv differs from a direct run's"
 grep -o 'computed [0-9]* step[s]*' jobs/*.log
-echo "slurm-test: $(wc -l <results/results.csv) lines of results, the same as a direct run's"
+echo "slurm-test: $(wc -l <results/results.csv) lines of results, the same as a direct run's: $(sha256sum <results/results.csv)"

@@ -25,6 +25,7 @@ const (
 	MaxDim       = 16_384
 	MaxRows      = tokenise.MaxWords
 	MaxLineBytes = 1 << 20 // a line of text, or a binary word with its vector
+	MaxListBytes = 2 << 30 // the words or counts beside the file
 )
 
 const (
@@ -71,7 +72,7 @@ func newChecksum() hash.Hash32 { return crc32.New(crc32.MakeTable(crc32.Castagno
 // openFile tells a file's format from its first bytes, and reads its header.
 // labelled says whether each row of a text file starts with a word.
 func openFile(ctx context.Context, path string, labelled bool) (*file, error) {
-	source, err := unpack.OpenContext(ctx, path)
+	source, err := unpack.Open(ctx, path)
 	if err != nil {
 		return nil, err
 	}

@@ -91,7 +91,7 @@ func (s *side) stale(changed string) error {
 
 // readLines returns the lines of a file, whose checksum must be want if that is given.
 func (s *side) readLines(ctx context.Context, path string, want *uint32) ([][]byte, error) {
-	r, err := unpack.OpenContext(ctx, path)
+	r, err := unpack.Open(unpack.WithLimit(ctx, MaxListBytes), path)
 	if err != nil {
 		return nil, err
 	}
@@ -103,6 +103,9 @@ func (s *side) readLines(ctx context.Context, path string, want *uint32) ([][]by
 	}
 	if want != nil && *want != checksum.Sum32() {
 		return nil, s.stale(path)
+	}
+	if bytes.Count(data, []byte("\n")) > MaxRows {
+		return nil, inputerr.At(path, 0, "the list has more than %d lines, which is the limit", MaxRows)
 	}
 	var lines [][]byte
 	for line := range bytes.Lines(data) {
@@ -186,8 +189,10 @@ func wordLists(path string) []string {
 func findWordList(ctx context.Context, path string) (string, error) {
 	names := wordLists(path)
 	for i, name := range names {
-		if r, err := unpack.OpenContext(ctx, name); err == nil {
+		if r, err := unpack.Open(unpack.WithLimit(ctx, MaxListBytes), name); err == nil {
 			return name, r.Close()
+		} else if errors.Is(err, unpack.ErrTooLarge) {
+			return "", err
 		}
 		names[i] = filepath.Base(name)
 	}

@@ -270,7 +270,7 @@ func TestCountsAndPositionsPast32Bits(t *testing.T) {
 }
 
 func unpacked(t *testing.T, path string) string {
-	r, err := unpack.Open(path)
+	r, err := unpack.Open(t.Context(), path)
 	check(t, err)
 	defer r.Close()
 	content, err := io.ReadAll(r)

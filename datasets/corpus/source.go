@@ -96,7 +96,7 @@ func (s *source) read(b *block) error {
 func (s *source) openNext() (err error) {
 	path := s.files[s.opened]
 	s.opened++
-	if s.file, err = unpack.OpenContext(s.ctx, path); err != nil {
+	if s.file, err = unpack.Open(s.ctx, path); err != nil {
 		return err
 	}
 	text := bufio.NewReader(unpack.Text(s.file))

@@ -109,6 +109,9 @@ func readSet(dir string) (set Set, items []byte, err error) {
 	}
 	set.Records = sorted(set.Records)
 	path := filepath.Join(dir, ItemsFile)
+	if info, err := os.Stat(path); err == nil && info.Size() > MostItemBytes {
+		return Set{}, nil, inputerr.At(path, 0, "is larger than the limit of %d MB", MostItemBytes>>20)
+	}
 	if items, err = os.ReadFile(path); err != nil {
 		return Set{}, nil, err
 	}

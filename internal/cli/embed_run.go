@@ -78,7 +78,7 @@ func (r *embedRun) spool(ctx context.Context, path string, t tokenise.Tokeniser)
 	if path == standardStream {
 		input = interruptible(ctx, r.stdin)
 	} else {
-		file, err := unpack.OpenContext(ctx, path)
+		file, err := unpack.Open(ctx, path)
 		if err != nil {
 			return nil, err
 		}

@@ -27,11 +27,15 @@ import (
 // Wikipedia's XML is about a fifth of it.
 const MaxBytes = 512 << 30
 
-const bufferBytes = 1 << 16
+const (
+	bufferBytes     = 1 << 16
+	mostWindowBytes = 512 << 20
+)
 
 type limitKey struct{}
 
-// WithLimit returns a context in which OpenContext uses limit for MaxBytes.
+// WithLimit returns a context in which Open uses limit for MaxBytes, and
+// holds plain files to it too.
 func WithLimit(ctx context.Context, limit int64) context.Context {
 	return context.WithValue(ctx, limitKey{}, limit)
 }
@@ -46,24 +50,16 @@ type Reader struct {
 	packed   bool
 	unpacked int64
 	limit    int64
+	strict   bool // the limit applies to a plain file
 	closers  []io.Closer
 }
 
-// Open is OpenContext with no deadline and every core.
-func Open(path string) (io.ReadCloser, error) {
-	r, err := OpenContext(context.Background(), path)
-	if err != nil {
-		return nil, err
-	}
-	return r, nil
-}
-
-// OpenContext opens a file, a zip archive with one member, or a member named as
+// Open opens a file, a zip archive with one member, or a member named as
 // in "glove.6B.zip/glove.6B.50d.txt". Reading stops when ctx ends.
-func OpenContext(ctx context.Context, path string) (*Reader, error) {
+func Open(ctx context.Context, path string) (*Reader, error) {
 	r := &Reader{ctx: ctx, path: path, limit: MaxBytes}
 	if limit, ok := ctx.Value(limitKey{}).(int64); ok {
-		r.limit = limit
+		r.limit, r.strict = limit, true
 	}
 	if err := r.open(); err != nil {
 		_ = r.Close() // the first error is the one to report
@@ -105,13 +101,15 @@ func (r *Reader) decompress(stored *bufio.Reader) error {
 		r.content, err = gzip.NewReader(stored)
 	case bytes.HasPrefix(head, []byte("\x28\xb5\x2f\xfd")), bytes.HasPrefix(head, []byte("\x50\x2a\x4d\x18")): // pzstd's
 		// With one goroutine the decoder stays inside the budget of cores, and needs no Close.
-		r.content, err = zstd.NewReader(stored, zstd.WithDecoderConcurrency(1), zstd.WithDecoderLowmem(false))
+		r.content, err = zstd.NewReader(stored, zstd.WithDecoderConcurrency(1), zstd.WithDecoderLowmem(false), zstd.WithDecoderMaxWindow(mostWindowBytes))
 	case bytes.HasPrefix(head, []byte("\xfd7zXZ\x00")):
 		r.content, err = xz.NewReader(stored)
 	case startsBzip2(head):
 		r.content, err = newBzip2Reader(r.ctx, stored), nil
 	default:
-		r.content = stored
+		if r.content = stored; r.strict && r.size > r.limit {
+			return r.tooLarge()
+		}
 		return nil
 	}
 	r.packed = true
@@ -123,7 +121,7 @@ func (r *Reader) Read(p []byte) (int, error) {
 		return 0, err
 	}
 	n, err := r.content.Read(p)
-	if r.unpacked += int64(n); r.packed && r.unpacked > r.limit {
+	if r.unpacked += int64(n); (r.packed || r.strict) && r.unpacked > r.limit {
 		return 0, r.describe(r.tooLarge())
 	}
 	if err != nil && !errors.Is(err, io.EOF) {
@@ -147,9 +145,15 @@ func (r *Reader) Close() error {
 	return err
 }
 
-var errTooLarge = errors.New("it unpacks to more than the limit")
+// ErrTooLarge is the cause when a file passes its limit.
+var ErrTooLarge = errors.New("larger than the limit")
 
-func (r *Reader) tooLarge() error { return fmt.Errorf("%w of %d bytes", errTooLarge, r.limit) }
+func (r *Reader) tooLarge() error {
+	if r.packed {
+		return fmt.Errorf("unpacked, it is %w of %d bytes", ErrTooLarge, r.limit)
+	}
+	return fmt.Errorf("%w of %d bytes", ErrTooLarge, r.limit)
+}
 
 func (r *Reader) describe(err error) error {
 	var pathErr *fs.PathError
@@ -160,7 +164,9 @@ func (r *Reader) describe(err error) error {
 		err = pathErr.Err
 	case errors.Is(err, io.ErrUnexpectedEOF):
 		err = errors.New("the compressed data is cut short; fetch the file again")
-	case r.packed && !errors.Is(err, errTooLarge):
+	case errors.Is(err, zstd.ErrWindowSizeExceeded):
+		err = fmt.Errorf("its zstd window is larger than the limit of %d MiB; unpack it first, with zstd -d --long=31", mostWindowBytes>>20)
+	case r.packed && !errors.Is(err, ErrTooLarge):
 		err = fmt.Errorf("the compressed data is damaged: %w", err)
 	}
 	return &inputerr.Error{File: r.path, Err: err}

@@ -67,7 +67,7 @@ func packings() map[string][]byte {
 func read(ctx context.Context, t testing.TB, content []byte, member string) ([]byte, error) {
 	path := filepath.Join(t.TempDir(), "file")
 	must(0, os.WriteFile(path, content, 0o666))
-	r, err := OpenContext(ctx, filepath.Join(path, member))
+	r, err := Open(ctx, filepath.Join(path, member))
 	if err != nil {
 		return nil, err
 	}
@@ -89,7 +89,7 @@ func TestEveryPacking(t *testing.T) {
 				t.Errorf("got %d bytes, %v", len(got), err)
 			}
 			_, err := read(WithLimit(t.Context(), 5000), t, packed, "")
-			wantError(t, err, "file: it unpacks to more than the limit of 5000 bytes")
+			wantError(t, err, "file: unpacked, it is larger than the limit of 5000 bytes")
 			_, err = read(t.Context(), t, packed[:len(packed)/2], "")
 			wantError(t, err, "cut short")
 			packed[len(packed)/4] ^= 0x10
@@ -101,10 +101,12 @@ func TestEveryPacking(t *testing.T) {
 
 func TestPlainFilesPassUnchanged(t *testing.T) {
 	for _, text := range []string{"", "x", "BZh is no header", "PK"} {
-		if got, err := read(WithLimit(t.Context(), 1), t, []byte(text), ""); err != nil || string(got) != text {
+		if got, err := read(t.Context(), t, []byte(text), ""); err != nil || string(got) != text {
 			t.Errorf("%q: got %q, %v", text, got, err)
 		}
 	}
+	_, err := read(WithLimit(t.Context(), 3), t, []byte("four"), "")
+	wantError(t, err, "file: larger than the limit of 3 bytes")
 }
 
 func TestZipMembers(t *testing.T) {
@@ -123,10 +125,10 @@ func TestZipMembers(t *testing.T) {
 }
 
 func TestOpenErrors(t *testing.T) {
-	if _, err := Open(filepath.Join(t.TempDir(), "no", "such")); !errors.Is(err, os.ErrNotExist) {
+	if _, err := Open(t.Context(), filepath.Join(t.TempDir(), "no", "such")); !errors.Is(err, os.ErrNotExist) {
 		t.Errorf("missing file: %v", err)
 	}
-	_, err := Open(t.TempDir())
+	_, err := Open(t.Context(), t.TempDir())
 	wantError(t, err, "a folder")
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()

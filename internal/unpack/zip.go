@@ -44,10 +44,9 @@ func (r *Reader) openMember(file *os.File, name string) error {
 	if err != nil {
 		return err
 	}
-	if member.UncompressedSize64 > uint64(r.limit) {
+	if r.packed = true; member.UncompressedSize64 > uint64(r.limit) {
 		return r.tooLarge()
 	}
-	r.packed = true
 	content, err := member.Open()
 	if err != nil {
 		return err
