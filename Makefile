@@ -57,10 +57,11 @@ test-crash: build
 test-slurm: build
 	scripts/slurm-test.sh $(GATE_PROFILE)
 
+# By default, shrinking each new input would take most of that time.
 FUZZTIME ?= 10m
 fuzz:
 	go test -list '^Fuzz' ./... | awk '/^Fuzz/ { names[++n] = $$1 } /^ok/ { while (n) print $$2, names[n--] }' | \
-		while read -r package name; do go test $$package -run '^$$' -fuzz "^$$name$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 1s || exit; done
+		while read -r package name; do go test $$package -run '^$$' -fuzz "^$$name$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 20x || exit; done
 
 lint:
 	@unformatted=$$(gofmt -l .); test -z "$$unformatted" || { echo "run gofmt on: $$unformatted"; exit 1; }

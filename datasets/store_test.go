@@ -4,6 +4,7 @@ import (
 	"archive/tar"
 	"bytes"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -187,6 +188,32 @@ func FuzzCatalogue(f *testing.F) {
 		write(t, store.Catalogue, text)
 		if holding, err := store.Find("text8"); err == nil && len(holding.Files) == 0 {
 			t.Error("text8 has no file")
+		}
+	})
+}
+
+// The catalogue pins the target's bytes, or no reader would see them.
+func FuzzBuiltInFiles(f *testing.F) {
+	names := []string{"sts13/FNWN", "sick/test", "stsbenchmark/test", "men", "analogy-msr", "subj", "trec", "sst2"}
+	for i, text := range []string{
+		"1\t2\n\n", "id\n1\ta\tb\t1\n2\ta\tb\t2\n3\ta\tb\t3\n", "a\tb\tc\td\t1\te\tf\n", "a b 1\r\nc d 2\ne f 3",
+		": x\na b c d\n", "From: a\n\nb writes:\n> caf\xe9\n--\nc", "A:b c\nD:e f\n", "a\t0\nb\t1\n",
+	} {
+		f.Add(uint8(i), text)
+	}
+	store := Store{Mirror: f.TempDir(), Catalogue: filepath.Join(f.TempDir(), "site.yaml")}
+	f.Fuzz(func(t *testing.T, which uint8, text string) {
+		e, pins := must(find(names[int(which)%len(names)])), "files:\n"
+		for _, path := range e.files {
+			write(t, filepath.Join(store.Mirror, path), text)
+			pins += fmt.Sprintf("  %s: {copies: [{checksum: '%s'}]}\n", path, sha([]byte(text)))
+		}
+		write(t, store.Catalogue, pins)
+		if task, err := store.Task(t.Context(), e.Name, Options{}); err == nil && len(task.Texts)+len(task.Questions) == 0 {
+			t.Error("an empty task was accepted")
+		}
+		if stripped := stripPost(text); len(stripped) > len(text) {
+			t.Errorf("stripping gives %q", stripped)
 		}
 	})
 }

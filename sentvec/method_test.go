@@ -9,6 +9,7 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"sentbench/harness/records"
 	"sentbench/internal/codeversion"
 	"sentbench/internal/inputerr"
 	"sentbench/internal/kernel"
@@ -150,4 +151,23 @@ func TestAnEditReachesOnlyItsOwnEncoder(t *testing.T) {
 			t.Errorf("editing %s changes the version of %s: %v", sif, info.Name, changed)
 		}
 	}
+}
+
+func FuzzMethodLabel(f *testing.F) {
+	for _, label := range []string{"avg", "sif+pcr(a=1e-3;frequencies=a;b.txt)", "input-trans(lambda=0.10)", "power-mean(powers=1,inf)", "+(=)"} {
+		f.Add(label)
+	}
+	parse := func(label string) (*Method, error) {
+		name, params := records.SplitLabel(label)
+		return Parse(name, Settings(params))
+	}
+	f.Fuzz(func(t *testing.T, label string) {
+		m, err := parse(label)
+		if err != nil {
+			return
+		}
+		if again, err := parse(m.String()); err != nil || again.String() != m.String() {
+			t.Errorf("%q is written as %q, which reads back as %v, %v", label, m, again, err)
+		}
+	})
 }

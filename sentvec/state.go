@@ -163,9 +163,19 @@ func (s *State) Restore(v *wordvec.Vectors) (*Fitted, error) {
 	if !bytes.Equal(s.method.digestOf(v, rows), s.header.Digest) {
 		return nil, errors.New("the state was fitted with other vectors: their values or their side files differ from these")
 	}
+	if !s.suits(v) || len(s.header.Projections) != len(s.method.after) {
+		return nil, errDamagedState
+	}
 	encoder, err := s.method.encoder.build(Job{source, s.method.values}, s.state)
 	if err != nil {
 		return nil, s.method.blame(err)
 	}
-	return &Fitted{s.method, source, s.state, encoder, s.header.Projections, rows}, nil
+	f := &Fitted{s.method, source, s.state, encoder, nil, rows}
+	for _, p := range s.header.Projections {
+		if !p.takes(f.Dim()) {
+			return nil, errDamagedState
+		}
+		f.projections = append(f.projections, p)
+	}
+	return f, nil
 }

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"encoding/binary"
 	"errors"
+	"fmt"
+	"hash/crc32"
 	"math"
 	"os"
 	"path/filepath"
@@ -213,6 +215,27 @@ func FuzzNative(f *testing.F) {
 	f.Fuzz(func(t *testing.T, data []byte) {
 		if v, err := parseNative(bytes.Clone(data)); err == nil && len(rowsOf(v.Input)) != len(v.Words) {
 			t.Errorf("%d rows for %d words", v.Input.Rows, len(v.Words))
+		}
+	})
+}
+
+// The target fills in the side file's checksums, which would stop every mutation.
+func FuzzSideFiles(f *testing.F) {
+	f.Add(`"version": 1, "words": 2, "dim": 1, "tokeniser": {"kind": "text8"}`, "a\nb\t3\n", "a 2\nb 1\n",
+		"{'descr': '<f4', 'fortran_order': False, 'shape': (2, 1)}", floats(1, 2))
+	f.Add(`"version": 1, "words": 2, "dim": 2`, "\ufeffa\r\na\r\n\r\n", "2\n1", "{'descr': '>f2', 'fortran_order': True, 'shape': (2L, 2L)}", "12345678")
+	dir := f.TempDir()
+	f.Fuzz(func(t *testing.T, facts, words, counts, description, values string) {
+		saved := func(name, content string) uint32 {
+			write(t, dir, name, content)
+			return crc32.Checksum([]byte(content), crc32.MakeTable(crc32.Castagnoli))
+		}
+		matrix := npyFile(description, values)
+		write(t, dir, "v.npy"+sideSuffix, fmt.Sprintf(`{"crc32c": {"vectors": %d, "output": %d, "word_list": %d, "counts": %d}, %s}`,
+			saved("v.npy", matrix), saved("v.npy"+outputSuffix, matrix), saved("v.words.txt", words), saved("v.npy"+countsSuffix, counts), facts))
+		v, err := Load(t.Context(), filepath.Join(dir, "v.npy"), LoadOptions{})
+		if err == nil && (len(v.Words) != v.Input.Rows || v.Counts != nil && len(v.Counts) != len(v.Words) || v.Output != nil && !sameRows(v.Input, v.Output)) {
+			t.Errorf("loaded %+v", v)
 		}
 	})
 }

@@ -311,6 +311,24 @@ func TestZippedDumpCutMidPage(t *testing.T) {
 	}
 }
 
+func FuzzOpen(f *testing.F) {
+	f.Add(`{"version": 1, "tokens": 3, "lines": 1, "words": 2}`, "a 2\nb 1\n", 2)
+	dir := f.TempDir()
+	write(f, dir, idsFile, string(make([]byte, 4*idBytes)))
+	f.Fuzz(func(t *testing.T, summary, vocabulary string, minCount int) {
+		write(t, dir, summaryFile, summary)
+		write(t, dir, vocabularyFile, vocabulary)
+		c, err := OpenFrequent(dir, minCount, 0)
+		if err != nil {
+			return
+		}
+		defer c.Close()
+		if len(c.Words) != len(c.Counts) || c.Vocabulary(minCount, 0) != len(c.Words) {
+			t.Errorf("opened %+v", c)
+		}
+	})
+}
+
 func BenchmarkBuildWiki17m(b *testing.B) {
 	path, dir := mirrortest.Path(b, "wiki-50m", "wiki-50m.txt.zst"), b.TempDir()
 	for b.Loop() {

@@ -1,7 +1,9 @@
 package records_test
 
 import (
+	"archive/zip"
 	"bytes"
+	"io"
 	"math"
 	"os"
 	"path/filepath"
@@ -12,6 +14,7 @@ import (
 	"pgregory.net/rapid"
 
 	"sentbench/harness/records"
+	"sentbench/internal/npy"
 	"sentbench/internal/rng"
 )
 
@@ -239,16 +242,25 @@ func FuzzReadCSV(f *testing.F) {
 	})
 }
 
+// The target packs the members, since zip's checksums would stop every mutation.
 func FuzzReadItems(f *testing.F) {
-	dir, _ := stored(f)
-	items, err := os.ReadFile(filepath.Join(dir, records.ItemsFile))
-	must(f, err)
-	f.Add(items)
-	f.Add(items[:len(items)-9])
-	f.Fuzz(func(t *testing.T, content []byte) {
-		dir := t.TempDir()
-		must(t, os.WriteFile(filepath.Join(dir, records.ResultsFile), []byte(sampleCSV), 0o666))
-		must(t, os.WriteFile(filepath.Join(dir, records.ItemsFile), content, 0o666))
+	const index = `{"format": 1, "cells": [{"task": "t", "seed": 1, "gold": "0", "predicted": "0"}]}`
+	for dtype, values := range map[string]string{"|u1": "12", "<f4": "12345678", "<f8": "1234567812345678"} {
+		f.Add(index, string(npy.VectorHeader(dtype, 2))+values)
+	}
+	dir := f.TempDir()
+	must(f, os.WriteFile(filepath.Join(dir, records.ResultsFile), []byte(sampleCSV), 0o666))
+	f.Fuzz(func(t *testing.T, index, column string) {
+		var packed bytes.Buffer
+		archive := zip.NewWriter(&packed)
+		for name, content := range map[string]string{"index.json": index, "0.npy": column, "1.npy": string(npy.VectorHeader("|u1", 0))} {
+			member, err := archive.CreateHeader(&zip.FileHeader{Name: name})
+			must(t, err)
+			_, err = io.WriteString(member, content)
+			must(t, err)
+		}
+		must(t, archive.Close())
+		must(t, os.WriteFile(filepath.Join(dir, records.ItemsFile), packed.Bytes(), 0o666))
 		set, _ := records.ReadSet(dir)
 		for _, it := range set.Items {
 			if len(it.Gold) != len(it.Predicted) {

@@ -230,9 +230,12 @@ func TestNamesStayText(t *testing.T) {
 }
 
 func FuzzLoad(f *testing.F) {
-	f.Add(stored)
-	f.Add(strings.ReplaceAll(stored, ",", "\t"))
-	f.Fuzz(func(t *testing.T, text string) {
+	f.Add(stored, "trained=0.005")
+	f.Add(strings.ReplaceAll(stored, ",", "\t"), "any")
+	f.Fuzz(func(t *testing.T, text, override string) {
+		if overrides, err := gate.ParseOverrides([]string{override}); err == nil && len(overrides) == 0 {
+			t.Errorf("%q overrides nothing", override)
+		}
 		if b, err := load(t, text); err == nil && gate.Check(b, &records.Manifest{}, nil).Passed() {
 			t.Error("an empty run passed")
 		}
