@@ -24,6 +24,7 @@ func negativeSampling(m Model, variant word2vecVariant) Model {
 	m.estimate = func(s Settings, size Size) Cost {
 		weights := 2 * matrixBytes(size.Words, s.Dim)
 		work := float64(size.Tokens) * float64(s.Epochs) * float64(s.Dim+50) / 350 * float64(s.Window+s.Negative) / 10
+		work *= (8 + float64(word2vec.DefaultSharing)/float64(s.Sharing)) / 9 // a third longer at 4
 		return Cost{Memory: weights + weights/8 + buffers(size), Disk: 2 * weights, Seconds: work * variant.nanoseconds / 1e9}
 	}
 	m.train = func(ctx context.Context, c *corpus.Corpus, s Settings, workDir string) (*Result, error) {
