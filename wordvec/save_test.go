@@ -115,9 +115,11 @@ func TestWordLists(t *testing.T) {
 	path := write(t, dir, "m.npy", string(npy.MatrixHeader(2, 1))+floats(1, 2))
 	_, err := Load(t.Context(), path, LoadOptions{})
 	wantError(t, err, "needs a list of its words beside it, one to a line, named one of: m.words.txt")
-	write(t, dir, "vocab.txt", "\ufeffnew york\t12\r\ncat\t5\r\n\r\n")
-	if v := load(t, path, LoadOptions{}); !slices.Equal(v.Words, []string{"new york", "cat"}) {
-		t.Errorf("got %q", v.Words)
+	for _, list := range []string{"\ufeffnew york\t12\r\ncat\t5\r\n\r\n", "new york\rcat\r", "new york\n  \ncat"} {
+		write(t, dir, "vocab.txt", list)
+		if v := load(t, path, LoadOptions{}); !slices.Equal(v.Words, []string{"new york", "cat"}) {
+			t.Errorf("%q gives %q", list, v.Words)
+		}
 	}
 	write(t, dir, "m.vocab", "one\n")
 	_, err = Load(t.Context(), path, LoadOptions{})

@@ -10,11 +10,13 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
 	"sentbench/datasets/tokenise"
 	"sentbench/internal/inputerr"
+	"sentbench/internal/spreadsheet"
 	"sentbench/internal/unpack"
 )
 
@@ -103,6 +105,9 @@ func (s *side) readLines(ctx context.Context, path string, want *uint32) ([][]by
 	}
 	if want != nil && *want != checksum.Sum32() {
 		return nil, s.stale(path)
+	}
+	if want == nil && !bytes.Contains(data, []byte("\n")) {
+		data = []byte(spreadsheet.LineFeeds(string(data)))
 	}
 	if bytes.Count(data, []byte("\n")) > MaxRows {
 		return nil, inputerr.At(path, 0, "the list has more than %d lines, which is the limit", MaxRows)
@@ -208,8 +213,13 @@ func readWordList(ctx context.Context, path string, rows int, s *side) ([][]byte
 	if err != nil {
 		return nil, err
 	}
-	for len(words) > rows && len(words[len(words)-1]) == 0 {
+	// A blank line may be a word, as long as there is a row for it.
+	blank := func(word []byte) bool { return len(bytes.TrimSpace(word)) == 0 }
+	for len(words) > rows && blank(words[len(words)-1]) {
 		words = words[:len(words)-1]
+	}
+	if len(words) > rows {
+		words = slices.DeleteFunc(words, blank)
 	}
 	if len(words) != rows {
 		return nil, inputerr.At(list, 0, "the list has %d words, but %s has %d rows", len(words), path, rows)
