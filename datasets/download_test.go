@@ -249,9 +249,10 @@ func TestUnpinnedFileMustUnpackWhole(t *testing.T) {
 	}
 
 	store := storeWith(t, "site: %s", serve(t, content(dump)).URL)
-	write(t, wantCorpus(t, store, "wikipedia", dump), flipped)
-	wantError(t, store.Verify(t.Context(), "wikipedia"), "damaged", "fetch it again")
-	wantCorpus(t, store, "wikipedia", dump)
+	for _, damaged := range [][]byte{flipped, dump[1:], nil} {
+		write(t, wantCorpus(t, store, "wikipedia", dump), damaged)
+		wantError(t, store.Verify(t.Context(), "wikipedia"), "damaged", "fetch it again")
+	}
 	store.Mirror = t.TempDir()
 	mirrored := write(t, filepath.Join(store.Mirror, must(store.Find("wikipedia")).Files[0]), flipped)
 	wantError(t, store.Verify(t.Context(), "wikipedia"), mirrored+": damaged")

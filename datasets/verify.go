@@ -78,6 +78,9 @@ func (s Store) checkUnpinned(ctx context.Context, f file, path string) error {
 		return err
 	}
 	defer r.Close()
+	if sizeOf(path) == 0 {
+		return errors.New("it is empty")
+	}
 	if path == s.inMirror(f) {
 		if s.patience.noDownloads {
 			return unpackWhole(ctx, r)
@@ -88,7 +91,12 @@ func (s Store) checkUnpinned(ctx context.Context, f file, path string) error {
 	if err != nil {
 		return err
 	}
-	if arriving := path != target; arriving && !r.Packed() {
+	record := sibling(target, "sound")
+	passed, _ := os.ReadFile(record) // absent until a file has
+	switch putThereByHand := path == target && passed == nil; {
+	case !r.Packed() && putThereByHand:
+		return nil
+	case !r.Packed():
 		return errors.New("it is not compressed, so it is some other file")
 	}
 	stored, err := os.Open(path)
@@ -100,8 +108,7 @@ func (s Store) checkUnpinned(ctx context.Context, f file, path string) error {
 	if _, err := io.Copy(sum, interruptible{ctx, stored}); err != nil {
 		return err
 	}
-	record := sibling(target, "sound")
-	if passed, _ := os.ReadFile(record); checksum(passed) == sumOf(sum) { // absent until one has
+	if checksum(passed) == sumOf(sum) {
 		return nil
 	}
 	if err := unpackWhole(ctx, r); err != nil {

@@ -1,6 +1,7 @@
 package experiments
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -138,10 +139,8 @@ func (p *Plan) available() error {
 // DryRun lists the steps, what is cached and what the rest would cost. It
 // returns the error with which Run would refuse to start.
 func (p *Plan) DryRun(ctx context.Context, w io.Writer) error {
-	if err := p.Steps.DryRun(ctx, p.options.Cache, p.options.Engine, w); err != nil {
-		return err
-	}
-	return p.available()
+	tooLarge := p.Steps.DryRun(ctx, p.options.Cache, p.options.Engine, w)
+	return cmp.Or(p.available(), tooLarge)
 }
 
 // Run computes what the cache lacks. The results of a partial shard hold only their Outcome.

@@ -19,6 +19,7 @@ import (
 	"sentbench/harness/study"
 	"sentbench/internal/inputerr"
 	"sentbench/internal/kernel"
+	"sentbench/internal/parallel"
 	"sentbench/wordvec"
 	"sentbench/wordvec/models"
 )
@@ -163,8 +164,10 @@ func (p *planner) readTrained(ctx context.Context, s *source) error {
 // derivedCorpus is made from tasks, so its content follows the code that reads those.
 const derivedCorpus = "task-texts"
 
-// mostForCounting is the memory at which a corpus's counts spill to disk.
-const mostForCounting = 350 << 20
+// tokenisingMemory allows for the words that are counted before they spill, and for each core's blocks.
+func tokenisingMemory(tokens int64, jobs int) int64 {
+	return 32<<20 + min(200*int64(distinctWords(tokens)), 350<<20) + min(10*tokens, int64(min(jobs, 16))*32<<20)
+}
 
 // readCorpus returns the step that tokenises a source's corpus, and about how many tokens it gives.
 func (p *planner) readCorpus(ctx context.Context, s *source) (*harness.Step, int64, error) {
@@ -197,7 +200,7 @@ func (p *planner) readCorpus(ctx context.Context, s *source) (*harness.Step, int
 	s.Corpus = d.Name
 	return p.reads(harness.Step{
 		Kind: "corpus", Label: d.Name, Code: code,
-		Memory: 64<<20 + min(200*int64(distinctWords(tokens)), mostForCounting), Disk: 4 * tokens, Downloads: d.downloads,
+		Memory: tokenisingMemory(tokens, parallel.Jobs(ctx)), Disk: 4 * tokens, Downloads: d.downloads,
 		Seconds: 1e-7 * max(1, d.Slowness) * float64(tokens),
 	}, corpusJob{Digest: d.Digest, Options: options, locate: d.locator(p.corpusPath)}), tokens, nil
 }

@@ -60,6 +60,13 @@ func CheckFits(what string, memory, disk int64, dir string) error {
 	return nil
 }
 
+// DiskUsed returns the size of the files under dir.
+func DiskUsed(dir string) int64 {
+	s := Stored{dir: dir}
+	s.measure()
+	return s.Bytes
+}
+
 func (p *Plan) checkFits(cache *Cache, toDo map[*node]bool) error {
 	disk := p.estimate(toDo).Disk + downloads(toDo)
 	for _, n := range p.nodes {
@@ -70,9 +77,7 @@ func (p *Plan) checkFits(cache *Cache, toDo map[*node]bool) error {
 			return CheckFits(n.String(), n.Memory, 0, cache.root)
 		}
 		// A checkpoint, or another process's work on the step, has taken its room already.
-		begun := Stored{dir: cache.path(workDir, n.key)}
-		begun.measure()
-		disk -= min(begun.Bytes, n.Disk)
+		disk -= min(DiskUsed(cache.path(workDir, n.key)), n.Disk)
 	}
 	if err := CheckFits("the run", 0, disk, cache.Dir()); err != nil {
 		return fmt.Errorf("%w; make room, as with `sentbench cache prune`, or set SENTBENCH_CACHE", err)

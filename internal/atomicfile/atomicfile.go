@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 )
 
 const draftPrefix = ".partial-"
@@ -37,6 +38,30 @@ func RemoveDrafts(dir string) error {
 	return err
 }
 
+var (
+	naming  sync.RWMutex // held for reading while drafts are made or named
+	unnamed sync.Map     // the paths of this process's drafts
+)
+
+// Abandon prepares for an exit in mid-write. It lets any group that is being
+// named finish, removes the other drafts, and blocks every writer for good.
+func Abandon() {
+	naming.Lock()
+	for path := range unnamed.Range {
+		_ = os.Remove(path.(string)) // nothing more can be done for it
+	}
+}
+
+func createDraft(path string) (*os.File, error) {
+	naming.RLock()
+	defer naming.RUnlock()
+	f, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE|os.O_EXCL, 0o666)
+	if err == nil {
+		unnamed.Store(path, nil)
+	}
+	return f, err
+}
+
 // Group is files that are written, but do not have their names yet.
 type Group struct{ drafts []draft }
 
@@ -47,6 +72,8 @@ type draft struct{ partial, path string }
 func Together(write func(g *Group) error) error {
 	var g Group
 	err := write(&g)
+	naming.RLock()
+	defer naming.RUnlock()
 	for _, d := range g.drafts {
 		if err == nil {
 			err = os.Rename(d.partial, d.path)
@@ -54,6 +81,7 @@ func Together(write func(g *Group) error) error {
 		if err != nil {
 			_ = os.Remove(d.partial) // the first error is the one to report
 		}
+		unnamed.Delete(d.partial)
 	}
 	return err
 }
@@ -86,7 +114,7 @@ func (g *Group) writeFile(path string, fill func(f *os.File) error) error {
 		return err
 	}
 	partial := filepath.Join(filepath.Dir(path), draftPrefix+rand.Text())
-	f, err := os.OpenFile(partial, os.O_RDWR|os.O_CREATE|os.O_EXCL, 0o666)
+	f, err := createDraft(partial)
 	if err != nil {
 		return fmt.Errorf("cannot write %s: %w", path, errors.Unwrap(err))
 	}

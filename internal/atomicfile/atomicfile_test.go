@@ -28,3 +28,19 @@ func TestAFailedWriteLeavesTheOldFile(t *testing.T) {
 		t.Errorf("the file holds %q, and its folder %d entries", text, len(entries))
 	}
 }
+
+func TestAbandonRemovesDraftsAndStopsNaming(t *testing.T) {
+	dir := t.TempDir()
+	err := Together(func(g *Group) error {
+		err := g.WriteBytes(filepath.Join(dir, "first"), []byte("whole"))
+		Abandon()
+		defer naming.Unlock() // a real caller exits instead
+		if left, _ := os.ReadDir(dir); err != nil || len(left) > 0 || naming.TryRLock() {
+			t.Errorf("%v is left, or can still be named (%v)", left, err)
+		}
+		return nil
+	})
+	if err == nil {
+		t.Error("an abandoned group was named")
+	}
+}

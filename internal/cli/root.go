@@ -16,6 +16,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"sentbench/internal/atomicfile"
 	"sentbench/internal/inputerr"
 	"sentbench/internal/parallel"
 )
@@ -47,9 +48,9 @@ func Main() int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	defer context.AfterFunc(ctx, func() {
-		// Writing gigabytes of weights can take longer, and every file survives a kill.
+		stop() // a second signal kills at once
 		time.Sleep(timeToStop)
-		os.Exit(fail(errInterrupted))
+		abandon()
 	})()
 
 	err := newRoot().ExecuteContext(ctx)
@@ -62,6 +63,13 @@ func Main() int {
 		err = errInterrupted
 	}
 	return fail(err)
+}
+
+// abandon ends a run that is slow to stop, as when it is writing gigabytes of weights.
+func abandon() {
+	atomicfile.Abandon()
+	time.AfterFunc(timeToStop/5, func() { os.Exit(exitError) }) // stderr may be a full pipe
+	os.Exit(fail(errInterrupted))
 }
 
 func fail(err error) int {

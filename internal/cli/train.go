@@ -161,7 +161,8 @@ func (t *training) run(ctx context.Context, stdout, stderr io.Writer) (err error
 		fmt.Fprintf(stderr, "note: the defaults suit millions of tokens, and may learn little from %d; try --sample 0, more --epochs and a smaller --dim\n", c.Tokens)
 	}
 	label, cost := "train "+t.model.Name, t.model.Estimate(t.settings, size)
-	if err := harness.CheckFits(label, cost.Memory, cost.Disk, work.dir); err != nil {
+	taken := harness.DiskUsed(work.dir) - 4*c.Len() // beside the ids: an earlier run's checkpoint
+	if err := harness.CheckFits(label, cost.Memory, cost.Disk-taken, work.dir); err != nil {
 		return err
 	}
 	defer harness.TightenGC(cost.Memory)()

@@ -1,0 +1,37 @@
+package main
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+	"time"
+)
+
+func TestInterruptEndsARunThatIsStuck(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("a process cannot be sent Ctrl-C")
+	}
+	dir := t.TempDir()
+	for name, content := range map[string]string{"words.txt": "a 1 2\n", "out.txt": "an earlier output"} {
+		must(0, os.WriteFile(filepath.Join(dir, name), []byte(content), 0o666))
+	}
+	var stderr strings.Builder
+	command := exec.CommandContext(t.Context(), "sentbench", "embed", "--vectors", "words.txt", "--method", "avg", "--in", "-", "--out", "out.txt")
+	command.Dir, command.Env, command.Stderr = dir, append(os.Environ(), isolated(t.TempDir())...), &stderr
+	input := must(command.StdinPipe())
+	must(0, command.Start())
+	// More than a pipe holds, so the command is reading when this returns, and then waits for the rest.
+	must(input.Write([]byte(strings.Repeat("a\n", 100_000))))
+	time.Sleep(200 * time.Millisecond) // without it, the command often sees the signal between two reads
+	must(0, command.Process.Signal(os.Interrupt))
+	_ = command.Wait() // the exit code says more
+	if code := command.ProcessState.ExitCode(); code != 2 || !strings.Contains(stderr.String(), "interrupted") {
+		t.Errorf("exit code %d: %s", code, &stderr)
+	}
+	if left := must(os.ReadDir(dir)); len(left) != 2 || readText(t, filepath.Join(dir, "out.txt")) != "an earlier output" {
+		t.Errorf("the folder holds %v", left)
+	}
+}
