@@ -15,11 +15,9 @@ func TestInterruptEndsARunThatIsStuck(t *testing.T) {
 		t.Skip("a process cannot be sent Ctrl-C")
 	}
 	dir := t.TempDir()
-	for name, content := range map[string]string{"words.txt": "a 1 2\n", "out.txt": "an earlier output"} {
-		must(0, os.WriteFile(filepath.Join(dir, name), []byte(content), 0o666))
-	}
+	must(0, os.WriteFile(filepath.Join(dir, "out.txt"), []byte("an earlier output"), 0o666))
 	var stderr strings.Builder
-	command := exec.CommandContext(t.Context(), "sentbench", "embed", "--vectors", "words.txt", "--method", "avg", "--in", "-", "--out", "out.txt")
+	command := exec.CommandContext(t.Context(), "sentbench", "train", "--corpus", "/dev/stdin", "--out", "out.txt")
 	command.Dir, command.Env, command.Stderr = dir, append(os.Environ(), isolated(t.TempDir())...), &stderr
 	input := must(command.StdinPipe())
 	must(0, command.Start())
@@ -31,7 +29,7 @@ func TestInterruptEndsARunThatIsStuck(t *testing.T) {
 	if code := command.ProcessState.ExitCode(); code != 2 || !strings.Contains(stderr.String(), "interrupted") {
 		t.Errorf("exit code %d: %s", code, &stderr)
 	}
-	if left := must(os.ReadDir(dir)); len(left) != 2 || readText(t, filepath.Join(dir, "out.txt")) != "an earlier output" {
-		t.Errorf("the folder holds %v", left)
+	if drafts := must(filepath.Glob(filepath.Join(dir, "*", "*", ".partial-*"))); len(drafts) > 0 || readText(t, filepath.Join(dir, "out.txt")) != "an earlier output" {
+		t.Errorf("the output has changed, or drafts are left: %v", drafts)
 	}
 }
