@@ -2,6 +2,7 @@ package experiments
 
 import (
 	"context"
+	"fmt"
 	"path/filepath"
 
 	"sentbench/datasets/corpus"
@@ -25,6 +26,12 @@ func (j trainJob) run(ctx context.Context, w *harness.Work) error {
 		return err
 	}
 	defer c.Close()
+	// The plan had only a guess at the vocabulary.
+	cost := j.model.Estimate(j.Settings, models.Size{Tokens: c.Tokens, Words: len(c.Words)})
+	what := fmt.Sprintf("a model of %d words", len(c.Words))
+	if err := harness.CheckFits(what, cost.Memory, cost.Disk-harness.DiskUsed(w.Scratch), w.Scratch); err != nil {
+		return err
+	}
 	result, err := j.model.Train(ctx, c, j.Settings, w.Scratch)
 	if err != nil {
 		return err
