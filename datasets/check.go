@@ -66,6 +66,10 @@ func (t *Task) check() error {
 	switch t.Kind {
 	case Labelled:
 		return t.checkClasses()
+	case Analogies:
+		if len(t.Questions) == 0 {
+			return errors.New("no questions")
+		}
 	case Pairs, WordPairs:
 		if len(t.Gold) < fewestPairs {
 			return fmt.Errorf("only %d scored pairs; a correlation needs at least %d", len(t.Gold), fewestPairs)

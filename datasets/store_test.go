@@ -200,6 +200,7 @@ func FuzzBuiltInFiles(f *testing.F) {
 		": x\na b c d\n", "From: a\n\nb writes:\n> caf\xe9\n--\nc", "A:b c\nD:e f\n", "a\t0\nb\t1\n",
 	} {
 		f.Add(uint8(i), text)
+		f.Add(uint8(i), "")
 	}
 	store := Store{Mirror: f.TempDir(), Catalogue: filepath.Join(f.TempDir(), "site.yaml")}
 	f.Fuzz(func(t *testing.T, which uint8, text string) {
