@@ -116,7 +116,9 @@ func translate(dst []byte, text string, classes *byteClasses) int {
 }
 
 func (b *Batch) addUnicode(text string) {
-	for token := range strings.FieldsFuncSeq(norm.NFC.String(text), func(r rune) bool { return !inWord(r) }) {
+	// After an invalid byte, norm would pass over the next character or not, by what follows it.
+	text = norm.NFC.String(strings.ToValidUTF8(text, " "))
+	for token := range strings.FieldsFuncSeq(text, func(r rune) bool { return !inWord(r) }) {
 		if b.tokeniser.Case == Fold {
 			token = Lower(token)
 		}

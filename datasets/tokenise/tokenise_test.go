@@ -37,7 +37,7 @@ func reference(t Tokeniser, text string) (tokens []string) {
 		}
 		text = spelt.String()
 	}
-	for _, token := range strings.FieldsFunc(norm.NFC.String(text), func(r rune) bool { return !unicode.In(r, unicode.L, unicode.M, unicode.N) }) {
+	for _, token := range strings.FieldsFunc(norm.NFC.String(string([]rune(text))), func(r rune) bool { return !unicode.In(r, unicode.L, unicode.M, unicode.N) }) {
 		if t.Case == Fold {
 			token = Lower(token)
 		}
@@ -118,6 +118,7 @@ func TestMatchesReference(t *testing.T) {
 
 func FuzzTexts(f *testing.F) {
 	f.Add("It's 1984, cafe\u0301 \xff ΟΔΟΣ。")
+	f.Add("0\xf2\u0344\x01")
 	f.Add(strings.Repeat("x", 64) + " " + strings.Repeat("y", 63))
 	f.Fuzz(func(t *testing.T, text string) { checkAgainstReference(t, []string{text, ""}) })
 }
