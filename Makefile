@@ -55,7 +55,7 @@ test-crash: build
 
 # Needs slurm-wlm and munge, and root.
 test-slurm: build
-	scripts/slurm-test.sh $(GATE_PROFILE)
+	scripts/slurm-test.sh $(or $(PROFILE),$(if $(SENTBENCH_MIRROR),ci,demo))
 
 # By default, shrinking each new input would take most of that time.
 FUZZTIME ?= 10m
