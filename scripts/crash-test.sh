@@ -91,7 +91,7 @@ while kill -0 "$pid" 2>/dev/null; do
 	cat /dev/zero >>"$work/small/filler" 2>/dev/null || sleep 0.05
 done
 finish
-((code == 2)) && grep -q 'no space left' "$work/log" || fail "a full disk gave exit $code"
+((code == 2)) && grep -q 'no space left\|of disk in' "$work/log" || fail "a full disk gave exit $code"
 same_results "after a failed run"
 rm "$work/small/filler"
 run_to_the_end "after a full disk"
