@@ -252,7 +252,7 @@ func FuzzDecimal(f *testing.F) {
 }
 
 func FuzzLoad(f *testing.F) {
-	for _, seed := range []string{"a 1 2\nb c 3.5 4\n", "1 2\na 1 2\n", "1 1\na " + floats(1), string(npy.MatrixHeader(1, 1)) + floats(1)} {
+	for _, seed := range []string{"a 1 2\nb c 3.5 4\n", " 0\n b\t0", "b 0\nb c\t0", "1 2\na 1 2\n", "1 1\na " + floats(1), string(npy.MatrixHeader(1, 1)) + floats(1)} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, content string) {

@@ -104,7 +104,7 @@ func (f *file) parseText(b *block, labelled bool) error {
 			continue
 		}
 		values := b.spare(f.dim)
-		if word, rest, found := bytes.Cut(line, []byte(" ")); labelled && found && bytes.IndexByte(word, '\t') < 0 {
+		if word, rest, found := bytes.Cut(line, []byte(" ")); labelled && found && len(word) > 0 && bytes.IndexByte(word, '\t') < 0 {
 			if wanted := b.wants(word); wanted && parsePlain(rest, values) || !wanted && looksPlain(rest, f.dim) {
 				b.add(word, wanted, f.dim)
 				continue
@@ -123,9 +123,9 @@ func (f *file) parseText(b *block, labelled bool) error {
 }
 
 // looksPlain checks a row that is not wanted, far faster than parsing it: it has
-// the right number of fields, and no NaN or infinity.
+// the right number of fields, parted by spaces, and no NaN or infinity.
 func looksPlain(fields []byte, dim int) bool {
-	return bytes.Count(fields, []byte(" ")) == dim-1 && fields[0] != ' ' &&
+	return bytes.Count(fields, []byte(" ")) == dim-1 && fields[0] != ' ' && bytes.IndexByte(fields, '\t') < 0 &&
 		bytes.IndexByte(fields, 'n') < 0 && bytes.IndexByte(fields, 'N') < 0 && bytes.IndexByte(fields, 'I') < 0
 }
 
