@@ -11,7 +11,7 @@ import (
 
 // Source holds every package that a cached step can reach.
 //
-//go:embed go.mod source.go configs datasets experiments harness internal reports sentvec stats wordvec
+//go:embed go.mod source.go cmd/sentbench/cli configs datasets experiments harness internal reports sentvec stats wordvec
 var Source embed.FS
 
 // SourceRoot returns what runtime.Caller puts before a path in Source.

@@ -15,7 +15,7 @@ for target; do
 	name=sentbench-$version-$os-$arch
 	mkdir "$stage/$name"
 	CGO_ENABLED=0 GOOS=$os GOARCH=$arch go build -trimpath \
-		-ldflags "-s -w -X sentbench/internal/cli.release=$version" -o "$stage/$name/" ./cmd/sentbench
+		-ldflags "-s -w -X sentbench/cmd/sentbench/cli.release=$version" -o "$stage/$name/" ./cmd/sentbench
 	cp -R LICENSE README.md CHANGELOG.md docs examples "$stage/$name"
 	if [ "$os" = windows ]; then
 		(cd "$stage" && zip -qr "$name.zip" "$name")

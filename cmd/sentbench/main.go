@@ -5,7 +5,7 @@ package main
 import (
 	"os"
 
-	"sentbench/internal/cli"
+	"sentbench/cmd/sentbench/cli"
 )
 
 func main() { os.Exit(cli.Main()) }

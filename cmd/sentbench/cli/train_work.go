@@ -63,7 +63,7 @@ func (t *training) openWork() (*trainingWork, error) {
 // identity changes when kept work stops being valid. A checkpoint checks the
 // model's settings itself. It fails if the corpus is missing or in the output's way.
 func (t *training) identity() (string, error) {
-	code, err := codeversion.Of("internal/cli/train_work.go", t.model.File)
+	code, err := codeversion.Of("cmd/sentbench/cli/train_work.go", t.model.File)
 	if err != nil {
 		return "", err
 	}
