@@ -7,11 +7,12 @@ import (
 	"compress/gzip"
 	"crypto/sha256"
 	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
-	"time"
 )
 
 // TestMain keeps every test from any address beyond this machine.
@@ -50,12 +51,11 @@ func wantError(t *testing.T, err error, parts ...string) {
 
 func sha(content []byte) string { return fmt.Sprintf("%x", sha256.Sum256(content)) }
 
-// storeWith has an empty cache, no mirror, short waits and the given catalogue.
+// storeWith has an empty cache, no mirror and the given catalogue.
 func storeWith(t *testing.T, format string, args ...any) Store {
 	return Store{
 		Cache:     t.TempDir(),
 		Catalogue: write(t, filepath.Join(t.TempDir(), "site.yaml"), fmt.Sprintf(format, args...)),
-		patience:  patience{firstPause: time.Millisecond},
 	}
 }
 
@@ -65,6 +65,28 @@ func gzipped(content []byte) []byte {
 	must(w.Write(content))
 	must(0, w.Close())
 	return b.Bytes()
+}
+
+// document is a member of an archive.
+type document struct {
+	path string
+	body []byte
+}
+
+// contentDigest is what sha256sum gives for its own listing of the documents.
+func contentDigest(documents []document) string {
+	var listing []byte
+	for _, d := range documents {
+		listing = fmt.Appendf(listing, "%s  %s\n", sha(d.body), d.path)
+	}
+	return sha(listing)
+}
+
+// serve returns the address of a server on this machine.
+func serve(t *testing.T, handler http.Handler) string {
+	server := httptest.NewServer(handler)
+	t.Cleanup(server.Close)
+	return server.URL
 }
 
 func tarball(documents ...document) []byte {

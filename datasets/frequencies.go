@@ -25,7 +25,7 @@ func frequencyLists() []entry {
 		},
 		files: []string{name},
 		frequencies: func(ctx context.Context, s Store) (Frequencies, error) {
-			data, found, err := s.read(ctx, name)
+			data, found, err := s.files().Read(ctx, name)
 			if err != nil {
 				return nil, err
 			}

@@ -21,7 +21,7 @@ func decode(data []byte, characters encoding.Encoding) string {
 // eachLine calls do for each line of a file of the catalogue, numbered from 0.
 // Only LF and CRLF end a line, since some texts hold other line separators.
 func (s Store) eachLine(ctx context.Context, name string, characters encoding.Encoding, do func(i int, line string) error) error {
-	data, found, err := s.read(ctx, name)
+	data, found, err := s.files().Read(ctx, name)
 	if err != nil {
 		return err
 	}

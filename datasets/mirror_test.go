@@ -73,7 +73,7 @@ func TestStandardFrequencies(t *testing.T) {
 
 func TestSiteGivesWhatTheMirrorDoes(t *testing.T) {
 	mirror := mirrortest.Path(t)
-	site := storeWith(t, "site: %s/", serve(t, http.FileServer(http.Dir(mirror)).ServeHTTP).URL)
+	site := storeWith(t, "site: %s/", serve(t, http.FileServer(http.Dir(mirror))))
 	for _, name := range []string{"subj", "sts16/headlines"} {
 		if must(site.Task(t.Context(), name, Options{})).Digest() != must(Store{Mirror: mirror}.Task(t.Context(), name, Options{})).Digest() {
 			t.Errorf("%s differs", name)

@@ -1,17 +1,24 @@
 package datasets
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"crypto/sha256"
+	"encoding/hex"
 	"fmt"
+	"io/fs"
+	"os"
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 
+	"sentbench/datasets/store"
 	"sentbench/internal/atomicfile"
 )
+
+// digestInName is how many digits of its digest name a corpus that is made here.
+const digestInName = 16
 
 // Store gets built-in items: from the mirror, else from the cache, else by
 // download. Any number of goroutines and processes may share its folders.
@@ -24,7 +31,12 @@ type Store struct {
 	// Catalogue is a YAML file of other addresses and checksums; by default SENTBENCH_CATALOGUE.
 	Catalogue string
 
-	patience patience
+	noDownloads bool
+}
+
+// files returns the store of the files that items are made from.
+func (s Store) files() store.Store {
+	return store.Store{Mirror: s.Mirror, Cache: s.Cache, Offline: s.Offline, Catalogue: s.Catalogue, NoDownloads: s.noDownloads}
 }
 
 // Options are the choices in reading a built-in task. They are not part of its digest.
@@ -34,14 +46,14 @@ type Options struct {
 }
 
 // resolve finds an entry and its files.
-func (s Store) resolve(name string, kinds ...Kind) (entry, []file, error) {
+func (s Store) resolve(name string, kinds ...Kind) (entry, []store.File, error) {
 	e, err := find(name, kinds...)
 	if err != nil {
 		return e, nil, err
 	}
-	files, err := s.files(e.files...)
-	if e.needsOneFile() && slices.ContainsFunc(files, func(f file) bool { return f.replaced }) {
-		files = slices.DeleteFunc(files, func(f file) bool { return !f.replaced })
+	files, err := s.files().Files(e.files...)
+	if e.needsOneFile() && slices.ContainsFunc(files, func(f store.File) bool { return f.Replaced }) {
+		files = slices.DeleteFunc(files, func(f store.File) bool { return !f.Replaced })
 	}
 	return e, files, err
 }
@@ -61,15 +73,15 @@ func (s Store) Describe(name string, kinds ...Kind) (Item, error) {
 	if tokens := files[0].Tokens; tokens > 0 {
 		e.Tokens, e.Words = min(tokens, cmp.Or(e.MaxTokens, tokens)), int(min(int64(e.Words), tokens))
 	}
-	if e.members == nil && !slices.ContainsFunc(files, func(f file) bool { return f.digest != files[0].digest }) {
-		e.Digest = string(files[0].digest)
+	if e.members == nil && !slices.ContainsFunc(files, func(f store.File) bool { return f.Digest() != files[0].Digest() }) {
+		e.Digest = files[0].Digest()
 		return e.Item, nil
 	}
 	sum := sha256.New()
 	for _, f := range files {
-		fmt.Fprintf(sum, "%s  %s\n", f.digest, path.Join(f.path, e.members[f.path]))
+		fmt.Fprintf(sum, "%s  %s\n", f.Digest(), path.Join(f.Path, e.members[f.Path]))
 	}
-	e.Digest = string(sumOf(sum))
+	e.Digest = hex.EncodeToString(sum.Sum(nil))
 	return e.Item, nil
 }
 
@@ -118,11 +130,11 @@ func (s Store) path(ctx context.Context, name string, kind Kind) (string, error)
 	if e.texts != nil {
 		return s.writeCorpus(ctx, e)
 	}
-	found, f, err := s.locate(ctx, files, s.checkPacked)
+	found, f, err := s.files().Locate(ctx, files)
 	if err != nil {
 		return "", err
 	}
-	return filepath.Join(found, e.members[f.path]), nil
+	return filepath.Join(found, e.members[f.Path]), nil
 }
 
 // writeCorpus makes a corpus afresh each time, which costs little and leaves nothing to go stale.
@@ -135,10 +147,10 @@ func (s Store) writeCorpus(ctx context.Context, e entry) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	target, err := s.inCache(file{path: e.Name + "/" + item.Digest[:shortDigest] + ".txt"})
-	if err != nil {
-		return "", err
+	if s.Cache == "" {
+		return "", fmt.Errorf("there is no cache folder to keep the corpus %s in", e.Name)
 	}
+	target := filepath.Join(s.Cache, "data", e.Name, item.Digest[:digestInName]+".txt")
 	return target, atomicfile.Write(target, (&Task{Texts: texts}).WriteTexts)
 }
 
@@ -161,21 +173,48 @@ func (s Store) Fetch(ctx context.Context, name string) error {
 
 // Verify is [Store.Fetch] without downloads.
 func (s Store) Verify(ctx context.Context, name string) error {
-	s.patience.noDownloads = true
+	s.noDownloads = true
 	return s.Fetch(ctx, name)
 }
 
-// read returns a small file's checked bytes, and where they were found.
-func (s Store) read(ctx context.Context, name string) (data []byte, found string, err error) {
-	files, err := s.files(name)
-	if err != nil {
-		return nil, "", err
+// Find says where an item is, without reading or downloading it.
+func (s Store) Find(name string) (store.Holding, error) {
+	e, files, err := s.resolve(name)
+	if err != nil || len(files) == 0 {
+		return store.Holding{Place: store.Generated}, err
 	}
-	found, _, err = s.locate(ctx, files, func(_ context.Context, f file, path string) error {
-		if data, err = readSmall(path); err != nil {
-			return err
+	return s.files().Find(files, e.needsOneFile(), e.bytesPerToken*cmp.Or(files[0].Tokens, e.Tokens))
+}
+
+// Available fails if an item is neither on this machine nor to be had by download. It reads no data.
+func (s Store) Available(name string) error {
+	e, files, err := s.resolve(name)
+	if err != nil {
+		return err
+	}
+	return s.files().Available(files, e.needsOneFile())
+}
+
+// Downloads lists the files in the cache that sentbench made and can make
+// again: downloads, whole or partial, and corpora that it wrote.
+func (s Store) Downloads() ([]string, error) {
+	paths, err := s.files().Downloads()
+	if err != nil || s.Cache == "" {
+		return nil, err
+	}
+	root := filepath.Join(s.Cache, "data")
+	for _, e := range entries() {
+		if e.texts == nil {
+			continue
 		}
-		return matches(bytes.NewReader(data), append(f.checksums(), f.digest)...)
-	})
-	return data, found, err
+		written, err := fs.Glob(os.DirFS(root), e.Name+"/"+strings.Repeat("[0-9a-f]", digestInName)+".txt")
+		if err != nil {
+			return nil, err
+		}
+		for _, name := range written {
+			paths = append(paths, filepath.Join(root, name))
+		}
+	}
+	slices.Sort(paths)
+	return paths, nil
 }

@@ -1,10 +1,9 @@
 package datasets
 
 import (
-	"archive/tar"
 	"bytes"
-	"errors"
 	"fmt"
+	"net/http"
 	"os"
 	"path/filepath"
 	"slices"
@@ -12,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"gopkg.in/yaml.v3"
 )
 
 func TestExpand(t *testing.T) {
@@ -29,10 +29,6 @@ func TestExpand(t *testing.T) {
 }
 
 func TestCatalogueAndRegistryAgree(t *testing.T) {
-	unused := map[string]bool{}
-	for path := range must(builtInCatalogue()).Files {
-		unused[path] = true
-	}
 	names := map[string]bool{}
 	for _, e := range entries() {
 		item := must(Store{}.Describe(e.Name))
@@ -40,15 +36,22 @@ func TestCatalogueAndRegistryAgree(t *testing.T) {
 			t.Errorf("repeated or incomplete: %+v", item)
 		}
 		names[e.Name] = true
-		for _, path := range e.files {
-			delete(unused, path)
-		}
-	}
-	if len(unused) > 0 {
-		t.Errorf("no item uses %v", unused)
 	}
 	if must(Store{}.Describe("glove-6b-100d")).Digest == must(Store{}.Describe("glove-6b-200d")).Digest {
 		t.Error("two members of one archive share a digest")
+	}
+}
+
+func TestEveryFileOfTheCatalogueIsUsed(t *testing.T) {
+	var catalogue struct{ Files map[string]yaml.Node }
+	must(0, yaml.Unmarshal(must(os.ReadFile("store/catalogue.yaml")), &catalogue))
+	for _, e := range entries() {
+		for _, path := range e.files {
+			delete(catalogue.Files, path)
+		}
+	}
+	for path := range catalogue.Files {
+		t.Errorf("no item uses %s", path)
 	}
 }
 
@@ -111,7 +114,7 @@ func TestPackingMakesNoDifference(t *testing.T) {
 
 func TestVectorsNameTheirMember(t *testing.T) {
 	archive := zipped(document{"glove.6B.50d.txt", []byte("a 1\n")}, document{"glove.6B.100d.txt", []byte("a 1 2\n")})
-	store := storeWith(t, "files: {glove/glove.6B.zip: {copies: [{url: %s, checksum: %s}]}}", serve(t, content(archive)).URL, sha(archive))
+	store := storeWith(t, "files: {glove/glove.6B.zip: {copies: [{url: %s, checksum: %s}]}}", serve(t, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { must(w.Write(archive)) })), sha(archive))
 	path := must(store.Vectors(t.Context(), "glove-6b-50d"))
 	if text := must(readText(path, 100)); text != "a 1\n" {
 		t.Errorf("%s holds %q", path, text)
@@ -121,7 +124,7 @@ func TestVectorsNameTheirMember(t *testing.T) {
 func TestOverlay(t *testing.T) {
 	usual := must(Store{}.Describe("glove-840b"))
 	added := storeWith(t, "files: {glove/glove.840B.300d.zip: {copies: [{url: 'http://localhost:1/a.zip'}]}}")
-	if got := must(added.Describe("glove-840b")); got != usual || len(must(added.Find("glove-840b")).Addresses) != 2 {
+	if got := must(added.Describe("glove-840b")); got != usual || must(added.Find("glove-840b")).Addresses[0] != "http://localhost:1/a.zip" {
 		t.Errorf("another address changed the item to %+v", got)
 	}
 	other := storeWith(t, "files: {text8/text8.gz: {tokens: 500, copies: [{url: 'http://localhost:1/a', checksum: %s}]}}", sha(nil))
@@ -132,13 +135,13 @@ func TestOverlay(t *testing.T) {
 		t.Error(diff)
 	}
 	for text, want := range map[string]string{
-		"version: 2\nnovelty: 1":                           "version 2",
-		"version: 1\nfile: {}":                             `site.yaml:2: unknown key "file"; did you mean "files"?`,
-		"files:\n  text8/text9.zip: {}":                    `site.yaml:2: unknown file "text8/text9.zip"; did you mean "text8/text8.zip"?`,
-		"files:\n  text8/text8.zip:\n    content: 12ab":    `site.yaml:3: "12ab" is not a SHA-256`,
-		"version: 1\nsite: /a/folder":                      "site.yaml:2: an address must start with http",
-		"files: [":                                         "site.yaml:1:",
-		strings.Repeat("# padding\n", MaxCatalogueBytes/9): "larger than the limit",
+		"version: 2\nnovelty: 1":                        "version 2",
+		"version: 1\nfile: {}":                          `site.yaml:2: unknown key "file"; did you mean "files"?`,
+		"files:\n  text8/text9.zip: {}":                 `site.yaml:2: unknown file "text8/text9.zip"; did you mean "text8/text8.zip"?`,
+		"files:\n  text8/text8.zip:\n    content: 12ab": `site.yaml:3: "12ab" is not a SHA-256`,
+		"version: 1\nsite: /a/folder":                   "site.yaml:2: an address must start with http",
+		"files: [":                                      "site.yaml:1:",
+		strings.Repeat("# padding\n", (1<<20)/9):        "larger than the limit",
 	} {
 		_, err := storeWith(t, "%s", text).Describe("text8")
 		wantError(t, err, want)
@@ -156,20 +159,6 @@ func TestDownloadsLeavesOthersFiles(t *testing.T) {
 	}
 	if diff := cmp.Diff(want, must(store.Downloads())); diff != "" {
 		t.Error(diff)
-	}
-}
-
-func TestTarballLimits(t *testing.T) {
-	var huge bytes.Buffer
-	must(0, tar.NewWriter(&huge).WriteHeader(&tar.Header{Name: "a", Size: 1 << 40}))
-	for name, archive := range map[string][]byte{
-		"declared": gzipped(huge.Bytes()),
-		"streamed": tarball(slices.Repeat([]document{{"empty", nil}}, 100)...),
-	} {
-		_, err := readTarball(t.Context(), write(t, filepath.Join(t.TempDir(), name), archive), 10_000, func(string) bool { return true })
-		if !errors.Is(err, errTooLarge) {
-			t.Errorf("%s: %v", name, err)
-		}
 	}
 }
 

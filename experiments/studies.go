@@ -78,7 +78,7 @@ func chooseProfile(o Options) (name, reason string, err error) {
 		return "", "", errors.New("built-in studies need a profile, which would change your own too: give --profile, or run them apart")
 	}
 	holding, err := o.Store.Find(sampleCorpus)
-	if holding.Place == datasets.InMirror || holding.Place == datasets.InCache {
+	if holding.AtHand() {
 		return "sample", "the default, as " + sampleCorpus + " is at hand", err
 	}
 	return "standard", "the default, as no mirror holds " + sampleCorpus, err

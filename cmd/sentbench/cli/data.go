@@ -206,7 +206,7 @@ func verifyData(cmd *cobra.Command, store datasets.Store, names []string) error 
 			if err != nil {
 				return err
 			}
-			if holding.Place == datasets.InMirror || holding.Place == datasets.InCache {
+			if holding.AtHand() {
 				names = append(names, item.Name)
 			}
 		}

@@ -1,4 +1,4 @@
-package datasets
+package store
 
 import (
 	"bytes"
@@ -39,19 +39,19 @@ var catalogueText []byte
 type catalogue struct {
 	Version int                 `yaml:"version"`
 	Site    string              `yaml:"site"` // the address of a folder laid out like a mirror
-	Files   map[string]file     `yaml:"files"`
+	Files   map[string]File     `yaml:"files"`
 	Notices map[string][]string `yaml:"notices"`
 }
 
-// file is one file of a mirror.
-type file struct {
+// File is one file of a mirror.
+type File struct {
 	Content checksum  `yaml:"content"` // of what an archive holds, however it was packed
 	Tokens  int64     `yaml:"tokens"`  // of a corpus that replaces the built-in one
 	Copies  []address `yaml:"copies"`
 
-	path     string   // with slashes, inside the mirror
+	Path     string   `yaml:"-"` // with slashes, inside the mirror
 	digest   checksum // its identity, which added addresses do not change
-	replaced bool     // a user's catalogue gives other data under this name
+	Replaced bool     `yaml:"-"` // a user's catalogue gives other data under this name
 }
 
 // address is one known copy of a file.
@@ -87,8 +87,11 @@ func (c *checksum) UnmarshalYAML(node *yaml.Node) error {
 	return nil
 }
 
+// Digest identifies the content of the file. It is empty for one that changes upstream.
+func (f File) Digest() string { return string(f.digest) }
+
 // checksums lists those of the whole file, one for each known packing.
-func (f file) checksums() []checksum {
+func (f File) checksums() []checksum {
 	var sums []checksum
 	for _, a := range f.Copies {
 		if a.Checksum != "" && a.Member == "" {
@@ -99,7 +102,7 @@ func (f file) checksums() []checksum {
 }
 
 // identity stands for the file's content, or is "" if nothing is pinned.
-func (f file) identity() checksum { return cmp.Or(f.Content, cmp.Or(f.checksums()...)) }
+func (f File) identity() checksum { return cmp.Or(f.Content, cmp.Or(f.checksums()...)) }
 
 var builtInCatalogue = sync.OnceValues(func() (catalogue, error) {
 	return parseCatalogue("catalogue.yaml", catalogueText)
@@ -107,10 +110,10 @@ var builtInCatalogue = sync.OnceValues(func() (catalogue, error) {
 
 var (
 	yamlLine       = regexp.MustCompile(`line (\d+): (.*)`)
-	yamlUnknownKey = regexp.MustCompile(`^field (.*) not found in type datasets\.(\w+)`)
+	yamlUnknownKey = regexp.MustCompile(`^field (.*) not found in type store\.(\w+)`)
 	catalogueKeys  = map[string][]string{
 		"catalogue": {"version", "site", "files"},
-		"file":      {"content", "tokens", "copies"},
+		"File":      {"content", "tokens", "copies"},
 		"address":   {"url", "member", "bytes", "checksum"},
 	}
 )
@@ -173,8 +176,8 @@ func readOverlay(path string, builtIn catalogue) (catalogue, error) {
 	return c, nil
 }
 
-// files resolves paths against the built-in catalogue and the user's.
-func (s Store) files(paths ...string) ([]file, error) {
+// Files resolves paths against the built-in catalogue and the user's.
+func (s Store) Files(paths ...string) ([]File, error) {
 	builtIn, err := builtInCatalogue()
 	if err != nil {
 		return nil, err
@@ -185,18 +188,18 @@ func (s Store) files(paths ...string) ([]file, error) {
 			return nil, err
 		}
 	}
-	files := make([]file, len(paths))
+	files := make([]File, len(paths))
 	for i, path := range paths {
 		f, ok := builtIn.Files[path]
 		if !ok {
-			panic("datasets: " + path + " is not in catalogue.yaml")
+			panic("store: " + path + " is not in catalogue.yaml")
 		}
 		f = f.overlaid(overlay.Files[path])
 		if overlay.Site != "" {
 			site := address{URL: strings.TrimRight(overlay.Site, "/") + "/" + path}
 			f.Copies = slices.Concat([]address{site}, f.Copies)
 		}
-		f.path = path
+		f.Path = path
 		files[i] = f
 	}
 	return files, nil
@@ -204,9 +207,9 @@ func (s Store) files(paths ...string) ([]file, error) {
 
 // overlaid applies a user's entry. One that pins nothing new only adds
 // addresses. Any other is different data, which no built-in address may stand in for.
-func (f file) overlaid(user file) file {
+func (f File) overlaid(user File) File {
 	if id := user.identity(); id != "" && id != f.Content && !slices.Contains(f.checksums(), id) {
-		user.replaced, user.digest = true, id
+		user.Replaced, user.digest = true, id
 		return user
 	}
 	f.Tokens, f.digest = user.Tokens, f.identity()

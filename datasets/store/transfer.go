@@ -1,4 +1,4 @@
-package datasets
+package store
 
 import (
 	"bufio"
@@ -33,7 +33,6 @@ const (
 // patience is how long a Store waits for a server. Zero means the constants above.
 type patience struct {
 	firstPause, longestSilent time.Duration
-	noDownloads               bool
 }
 
 func (p patience) pause(attempt int, answer *http.Response) time.Duration {

@@ -1,4 +1,4 @@
-package datasets
+package store
 
 import (
 	"context"
@@ -44,7 +44,7 @@ func (a address) String() string {
 
 func (s Store) mayTry(a address) bool {
 	u, err := url.Parse(a.URL)
-	return a.URL != "" && err == nil && s.mayReach(u) && !s.patience.noDownloads
+	return a.URL != "" && err == nil && s.mayReach(u) && !s.NoDownloads
 }
 
 func (s Store) mayReach(u *url.URL) bool {
@@ -55,7 +55,7 @@ func (s Store) mayReach(u *url.URL) bool {
 
 // download tries each address in turn. It returns the file's path, or why each
 // address failed, or an error that no other address would cure.
-func (s Store) download(ctx context.Context, f file, accept acceptor) (found string, failures []string, err error) {
+func (s Store) download(ctx context.Context, f File, accept acceptor) (found string, failures []string, err error) {
 	target, err := s.inCache(f)
 	if err != nil {
 		return "", nil, err
@@ -83,7 +83,7 @@ func (s Store) download(ctx context.Context, f file, accept acceptor) (found str
 			case ctx.Err() != nil:
 				return "", nil, ctx.Err()
 			case errors.As(err, &local): // such as a full disk
-				return "", nil, fmt.Errorf("downloading %s: %w", f.path, err)
+				return "", nil, fmt.Errorf("downloading %s: %w", f.Path, err)
 			case errors.As(err, new(wrongFile)) && round < wrongFileRetries:
 				again = append(again, a)
 			default:
@@ -110,7 +110,7 @@ func (a address) sibling(target, purpose string) string {
 
 // downloadFrom gives target its name only once it is whole and checked. What
 // an interrupted transfer left is kept for the next; what proves wrong is not.
-func (s Store) downloadFrom(ctx context.Context, a address, f file, target string, accept acceptor) error {
+func (s Store) downloadFrom(ctx context.Context, a address, f File, target string, accept acceptor) error {
 	t := transfer{
 		store: s, address: a, pinned: f.digest != "",
 		partial: a.sibling(target, "partial"), validator: a.sibling(target, "validator"),
@@ -129,7 +129,7 @@ func (s Store) downloadFrom(ctx context.Context, a address, f file, target strin
 	return os.Rename(t.partial, target)
 }
 
-func check(ctx context.Context, a address, f file, path string, accept acceptor) error {
+func check(ctx context.Context, a address, f File, path string, accept acceptor) error {
 	if a.Checksum != "" {
 		if err := fileMatches(ctx, path, a.Checksum); err != nil {
 			return err
@@ -145,7 +145,7 @@ func check(ctx context.Context, a address, f file, path string, accept acceptor)
 
 // keepMember replaces a .tar.gz by one of its members. No name in an archive is ever used as a path.
 func keepMember(ctx context.Context, path, member string) error {
-	documents, err := readTarball(ctx, path, MaxTaskBytes, func(name string) bool { return name == member })
+	documents, err := readTarball(ctx, path, maxReadBytes, func(name string) bool { return name == member })
 	if err != nil {
 		return err
 	}
@@ -153,7 +153,7 @@ func keepMember(ctx context.Context, path, member string) error {
 		return fmt.Errorf("the archive holds %d members of that name", len(documents))
 	}
 	return atomicfile.Write(path, func(w io.Writer) error {
-		_, err := w.Write(documents[0].body)
+		_, err := w.Write(documents[0].Body)
 		return err
 	})
 }

@@ -1,4 +1,4 @@
-package datasets
+package store
 
 import (
 	"cmp"
@@ -52,7 +52,7 @@ func fileMatches(ctx context.Context, path string, wanted ...checksum) error {
 
 // checkPacked accepts a large file by the checksum of a known copy, which is
 // quick, or else by that of what it unpacks to.
-func (s Store) checkPacked(ctx context.Context, f file, path string) error {
+func (s Store) checkPacked(ctx context.Context, f File, path string) error {
 	if f.digest == "" {
 		return s.checkUnpinned(ctx, f, path)
 	}
@@ -72,7 +72,7 @@ func (s Store) checkPacked(ctx context.Context, f file, path string) error {
 // checkUnpinned accepts a file that changes upstream by the checksums inside it.
 // Reading them takes an hour for a Wikipedia dump, so the digest of a file that
 // passed is kept. A mirror's copy has no stand-in, and is checked as it is used.
-func (s Store) checkUnpinned(ctx context.Context, f file, path string) error {
+func (s Store) checkUnpinned(ctx context.Context, f File, path string) error {
 	r, err := unpack.Open(ctx, path)
 	if err != nil {
 		return err
@@ -82,7 +82,7 @@ func (s Store) checkUnpinned(ctx context.Context, f file, path string) error {
 		return errors.New("it is empty")
 	}
 	if path == s.inMirror(f) {
-		if s.patience.noDownloads {
+		if s.NoDownloads {
 			return unpackWhole(ctx, r)
 		}
 		return nil

@@ -1,6 +1,7 @@
-package datasets
+package store
 
 import (
+	"archive/tar"
 	"bytes"
 	"context"
 	"errors"
@@ -22,7 +23,24 @@ import (
 	"sentbench/internal/progress"
 )
 
-var payload = zipped(document{"text8", func() (text []byte) {
+const (
+	text8     = "text8/text8.zip"
+	rareWords = "rarewords/luong_rare.txt"
+	dumpFile  = "wikipedia/enwiki-latest-pages-articles-multistream.xml.bz2"
+)
+
+func (s Store) get(ctx context.Context, name string) (string, error) {
+	path, _, err := s.Locate(ctx, must(s.Files(name)))
+	return path, err
+}
+
+func verify(t *testing.T, s Store, name string) error {
+	s.NoDownloads = true
+	_, err := s.get(t.Context(), name)
+	return err
+}
+
+var payload = zipped(Member{"text8", func() (text []byte) {
 	for i := range 3000 {
 		text = fmt.Appendf(text, "word%d ", i*i)
 	}
@@ -100,7 +118,7 @@ func text8Store(t *testing.T, servers ...*server) Store {
 
 func wantCorpus(t *testing.T, store Store, name string, want []byte) string {
 	t.Helper()
-	path, err := store.Corpus(t.Context(), name)
+	path, err := store.get(t.Context(), name)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -137,8 +155,8 @@ func TestDownloadRecovers(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			s := serve(t, c.script...)
 			store := text8Store(t, s)
-			wantCorpus(t, store, "text8", payload)
-			wantCorpus(t, store, "text8", payload) // from the cache, with no request
+			wantCorpus(t, store, text8, payload)
+			wantCorpus(t, store, text8, payload) // from the cache, with no request
 			if diff := cmp.Diff(c.ranges, s.asked()); diff != "" {
 				t.Error(diff)
 			}
@@ -160,12 +178,12 @@ func TestBadAddressIsReportedAndTheNextTried(t *testing.T) {
 		t.Run(cause, func(t *testing.T) {
 			bad := serve(t, handler)
 			store := text8Store(t, bad)
-			_, err := store.Corpus(t.Context(), "text8")
+			_, err := store.get(t.Context(), text8)
 			wantError(t, err, cause, bad.URL, "put it at "+store.Cache)
-			if place := must(store.Find("text8")).Place; place != ToDownload {
+			if place := must(store.Find(must(store.Files(text8)), true, 0)).Place; place != ToDownload {
 				t.Errorf("a failed download left the file %s", place)
 			}
-			if _, err := text8Store(t, bad, serve(t, content(payload))).Corpus(t.Context(), "text8"); err != nil {
+			if _, err := text8Store(t, bad, serve(t, content(payload))).get(t.Context(), text8); err != nil {
 				t.Error(err)
 			}
 		})
@@ -175,18 +193,18 @@ func TestBadAddressIsReportedAndTheNextTried(t *testing.T) {
 func TestSilentServerIsLeft(t *testing.T) {
 	store := text8Store(t, serve(t, stalls, content(payload)))
 	store.patience.longestSilent = 200 * time.Millisecond
-	wantCorpus(t, store, "text8", payload)
+	wantCorpus(t, store, text8, payload)
 }
 
 // interrupted leaves a partial download, as Ctrl-C does.
 func interrupted(t *testing.T, store Store) (partial string) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	_, err := store.Corpus(progress.With(ctx, func(done, _ int64) {
+	_, err := store.get(progress.With(ctx, func(done, _ int64) {
 		if done == 1000 {
 			cancel()
 		}
-	}), "text8")
+	}), text8)
 	if !errors.Is(err, context.Canceled) {
 		t.Fatalf("error %v, want the cancellation", err)
 	}
@@ -206,10 +224,10 @@ func TestLaterRunResumes(t *testing.T) {
 			s := serve(t, stalls, content(payload))
 			store := text8Store(t, s)
 			write(t, interrupted(t, store), c.left)
-			if left := must(store.Find("text8")).DownloadBytes; left != int64(len(payload)-len(c.left)) {
+			if left := must(store.Find(must(store.Files(text8)), true, 0)).DownloadBytes; left != int64(len(payload)-len(c.left)) {
 				t.Errorf("%d bytes to download", left)
 			}
-			wantCorpus(t, store, "text8", payload)
+			wantCorpus(t, store, text8, payload)
 			if diff := cmp.Diff(c.ranges, s.asked()); diff != "" {
 				t.Error(diff)
 			}
@@ -225,8 +243,8 @@ func TestUnpinnedFileIsNeverSpliced(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			store := storeWith(t, "site: %s", serve(t, script...).URL)
-			wantCorpus(t, store, "wikipedia", newer)
-			if digest := must(store.Describe("wikipedia")).Digest; digest != "" {
+			wantCorpus(t, store, dumpFile, newer)
+			if digest := must(store.Files(dumpFile))[0].Digest(); digest != "" {
 				t.Errorf("digest %q for a file that changes", digest)
 			}
 		})
@@ -240,7 +258,7 @@ func TestUnpinnedFileMustUnpackWhole(t *testing.T) {
 	for cause, served := range map[string][]byte{"not compressed": []byte(`{"error": "quota"}`), "damaged": flipped, "cut short": dump[:len(dump)-20]} {
 		t.Run(cause, func(t *testing.T) {
 			s := serve(t, content(served))
-			_, err := storeWith(t, "site: %s", s.URL).Corpus(t.Context(), "wikipedia")
+			_, err := storeWith(t, "site: %s", s.URL).get(t.Context(), dumpFile)
 			wantError(t, err, cause, s.URL)
 			if asked := len(s.asked()); asked != 1+wrongFileRetries {
 				t.Errorf("%d requests", asked)
@@ -250,12 +268,12 @@ func TestUnpinnedFileMustUnpackWhole(t *testing.T) {
 
 	store := storeWith(t, "site: %s", serve(t, content(dump)).URL)
 	for _, damaged := range [][]byte{flipped, dump[1:], nil} {
-		write(t, wantCorpus(t, store, "wikipedia", dump), damaged)
-		wantError(t, store.Verify(t.Context(), "wikipedia"), "damaged", "fetch it again")
+		write(t, wantCorpus(t, store, dumpFile, dump), damaged)
+		wantError(t, verify(t, store, dumpFile), "damaged", "fetch it again")
 	}
 	store.Mirror = t.TempDir()
-	mirrored := write(t, filepath.Join(store.Mirror, must(store.Find("wikipedia")).Files[0]), flipped)
-	wantError(t, store.Verify(t.Context(), "wikipedia"), mirrored+": damaged")
+	mirrored := write(t, filepath.Join(store.Mirror, must(store.Find(must(store.Files(dumpFile)), true, 0)).Files[0]), flipped)
+	wantError(t, verify(t, store, dumpFile), mirrored+": damaged")
 }
 
 func TestOneDownloadServesMany(t *testing.T) {
@@ -264,7 +282,7 @@ func TestOneDownloadServesMany(t *testing.T) {
 	var group sync.WaitGroup
 	for range 6 { // each opens the lock file itself, as a process would
 		group.Go(func() {
-			if _, err := store.Corpus(t.Context(), "text8"); err != nil {
+			if _, err := store.get(t.Context(), text8); err != nil {
 				t.Error(err)
 			}
 		})
@@ -277,26 +295,26 @@ func TestOneDownloadServesMany(t *testing.T) {
 
 func TestDamagedDownloadIsReplaced(t *testing.T) {
 	store := text8Store(t, serve(t, content(payload)))
-	path := write(t, wantCorpus(t, store, "text8", payload), payload[1:])
-	wantError(t, store.Verify(t.Context(), "text8"), path, "damaged", "fetch it again")
-	wantCorpus(t, store, "text8", payload)
+	path := write(t, wantCorpus(t, store, text8, payload), payload[1:])
+	wantError(t, verify(t, store, text8), path, "damaged", "fetch it again")
+	wantCorpus(t, store, text8, payload)
 }
 
 func TestSiteMustServeThePinnedBytes(t *testing.T) {
 	store := storeWith(t, "site: %s", serve(t, content([]byte("a\tb\t1\n"))).URL)
-	_, err := store.Task(t.Context(), "rarewords", Options{})
+	_, _, err := store.Read(t.Context(), rareWords)
 	wantError(t, err, "/rarewords/luong_rare.txt: wrong checksum", "not tried (offline)")
 }
 
 func TestOnlyTheNamedMemberIsTaken(t *testing.T) {
 	wanted := []byte("a\tb\t1\nc\td\t2\ne\tf\t3\n")
-	archive := tarball(document{"../../../escaped", []byte("x")}, document{"./pairs", wanted})
+	archive := tarball(Member{"../../../escaped", []byte("x")}, Member{"./pairs", wanted})
 	store := storeWith(t, "files: {rarewords/luong_rare.txt: {copies: [{checksum: %s}, {url: %s, member: pairs}]}}",
 		sha(wanted), serve(t, content(archive)).URL)
 	outer := store.Cache
 	store.Cache = filepath.Join(outer, "a", "b", "c")
-	if task := must(store.Task(t.Context(), "rarewords", Options{})); len(task.Gold) != 3 {
-		t.Errorf("read %v", task)
+	if got, _, err := store.Read(t.Context(), rareWords); !bytes.Equal(got, wanted) {
+		t.Errorf("read %q, %v", got, err)
 	}
 	must(0, filepath.WalkDir(outer, func(path string, d os.DirEntry, err error) error {
 		if d.Name() == "escaped" {
@@ -321,5 +339,19 @@ func TestClientSettings(t *testing.T) {
 	got := []time.Duration{patience{}.pause(0, nil), patience{}.pause(2, nil), patience{}.pause(0, busy), patience{}.pause(0, absurd)}
 	if diff := cmp.Diff([]time.Duration{firstPause, 4 * firstPause, 7 * time.Second, longestPause}, got); diff != "" {
 		t.Error(diff)
+	}
+}
+
+func TestTarballLimits(t *testing.T) {
+	var huge bytes.Buffer
+	must(0, tar.NewWriter(&huge).WriteHeader(&tar.Header{Name: "a", Size: 1 << 40}))
+	for name, archive := range map[string][]byte{
+		"declared": gzipped(huge.Bytes()),
+		"streamed": tarball(slices.Repeat([]Member{{"empty", nil}}, 100)...),
+	} {
+		_, err := readTarball(t.Context(), write(t, filepath.Join(t.TempDir(), name), archive), 10_000, func(string) bool { return true })
+		if !errors.Is(err, errTooLarge) {
+			t.Errorf("%s: %v", name, err)
+		}
 	}
 }

@@ -1,4 +1,4 @@
-package datasets
+package store
 
 import (
 	"errors"
@@ -10,7 +10,7 @@ import (
 )
 
 // Downloads lists the files in the cache that the store made and can make again:
-// downloads, whole or partial, and corpora that it wrote. It leaves out anything
+// downloads, whole or partial. It leaves out anything
 // else, such as a file without an address, which a user must have put there.
 func (s Store) Downloads() ([]string, error) {
 	builtIn, err := builtInCatalogue()
@@ -25,11 +25,6 @@ func (s Store) Downloads() ([]string, error) {
 		patterns = append(patterns, folder+"/("+digest+"/("+note+")?|"+note+")"+name)
 		if slices.ContainsFunc(f.Copies, func(a address) bool { return a.URL != "" }) {
 			patterns = append(patterns, regexp.QuoteMeta(path))
-		}
-	}
-	for _, e := range entries() {
-		if e.texts != nil {
-			patterns = append(patterns, e.Name+"/"+digest+`\.txt`)
 		}
 	}
 	own := regexp.MustCompile("^(" + strings.Join(patterns, "|") + ")$")

@@ -1,4 +1,4 @@
-package datasets
+package store
 
 import (
 	"cmp"
@@ -18,28 +18,28 @@ import (
 const shortDigest = 16
 
 // acceptor checks that the file at path is f. It may keep what it read.
-type acceptor func(ctx context.Context, f file, path string) error
+type acceptor func(ctx context.Context, f File, path string) error
 
-func (s Store) inCache(f file) (string, error) {
+func (s Store) inCache(f File) (string, error) {
 	if s.Cache == "" {
-		return "", fmt.Errorf("%s is not in a mirror, and there is no cache folder to keep it in", f.path)
+		return "", fmt.Errorf("%s is not in a mirror, and there is no cache folder to keep it in", f.Path)
 	}
-	folder, name := path.Split(f.path)
-	if f.replaced { // so that a trial with other data never overwrites the real thing
+	folder, name := path.Split(f.Path)
+	if f.Replaced { // so that a trial with other data never overwrites the real thing
 		folder += string(f.digest[:shortDigest])
 	}
 	return filepath.Join(s.Cache, "data", folder, name), nil
 }
 
 // inMirror and cached return "" for a file that is not there.
-func (s Store) inMirror(f file) string {
+func (s Store) inMirror(f File) string {
 	if s.Mirror == "" {
 		return ""
 	}
-	return ifPresent(filepath.Join(s.Mirror, f.path))
+	return ifPresent(filepath.Join(s.Mirror, f.Path))
 }
 
-func (s Store) cached(f file) string {
+func (s Store) cached(f File) string {
 	target, _ := s.inCache(f)
 	return ifPresent(target)
 }
@@ -52,7 +52,7 @@ func ifPresent(path string) string {
 }
 
 // locate returns the path of whichever of the files, all with the same content, it can get first.
-func (s Store) locate(ctx context.Context, files []file, accept acceptor) (string, file, error) {
+func (s Store) locate(ctx context.Context, files []File, accept acceptor) (string, File, error) {
 	for _, f := range files {
 		found := s.inMirror(f)
 		if found == "" {
@@ -64,7 +64,7 @@ func (s Store) locate(ctx context.Context, files []file, accept acceptor) (strin
 			return found, f, nil
 		case ctx.Err() != nil:
 			return "", f, ctx.Err()
-		case !f.replaced: // where it is replaced, the mirror's copy is merely the usual data
+		case !f.Replaced: // where it is replaced, the mirror's copy is merely the usual data
 			return "", f, inputerr.At(found, 0, "damaged: %w; replace it, or remove it from the mirror", err)
 		}
 	}
@@ -78,8 +78,8 @@ func (s Store) locate(ctx context.Context, files []file, accept acceptor) (strin
 			causes = append(causes, fmt.Sprintf("%s: damaged: %v", found, err))
 		}
 	}
-	if s.patience.noDownloads && len(causes) > 0 {
-		return "", file{}, errors.Join(ctx.Err(), fmt.Errorf("%s; fetch it again", causes[0]))
+	if s.NoDownloads && len(causes) > 0 {
+		return "", File{}, errors.Join(ctx.Err(), fmt.Errorf("%s; fetch it again", causes[0]))
 	}
 	for _, f := range files {
 		if !slices.ContainsFunc(f.Copies, s.mayTry) {
@@ -92,13 +92,13 @@ func (s Store) locate(ctx context.Context, files []file, accept acceptor) (strin
 		causes = append(causes, failures...)
 	}
 	if ctx.Err() != nil {
-		return "", file{}, ctx.Err()
+		return "", File{}, ctx.Err()
 	}
-	return "", file{}, s.missing(files, causes)
+	return "", File{}, s.missing(files, causes)
 }
 
 // missing says what went wrong with each copy, and which file to put where.
-func (s Store) missing(files []file, causes []string) error {
+func (s Store) missing(files []File, causes []string) error {
 	target, err := s.inCache(files[0])
 	if err != nil {
 		return err
@@ -114,7 +114,7 @@ func (s Store) missing(files []file, causes []string) error {
 		causes = []string{"it has no download address"}
 	}
 	return fmt.Errorf("cannot get %s; put it at %s, or at %s in the folder that SENTBENCH_MIRROR names\n  %s",
-		path.Base(files[0].path), target, files[0].path, strings.Join(causes, "\n  "))
+		path.Base(files[0].Path), target, files[0].Path, strings.Join(causes, "\n  "))
 }
 
 // Place is where an item would be taken from.
@@ -139,39 +139,8 @@ type Holding struct {
 	Notices       []string // addresses of the makers' notes and licences
 }
 
-// Find says where an item is, without reading or downloading it.
-func (s Store) Find(name string) (Holding, error) {
-	e, files, err := s.resolve(name)
-	if err != nil || len(files) == 0 {
-		return Holding{Place: Generated}, err
-	}
-	builtIn, err := builtInCatalogue()
-	h := Holding{Notices: builtIn.Notices[path.Dir(files[0].path)]}
-	for _, f := range files {
-		h.Files = append(h.Files, f.path)
-		for _, a := range f.Copies {
-			if a.URL != "" {
-				h.Addresses = append(h.Addresses, a.String())
-			}
-		}
-	}
-	files = s.nearestFirst(files)
-	if e.needsOneFile() {
-		files = files[:1]
-	}
-	for _, f := range files {
-		if h.Place = s.place(f); h.Place == ToDownload || h.Place == Missing {
-			h.DownloadBytes += s.bytesToFetch(f, e.bytesPerToken*cmp.Or(f.Tokens, e.Tokens))
-		}
-	}
-	if len(files) == 1 {
-		h.Path = cmp.Or(s.inMirror(files[0]), s.cached(files[0]))
-	}
-	return h, err
-}
-
 // bytesToFetch allows for a partial download. guess stands for a size that the catalogue lacks.
-func (s Store) bytesToFetch(f file, guess int64) int64 {
+func (s Store) bytesToFetch(f File, guess int64) int64 {
 	target, _ := s.inCache(f) // with no cache, nothing has been fetched
 	var size, fetched int64
 	for _, a := range f.Copies {
@@ -190,23 +159,7 @@ func sizeOf(path string) int64 {
 	return 0
 }
 
-// Available fails if an item is neither on this machine nor to be had by download. It reads no data.
-func (s Store) Available(name string) error {
-	e, files, err := s.resolve(name)
-	if err != nil {
-		return err
-	}
-	lost := slices.DeleteFunc(slices.Clone(files), func(f file) bool { return s.place(f) != Missing })
-	switch {
-	case !e.needsOneFile() && len(lost) > 0:
-		return s.missing(lost[:1], nil)
-	case e.needsOneFile() && len(lost) == len(files):
-		return s.missing(lost, nil)
-	}
-	return nil
-}
-
-func (s Store) place(f file) Place {
+func (s Store) place(f File) Place {
 	switch {
 	case s.inMirror(f) != "":
 		return InMirror
@@ -218,9 +171,52 @@ func (s Store) place(f file) Place {
 	return Missing
 }
 
-func (s Store) nearestFirst(files []file) []file {
+func (s Store) nearestFirst(files []File) []File {
 	order := []Place{InMirror, InCache, ToDownload, Missing}
-	return slices.SortedStableFunc(slices.Values(files), func(a, b file) int {
+	return slices.SortedStableFunc(slices.Values(files), func(a, b File) int {
 		return slices.Index(order, s.place(a)) - slices.Index(order, s.place(b))
 	})
+}
+
+// Find says where a set of files is, without reading or downloading them. If
+// oneIsEnough, they all have the same content. guess stands for a size that the catalogue lacks.
+func (s Store) Find(files []File, oneIsEnough bool, guess int64) (Holding, error) {
+	builtIn, err := builtInCatalogue()
+	h := Holding{Notices: builtIn.Notices[path.Dir(files[0].Path)]}
+	for _, f := range files {
+		h.Files = append(h.Files, f.Path)
+		for _, a := range f.Copies {
+			if a.URL != "" {
+				h.Addresses = append(h.Addresses, a.String())
+			}
+		}
+	}
+	files = s.nearestFirst(files)
+	if oneIsEnough {
+		files = files[:1]
+	}
+	for _, f := range files {
+		if h.Place = s.place(f); h.Place == ToDownload || h.Place == Missing {
+			h.DownloadBytes += s.bytesToFetch(f, guess)
+		}
+	}
+	if len(files) == 1 {
+		h.Path = cmp.Or(s.inMirror(files[0]), s.cached(files[0]))
+	}
+	return h, err
+}
+
+// AtHand reports whether the files are in the mirror or the cache.
+func (h Holding) AtHand() bool { return h.Place == InMirror || h.Place == InCache }
+
+// Available fails if the files are neither on this machine nor to be had by download.
+func (s Store) Available(files []File, oneIsEnough bool) error {
+	lost := slices.DeleteFunc(slices.Clone(files), func(f File) bool { return s.place(f) != Missing })
+	switch {
+	case !oneIsEnough && len(lost) > 0:
+		return s.missing(lost[:1], nil)
+	case oneIsEnough && len(lost) == len(files):
+		return s.missing(lost, nil)
+	}
+	return nil
 }
