@@ -20,6 +20,8 @@ const (
 	MetricMacroF1  Metric = "macro_f1"
 	MetricPearson  Metric = "pearson"
 	MetricSpearman Metric = "spearman"
+	// MetricMean is the mean of the items' own scores, such as each query's nDCG.
+	MetricMean Metric = "mean"
 )
 
 // Metrics lists every Metric.

@@ -21,7 +21,8 @@ const (
 	ManifestFile = "manifest.json"
 )
 
-const manifestFormat = 1
+// manifestFormat 2 added the evaluations and the sources' settings. See [Manifest.Upgrade].
+const manifestFormat = 2
 
 type file struct {
 	name    string
@@ -94,6 +95,7 @@ func Read(dir string) (*Manifest, Set, error) {
 	if err != nil {
 		return nil, Set{}, err
 	}
+	manifest.Upgrade(set.Records)
 	return manifest, set, nil
 }
 

@@ -39,13 +39,15 @@ type Machine struct {
 // Study describes the rows whose study column is Name.
 type Study struct {
 	Name        string    `json:"name"`
-	Experiment  string    `json:"experiment"` // classification, similarity, words, bound or arguments
+	Experiment  string    `json:"experiment"` // as the study names it: a kind of evaluation, or "eval" for several
 	Description string    `json:"description,omitempty"`
 	Config      string    `json:"config"`            // YAML, with the profile and overrides applied
 	Sources     []Source  `json:"sources"`           // in the study's order
 	Methods     []string  `json:"methods,omitempty"` // names, in the study's order
 	Tasks       []string  `json:"tasks,omitempty"`   // leaf tasks, in the study's order
 	Ours        []Setting `json:"ours,omitempty"`    // settings that the paper leaves open
+
+	Evaluations []Evaluation `json:"evaluations"`
 }
 
 // Origin is where a source's vectors come from.
@@ -61,6 +63,7 @@ const (
 // Source describes the rows of a study whose source column is Label.
 type Source struct {
 	Label     string `json:"label"`
+	Name      string `json:"name"` // the label without its swept settings
 	Origin    Origin `json:"origin"`
 	Model     string `json:"model,omitempty"`
 	Corpus    string `json:"corpus,omitempty"`
@@ -69,6 +72,11 @@ type Source struct {
 	Dim       int    `json:"dim,omitempty"`
 	Tokeniser string `json:"tokeniser,omitempty"`
 	Repeats   int    `json:"repeats,omitempty"` // words that a loaded file lists more than once
+
+	// Settings holds every setting that made the vectors, defaults included.
+	Settings Params `json:"settings,omitempty"`
+	// Swept names the settings that the label shows.
+	Swept []string `json:"swept,omitempty"`
 }
 
 // Setting is a value that the run used, with a note on what it means.

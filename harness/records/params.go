@@ -40,6 +40,19 @@ func (p Params) Float(name string) (float64, bool) {
 	return value, err == nil
 }
 
+// Includes reports whether p has each of the wanted settings. Numbers match by
+// their value, so 13 and 13.0 are the same.
+func (p Params) Includes(wanted Params) bool {
+	for name, text := range wanted {
+		have, isNumber := p.Float(name)
+		want, wantsNumber := wanted.Float(name)
+		if sameNumber := isNumber && wantsNumber && have == want; !sameNumber && p[name] != text {
+			return false
+		}
+	}
+	return true
+}
+
 // Labelled joins a name and its settings: "pmi(window=2)", or the bare name.
 func Labelled(name, params string) string {
 	if params == "" {

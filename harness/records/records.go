@@ -32,12 +32,23 @@ type Record struct {
 	Value  float64
 }
 
-// Items holds a cell's outcome on each test item, in the task's order: class
-// numbers for labelled texts, or gold scores and cosines for pairs.
+// Items holds a cell's outcome on each test item, in the task's order.
 type Items struct {
 	Cell
-	Gold      []float64
-	Predicted []float64
+	// Gold and Predicted hold class numbers for labelled texts, gold scores and
+	// cosines for pairs, or 1 and whether the answer was right for questions.
+	// Both are nil if the cell has only Scores.
+	Gold, Predicted []float64
+	// Scores holds each item's own score, for each metric that is their mean.
+	Scores map[string][]float64
+	// Classes names the class numbers.
+	Classes []string
+	// Numbers gives each item's place in the task, from 0 and rising, where a
+	// source may cover only some of them. Otherwise it is nil.
+	Numbers []int
+	// Candidates identifies the answers that could be given, where they depend
+	// on the source. Only items with the same Candidates can be compared.
+	Candidates string
 }
 
 // Set is the output of one step, or of a whole run.

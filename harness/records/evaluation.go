@@ -1,0 +1,96 @@
+package records
+
+import (
+	"slices"
+
+	"sentbench/stats"
+)
+
+// Evaluation describes the rows that one kind of evaluation added to a study.
+// The kind's package declares it, and reports, comparisons and the gate know
+// no more of a kind than this.
+type Evaluation struct {
+	Kind    string   `json:"kind"`    // such as "classification"
+	Tasks   []Task   `json:"tasks"`   // in the study's order
+	Metrics []Metric `json:"metrics"` // in the order of a table's columns
+}
+
+// Task describes the rows whose task column is Name.
+type Task struct {
+	Name string `json:"name"`
+	// Pools names the tasks whose items this one scores together. It is empty
+	// for a leaf task, and only leaf tasks count in a test across tasks.
+	Pools []string `json:"pools,omitempty"`
+	// Notes are sentences that belong beside the task's scores, such as which labels were merged.
+	Notes []string `json:"notes,omitempty"`
+}
+
+// Metric describes the rows whose metric column is Name.
+type Metric struct {
+	Name    string    `json:"name"`
+	Title   string    `json:"title,omitempty"` // for a column's head, such as "macro-F1"; by default the name
+	Role    Role      `json:"role,omitempty"`
+	Better  Direction `json:"better,omitempty"`
+	Percent bool      `json:"percent,omitempty"` // shown × 100
+	// Statistic computes the metric from a cell's Items. A metric that has one
+	// gets intervals and paired tests over items.
+	Statistic stats.Metric `json:"statistic,omitempty"`
+	Tolerance Tolerance    `json:"tolerance,omitzero"`
+}
+
+// Role says where a report shows a metric.
+type Role string
+
+// The roles of a metric.
+const (
+	// Detail is shown apart from the scores.
+	Detail Role = ""
+	// Main ranks methods. A task's main metric is the first of these that it recorded.
+	Main Role = "main"
+	// Secondary is shown beside the main metric, wherever it was recorded.
+	Secondary Role = "secondary"
+	// Choice is a setting that cross-validation chose.
+	Choice Role = "choice"
+	// Coverage says how much of a task the vectors reached: a share if Percent is set, and otherwise a count.
+	Coverage Role = "coverage"
+)
+
+// Direction says which way a metric improves. It is empty if neither way does.
+type Direction string
+
+// The directions of a metric.
+const (
+	Higher Direction = "higher"
+	Lower  Direction = "lower"
+)
+
+// Tolerance says how far the gate lets a metric move by default. For a value v
+// and the gate's base tolerance b, that is the greatest of Base·b,
+// Relative·b·|v|, Share·|v| and Least. The zero Tolerance suits a score, and
+// means Base 1 and Relative 1.
+type Tolerance struct {
+	Base     float64 `json:"base,omitempty"`
+	Relative float64 `json:"relative,omitempty"`
+	Share    float64 `json:"share,omitempty"`
+	Least    float64 `json:"least,omitempty"`
+
+	Exact bool `json:"exact,omitempty"` // rounding has no bearing on the metric, so it may not move
+	Any   bool `json:"any,omitempty"`   // the row only has to be there
+}
+
+// Metric returns the description of a metric on a task. A task that no
+// evaluation lists, such as a group of tasks, takes the first of that name.
+func (s Study) Metric(task, name string) Metric {
+	found := Metric{Name: name}
+	for _, evaluation := range slices.Backward(s.Evaluations) {
+		i := slices.IndexFunc(evaluation.Metrics, func(m Metric) bool { return m.Name == name })
+		if i < 0 {
+			continue
+		}
+		found = evaluation.Metrics[i]
+		if slices.ContainsFunc(evaluation.Tasks, func(t Task) bool { return t.Name == task }) {
+			break
+		}
+	}
+	return found
+}
