@@ -13,7 +13,7 @@ import (
 	"gopkg.in/yaml.v3"
 )
 
-//go:embed *.yaml
+//go:embed critique.yaml transfer.yaml
 var files embed.FS
 
 // Paper is one file of this folder.

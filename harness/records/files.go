@@ -95,7 +95,9 @@ func Read(dir string) (*Manifest, Set, error) {
 	if err != nil {
 		return nil, Set{}, err
 	}
-	manifest.Upgrade(set.Records)
+	if manifest.Format == 1 {
+		manifest.Upgrade(set.Records)
+	}
 	return manifest, set, nil
 }
 

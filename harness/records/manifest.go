@@ -1,5 +1,7 @@
 package records
 
+import "sentbench/configs/settings"
+
 // Manifest says how a run's records came about. Reports draw from it and from
 // the records alone.
 type Manifest struct {
@@ -74,7 +76,7 @@ type Source struct {
 	Repeats   int    `json:"repeats,omitempty"` // words that a loaded file lists more than once
 
 	// Settings holds every setting that made the vectors, defaults included.
-	Settings Params `json:"settings,omitempty"`
+	Settings settings.Values `json:"settings,omitzero"`
 	// Swept names the settings that the label shows.
 	Swept []string `json:"swept,omitempty"`
 }

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"sentbench/configs/settings"
 )
 
 // Params holds a method's settings, or the swept ones of a source, by name.
@@ -40,17 +42,17 @@ func (p Params) Float(name string) (float64, bool) {
 	return value, err == nil
 }
 
-// Includes reports whether p has each of the wanted settings. Numbers match by
-// their value, so 13 and 13.0 are the same.
-func (p Params) Includes(wanted Params) bool {
-	for name, text := range wanted {
-		have, isNumber := p.Float(name)
-		want, wantsNumber := wanted.Float(name)
-		if sameNumber := isNumber && wantsNumber && have == want; !sameNumber && p[name] != text {
-			return false
+// Values gives the settings their types: what reads as a number is one, and the rest is text.
+func (p Params) Values() settings.Values {
+	var values settings.Values
+	for name, text := range p {
+		if number, ok := settings.ParseNumber(text); ok {
+			values = values.WithNumber(name, number)
+		} else {
+			values = values.WithText(name, text)
 		}
 	}
-	return true
+	return values
 }
 
 // Labelled joins a name and its settings: "pmi(window=2)", or the bare name.

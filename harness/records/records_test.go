@@ -170,8 +170,8 @@ func TestDamagedRunsAreRefused(t *testing.T) {
 		{records.ItemsFile, func(s string) string { return s[:50] + "??" + s[52:] }, "items.npz: is damaged"},
 		{records.ItemsFile, func(string) string { return string(otherItems) }, "items.npz: does not match"},
 		{records.ManifestFile, half, "is damaged"},
-		{records.ManifestFile, replace(`"format": 1`, `"format": 2`), "has format 2"},
-		{records.ManifestFile, replace(`"format": 1`, `"name": "app"`), "states no format"},
+		{records.ManifestFile, replace(`"format": 2`, `"format": 3`), "has format 3"},
+		{records.ManifestFile, replace(`"format": 2`, `"name": "app"`), "states no format"},
 	} {
 		dir, _ := stored(t)
 		edit(t, filepath.Join(dir, c.file), c.change)

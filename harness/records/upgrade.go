@@ -38,8 +38,10 @@ func (s *Study) upgradeSources(rows []Record) {
 	}
 	for i := range s.Sources {
 		if source := &s.Sources[i]; source.Name == "" {
-			source.Name, source.Settings = SplitLabel(source.Label)
-			source.Swept = slices.Sorted(maps.Keys(source.Settings))
+			name, swept := SplitLabel(source.Label)
+			source.Name = name
+			source.Settings = swept.Values()
+			source.Swept = source.Settings.Keys()
 		}
 	}
 }
