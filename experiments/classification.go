@@ -3,7 +3,6 @@ package experiments
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 
 	"sentbench/datasets"
@@ -36,6 +35,8 @@ type classificationJob struct {
 	Classifier classifierSettings
 	Seed       int
 	Select     bool
+	// CopiesShareFolds is set for a user's task. Built-in ones keep their published protocols.
+	CopiesShareFolds bool
 
 	task taskSteps
 }
@@ -44,15 +45,20 @@ type classificationJob struct {
 type round struct{ train, dev, test []int }
 
 // rounds returns the task's own split, or else the folds of nested cross-validation.
-func (j classificationJob) rounds(t *datasets.Task) ([]round, error) {
+func (j classificationJob) rounds(t *storedTask) ([]round, error) {
 	if t.Split != nil {
 		return []round{{t.Indices(datasets.Train), t.Indices(datasets.Dev), t.Indices(datasets.Test)}}, nil
 	}
-	rounds := make([]round, j.Classifier.OuterFolds)
-	if len(t.Labels) < len(rounds) {
-		return nil, fmt.Errorf("%d texts are fewer than the %d outer folds", len(t.Labels), len(rounds))
+	var groups []int
+	if j.CopiesShareFolds {
+		groups = t.Copies
 	}
-	for text, fold := range logreg.StratifiedFolds(t.Labels, len(rounds), j.Seed) {
+	foldOf := logreg.StratifiedFolds(t.Labels, groups, j.Classifier.OuterFolds, j.Seed)
+	rounds := make([]round, slices.Max(foldOf)+1) // with fewer different texts than folds, each is a fold
+	if len(rounds) < 2 {
+		return nil, errors.New("every text has the same words, so there is nothing to classify by")
+	}
+	for text, fold := range foldOf {
 		for i := range rounds {
 			if i == fold {
 				rounds[i].test = append(rounds[i].test, text)
@@ -128,7 +134,7 @@ func (j classificationJob) score(ctx context.Context, w *harness.Work) ([]record
 }
 
 // classify chooses and fits a classifier without the round's test texts, and then labels those.
-func (j classificationJob) classify(ctx context.Context, t *datasets.Task, r round, vectors *wordvec.Matrix) (fit, error) {
+func (j classificationJob) classify(ctx context.Context, t *storedTask, r round, vectors *wordvec.Matrix) (fit, error) {
 	seen := slices.Concat(r.train, r.dev)
 	data := logreg.Data{X: wordvec.CopyRows(vectors, seen), Classes: len(t.Classes)}
 	if x := data.X; slices.Equal(x.Data[x.Stride:], x.Data[:len(x.Data)-x.Stride]) { // each row equals the next
@@ -137,6 +143,9 @@ func (j classificationJob) classify(ctx context.Context, t *datasets.Task, r rou
 	grid := j.Classifier.grid(j.Seed)
 	for i, text := range seen {
 		data.Labels = append(data.Labels, t.Labels[text])
+		if j.CopiesShareFolds {
+			grid.Groups = append(grid.Groups, t.Copies[text])
+		}
 		if len(r.dev) > 0 {
 			grid.Dev = append(grid.Dev, i >= len(r.train))
 		}
@@ -152,7 +161,7 @@ func (j classificationJob) classify(ctx context.Context, t *datasets.Task, r rou
 
 // summariseFits pools the rounds' predictions, in the task's order. Of the
 // choices that the rounds made it reports the commonest.
-func summariseFits(t *datasets.Task, rounds []round, fits []fit, texts *encoder) records.Set {
+func summariseFits(t *storedTask, rounds []round, fits []fit, texts *encoder) records.Set {
 	labelOf := map[int]int{}
 	var heldOut, frequencyCoverage []float64
 	for i, f := range fits {
@@ -161,10 +170,18 @@ func summariseFits(t *datasets.Task, rounds []round, fits []fit, texts *encoder)
 		}
 		heldOut, frequencyCoverage = append(heldOut, f.Accuracy), append(frequencyCoverage, f.frequencyCoverage)
 	}
-	var gold, predicted []float64
+	seen := seenInTraining(t, rounds)
+	var gold, predicted, unseenGold, unseenPredicted []float64
 	for text, label := range t.Labels {
-		if guess, tested := labelOf[text]; tested {
-			gold, predicted = append(gold, float64(label)), append(predicted, float64(guess))
+		guess, tested := labelOf[text]
+		if !tested {
+			continue
+		}
+		gold = append(gold, float64(label))
+		predicted = append(predicted, float64(guess))
+		if !seen[text] {
+			unseenGold = append(unseenGold, float64(label))
+			unseenPredicted = append(unseenPredicted, float64(guess))
 		}
 	}
 	values := map[string]float64{
@@ -174,8 +191,27 @@ func summariseFits(t *datasets.Task, rounds []round, fits []fit, texts *encoder)
 		"chosen_c":           commonest(fits, func(f fit) float64 { return f.C }),
 		"chosen_unit_length": commonest(fits, func(f fit) float64 { return indicator(f.UnitLength) }),
 	}
+	values["test_in_train"] = float64(len(gold) - len(unseenGold))
+	if len(unseenGold) > 0 && len(unseenGold) < len(gold) {
+		values["accuracy_unseen"] = stats.Accuracy(unseenGold, unseenPredicted)
+	}
 	texts.addCoverage(values, stats.Mean(frequencyCoverage))
 	return metrics(values, gold, predicted)
+}
+
+// seenInTraining marks the test texts that have a copy among their round's training texts.
+func seenInTraining(t *storedTask, rounds []round) []bool {
+	seen := make([]bool, len(t.Labels))
+	for _, r := range rounds {
+		trained := make([]bool, len(t.Labels))
+		for _, text := range r.train {
+			trained[t.Copies[text]] = true
+		}
+		for _, text := range r.test {
+			seen[text] = trained[t.Copies[text]]
+		}
+	}
+	return seen
 }
 
 // commonest returns the most frequent value, and of several the least.

@@ -78,5 +78,5 @@ func (p *planner) planClassifier(classifier classifierSettings, pair pairing, t 
 		chosen.Params = params.String()
 		cells = append(cells, chosen)
 	}
-	p.score(step, classificationJob{Encoding: pair.seeded(seed), Classifier: classifier, Seed: seed, Select: pair.selects, task: inputs[0]}, cells...)
+	p.score(step, classificationJob{Encoding: pair.seeded(seed), Classifier: classifier, Seed: seed, Select: pair.selects, CopiesShareFolds: t.job.own != nil, task: inputs[0]}, cells...)
 }

@@ -72,6 +72,15 @@ func (e encoding) encoder(ctx context.Context, w *harness.Work, source sentvec.S
 	return &encoder{methods: e.methods, source: source, bags: bags}, err
 }
 
+// keep drops all texts but those listed.
+func (e *encoder) keep(texts []int) {
+	if e.rows != nil {
+		e.rows = wordvec.CopyRows(e.rows, texts)
+	} else {
+		e.bags = e.bags.Pick(texts)
+	}
+}
+
 // each fits every method on the texts listed in train, or on all if that is
 // nil, and visits its vectors of all the texts, in the methods' order.
 func (e *encoder) each(ctx context.Context, train []int, visit func(variant int, embedding sentvec.Embedding) error) error {

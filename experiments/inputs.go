@@ -4,7 +4,6 @@ import (
 	"os"
 	"path/filepath"
 
-	"sentbench/datasets"
 	"sentbench/datasets/tokenise"
 	"sentbench/harness"
 	"sentbench/sentvec"
@@ -17,8 +16,8 @@ func openVectors(w *harness.Work, source *harness.Step) (*wordvec.Vectors, error
 }
 
 // openTask returns a task without its name. Only word pairs keep their Texts.
-func openTask(w *harness.Work, task *harness.Step) (*datasets.Task, error) {
-	return readJSON[*datasets.Task](w.Input(task), taskFile)
+func openTask(w *harness.Work, task *harness.Step) (*storedTask, error) {
+	return readJSON[*storedTask](w.Input(task), taskFile)
 }
 
 // openTokens returns a task's texts, split by its source's tokeniser.

@@ -79,7 +79,7 @@ func TestDevSetJudgesTheSearch(t *testing.T) {
 }
 
 func TestNestedFoldsTestEachTextOnce(t *testing.T) {
-	task := &datasets.Task{Labels: slices.Repeat([]int{0, 1, 1}, 13)}
+	task := &storedTask{Task: datasets.Task{Labels: slices.Repeat([]int{0, 1, 1}, 13)}}
 	rounds, err := classificationJob{Classifier: classifierSettings{OuterFolds: 10}, Seed: 1}.rounds(task)
 	if err != nil || len(rounds) != 10 {
 		t.Fatalf("%d rounds, error %v", len(rounds), err)

@@ -51,22 +51,24 @@ func (j similarityJob) scoreTask(ctx context.Context, w *harness.Work, source se
 	if err != nil {
 		return err
 	}
+	tested, gold := t.testPairs()
+	texts.keep(tested)
 	return texts.each(ctx, nil, func(variant int, e sentvec.Embedding) error {
-		cosines := make([]float64, len(t.Gold))
+		cosines := make([]float64, len(gold))
 		for i := range cosines {
 			cosines[i] = pairCosine(e.Vectors.Row(2*i), e.Vectors.Row(2*i+1))
 		}
-		pearson, err := stats.Pearson(t.Gold, cosines)
+		pearson, err := stats.Pearson(gold, cosines)
 		if err != nil {
 			return fmt.Errorf("the cosines: %w", err)
 		}
-		spearman, err := stats.Spearman(t.Gold, cosines)
+		spearman, err := stats.Spearman(gold, cosines)
 		if err != nil {
 			return fmt.Errorf("the cosines: %w", err)
 		}
 		values := map[string]float64{"pearson": pearson, "spearman": spearman}
 		texts.addCoverage(values, e.FrequencyCoverage)
-		sets[variant] = metrics(values, t.Gold, cosines)
+		sets[variant] = metrics(values, gold, cosines)
 		return nil
 	})
 }

@@ -9,6 +9,7 @@ import (
 	"sentbench/datasets/tokenise"
 	"sentbench/harness"
 	"sentbench/internal/atomicfile"
+	"sentbench/internal/rng"
 	"sentbench/sentvec"
 )
 
@@ -30,9 +31,13 @@ func (j taskJob) run(ctx context.Context, w *harness.Work) (err error) {
 			return err
 		}
 	}
-	stored := *t
-	if stored.Name = ""; t.Kind != datasets.WordPairs {
+	stored := storedTask{Task: *t}
+	stored.Name = ""
+	if t.Kind != datasets.WordPairs {
 		stored.Texts = nil
+	}
+	if stored.Copies, err = findCopies(ctx, t.Texts); err != nil {
+		return err
 	}
 	if err := writeJSON(w.Dir, taskFile, stored); err != nil || j.Tokeniser == nil {
 		return err
@@ -42,6 +47,45 @@ func (j taskJob) run(ctx context.Context, w *harness.Work) (err error) {
 		return err
 	}
 	return atomicfile.Write(filepath.Join(w.Dir, tokensFile), tokens.Write)
+}
+
+// storedTask is a task as its step hands it on.
+type storedTask struct {
+	datasets.Task
+	// Copies gives for each text the first one that has the same bag of lower-cased words.
+	Copies []int
+}
+
+// testPairs returns the pairs that are scored: the test rows, or all if there is no split.
+func (t *storedTask) testPairs() (texts []int, gold []float64) {
+	for i, score := range t.Gold {
+		if t.Split == nil || t.Split[2*i] == datasets.Test {
+			texts = append(texts, 2*i, 2*i+1)
+			gold = append(gold, score)
+		}
+	}
+	return texts, gold
+}
+
+// findCopies knows a bag by the sum of its words' 64-bit hashes, which no order changes.
+func findCopies(ctx context.Context, texts []string) ([]int, error) {
+	tokens, err := tokenise.Tokeniser{Kind: tokenise.Words, Case: tokenise.Fold}.Texts(ctx, texts)
+	if err != nil {
+		return nil, err
+	}
+	copies := make([]int, len(texts))
+	firstWith := map[uint64]int{}
+	for i := range copies {
+		var bag uint64
+		for _, word := range tokens.Text(i) {
+			bag += rng.Mix(uint64(word+1) * rng.Golden)
+		}
+		if _, seen := firstWith[bag]; !seen {
+			firstWith[bag] = i
+		}
+		copies[i] = firstWith[bag]
+	}
+	return copies, nil
 }
 
 // frequenciesJob reads a list of word frequencies.

@@ -87,7 +87,7 @@ func TestSearchMatchesSeparateFits(t *testing.T) {
 	}
 	requireStationary(t, d, got.Model, 1.3e-6)
 
-	foldOf := StratifiedFolds(d.Labels, g.Folds, g.Seed)
+	foldOf := StratifiedFolds(d.Labels, nil, g.Folds, g.Seed)
 	var want *Selection
 	for _, c := range g.Cs {
 		for _, unitLength := range g.UnitLength {
@@ -203,6 +203,27 @@ func TestTiesGoToTheSimplerChoice(t *testing.T) {
 	}
 }
 
+func TestGroupsShareAFoldAndLeaveNoneEmpty(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		groups := rapid.SliceOf(rapid.IntRange(0, 12)).Draw(t, "groups")
+		labels := rapid.SliceOfN(rapid.IntRange(0, 3), len(groups), len(groups)).Draw(t, "labels")
+		folds := rapid.IntRange(2, 7).Draw(t, "folds")
+		foldOfGroup, used := map[int]int{}, map[int]bool{}
+		for i, fold := range StratifiedFolds(labels, groups, folds, rapid.Int().Draw(t, "seed")) {
+			if earlier, seen := foldOfGroup[groups[i]]; seen && earlier != fold {
+				t.Fatalf("group %d is in folds %d and %d", groups[i], earlier, fold)
+			}
+			foldOfGroup[groups[i]] = fold
+			used[fold] = true
+		}
+		for fold := range min(folds, len(foldOfGroup)) {
+			if !used[fold] {
+				t.Fatalf("fold %d is empty", fold)
+			}
+		}
+	})
+}
+
 func TestFoldsAreBalanced(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		labels, folds := rapid.SliceOf(rapid.IntRange(0, 3)).Draw(t, "labels"), rapid.IntRange(2, 7).Draw(t, "folds")
@@ -210,7 +231,7 @@ func TestFoldsAreBalanced(t *testing.T) {
 		for i := range counts {
 			counts[i] = make([]int, folds)
 		}
-		for i, fold := range StratifiedFolds(labels, folds, rapid.Int().Draw(t, "seed")) {
+		for i, fold := range StratifiedFolds(labels, nil, folds, rapid.Int().Draw(t, "seed")) {
 			counts[labels[i]][fold]++
 			counts[4][fold]++
 		}
@@ -226,7 +247,7 @@ func TestBadInputIsRefused(t *testing.T) {
 	for cause, spoil := range map[string]func(*Data, *Grid){
 		"NaN":             func(d *Data, _ *Grid) { d.X.Data[0] = float32(math.NaN()) },
 		"2 classes":       func(d *Data, _ *Grid) { d.Classes = 1 },
-		"too few for 50":  func(_ *Data, g *Grid) { g.Folds = 50 },
+		"2 different":     func(d *Data, g *Grid) { g.Groups = make([]int, len(d.Labels)) },
 		"c: must be":      func(_ *Data, g *Grid) { g.Cs = []float64{-1, 1} },
 		"development set": func(_ *Data, g *Grid) { g.Dev = make([]bool, 20) },
 	} {

@@ -81,7 +81,7 @@ func (m *Model) Predict(x *kernel.Matrix) []int {
 	const rowsAtOnce = 64
 	problems := m.weights.Rows
 	rows, scores := kernel.NewMatrix(rowsAtOnce, m.weights.Cols), make([]float32, rowsAtOnce*problems)
-	votes := newBallot(x.Rows, problems)
+	predicted := newBestClasses(x.Rows, problems)
 	for lo := 0; lo < x.Rows; lo += rowsAtOnce {
 		n := min(rowsAtOnce, x.Rows-lo)
 		for i := range n {
@@ -89,10 +89,10 @@ func (m *Model) Predict(x *kernel.Matrix) []int {
 		}
 		kernel.Dots(scores, n, m.weights.All(), rows.Span(0, n))
 		for problem := range problems {
-			votes.cast(problem, lo, scores[problem*n:][:n])
+			predicted.offer(problem, lo, scores[problem*n:][:n])
 		}
 	}
-	return votes.class
+	return predicted.class
 }
 
 // Coefficients returns w and b of a class's problem, or with two classes, of
@@ -107,14 +107,14 @@ func (m *Model) Coefficients(problem int) (w []float64, b float64) {
 	return w, b
 }
 
-// ballot finds each row's best class, in whatever order the classes are scored.
-type ballot struct {
+// bestClasses finds each row's best class, in whatever order the classes are scored.
+type bestClasses struct {
 	class []int
 	score []float32
 }
 
-func newBallot(rows, problems int) *ballot {
-	b := &ballot{class: make([]int, rows), score: make([]float32, rows)}
+func newBestClasses(rows, problems int) *bestClasses {
+	b := &bestClasses{class: make([]int, rows), score: make([]float32, rows)}
 	for i := range b.class {
 		b.class[i] = problems // a lone problem's negative class, which scores 0
 		if problems > 1 {
@@ -124,7 +124,7 @@ func newBallot(rows, problems int) *ballot {
 	return b
 }
 
-func (b *ballot) cast(class, firstRow int, scores []float32) {
+func (b *bestClasses) offer(class, firstRow int, scores []float32) {
 	for i, score := range scores {
 		if row := firstRow + i; score > b.score[row] || score == b.score[row] && class < b.class[row] {
 			b.class[row], b.score[row] = class, score

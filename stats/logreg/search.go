@@ -3,14 +3,12 @@ package logreg
 import (
 	"context"
 	"errors"
-	"fmt"
 	"math"
 	"slices"
 	"sync"
 
 	"sentbench/internal/inputerr"
 	"sentbench/internal/kernel"
-	"sentbench/internal/rng"
 )
 
 // Grid is what a search tries, and how it judges.
@@ -23,6 +21,8 @@ type Grid struct {
 	// Dev, if set, marks the rows of a development set. They are then the only
 	// held-out fold, and stay out of the final fit.
 	Dev []bool
+	// Groups, if set, numbers the rows. Rows with the same number share a fold.
+	Groups []int
 }
 
 // DefaultGrid tries C from 0.01 to 10,000, with and without scaling, on 5 folds.
@@ -63,18 +63,6 @@ func (s *Selection) Beats(other *Selection) bool {
 	return !s.UnitLength && other.UnitLength
 }
 
-// StratifiedFolds gives each example a fold. The folds' sizes differ by at most
-// one, and so do their counts of each class.
-func StratifiedFolds(labels []int, folds, seed int) []int {
-	order := rng.New(seed, "folds").Perm(len(labels))
-	slices.SortStableFunc(order, func(a, b int) int { return labels[a] - labels[b] })
-	foldOf := make([]int, len(labels))
-	for place, example := range order {
-		foldOf[example] = place % folds
-	}
-	return foldOf
-}
-
 // plan says which rows each fit leaves out.
 type plan struct {
 	foldOf  []int
@@ -96,11 +84,12 @@ func (g Grid) plan(labels []int) (plan, error) {
 		}
 		return p, nil
 	}
-	if len(labels) < g.Folds {
-		return plan{}, fmt.Errorf("%d training texts are too few for %d folds", len(labels), g.Folds)
+	p := plan{foldOf: StratifiedFolds(labels, g.Groups, g.Folds, g.Seed), final: noFold}
+	p.folds = slices.Max(p.foldOf) + 1 // with fewer groups than folds, each group is a fold
+	if p.folds < 2 {
+		return plan{}, errors.New("cross-validation needs at least 2 different training texts")
 	}
-	p := plan{foldOf: StratifiedFolds(labels, g.Folds, g.Seed), folds: g.Folds, final: noFold}
-	for fold := range g.Folds {
+	for fold := range p.folds {
 		p.heldOut = append(p.heldOut, fold)
 	}
 	return p, nil
@@ -127,7 +116,7 @@ func Search(ctx context.Context, d Data, g Grid) (*Selection, error) {
 			return nil, err
 		}
 		for _, point := range path {
-			candidate := &Selection{Choice: Choice{C: point.c, UnitLength: unitLength}, Accuracy: x.accuracy(point.votes, p.heldOut)}
+			candidate := &Selection{Choice: Choice{C: point.c, UnitLength: unitLength}, Accuracy: x.accuracy(point.predicted, p.heldOut)}
 			if candidate.Beats(best) {
 				best, bestDesign, bestStart = candidate, x, point.weights
 			}
@@ -141,17 +130,17 @@ func Search(ctx context.Context, d Data, g Grid) (*Selection, error) {
 
 // pathPoint is what the folds found at one C.
 type pathPoint struct {
-	c       float64
-	votes   *ballot        // for each row, by the fits that did not see it
-	weights *kernel.Matrix // averaged over the folds
+	c         float64
+	predicted *bestClasses   // for each row, by the fits that did not see it
+	weights   *kernel.Matrix // averaged over the folds
 }
 
 func followPath(ctx context.Context, x *design, heldOut []int, cs []float64, tolerance float64) ([]pathPoint, error) {
 	path := make([]pathPoint, len(cs))
 	for i, c := range cs {
-		path[i] = pathPoint{c: c, votes: newBallot(x.rows.Rows, x.problems), weights: kernel.NewMatrix(x.problems, x.rows.Cols)}
+		path[i] = pathPoint{c: c, predicted: newBestClasses(x.rows.Rows, x.problems), weights: kernel.NewMatrix(x.problems, x.rows.Cols)}
 	}
-	var voting sync.Mutex
+	var predicting sync.Mutex
 	return path, eachGroup(ctx, x, heldOut, func(s *solver) error {
 		s.startFrom(ctx, nil)
 		for _, point := range path {
@@ -160,20 +149,20 @@ func followPath(ctx context.Context, x *design, heldOut []int, cs []float64, tol
 			}
 			s.storeMeans(point.weights)
 			s.scoreHeldOut(func(class, firstRow int, scores []float32) {
-				voting.Lock()
-				defer voting.Unlock()
-				point.votes.cast(class, firstRow, scores)
+				predicting.Lock()
+				defer predicting.Unlock()
+				point.predicted.offer(class, firstRow, scores)
 			})
 		}
 		return nil
 	})
 }
 
-func (x *design) accuracy(votes *ballot, heldOut []int) float64 {
+func (x *design) accuracy(predicted *bestClasses, heldOut []int) float64 {
 	correct := make([]int, len(x.foldSizes))
 	for _, c := range x.chunks {
 		for i := c.lo; i < c.hi; i++ {
-			if votes.class[i] == x.labels[i] {
+			if predicted.class[i] == x.labels[i] {
 				correct[c.fold]++
 			}
 		}
