@@ -12,9 +12,10 @@ import (
 // keys and values, so they can be map keys. In JSON they are an object with
 // sorted keys. Asking for a key that is absent, or of another kind, is a bug, and panics.
 type Values struct {
-	// lines has "key=literal\n" for each key, in order. A literal is a number,
-	// true or false, a list of numbers in square brackets, or a quoted text.
-	lines string
+	// Canonical has "key=literal\n" for each key, in order. A literal is a
+	// number, true or false, a list of numbers in square brackets, or a quoted
+	// text. The field is exported so that the keys of cached steps include it.
+	Canonical string
 }
 
 func valuesOf(literals map[string]string) Values {
@@ -27,7 +28,7 @@ func valuesOf(literals map[string]string) Values {
 
 // each visits the keys in order, with their literals.
 func (v Values) each(yield func(key, literal string) bool) {
-	for line := range strings.Lines(v.lines) {
+	for line := range strings.Lines(v.Canonical) {
 		key, literal, _ := strings.Cut(strings.TrimSuffix(line, "\n"), "=")
 		if !yield(key, literal) {
 			return
