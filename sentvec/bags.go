@@ -28,7 +28,9 @@ type Bag struct {
 	Rows   []int32   // its distinct known words, as rising rows of the word vectors
 	Counts []float32 // how often each occurs
 	Known  int       // |S|, the sum of Counts
-	Tokens int       // known or not
+	Tokens int       // its words, known or not, as the words tokeniser finds them
+
+	coverage tokenise.Coverage
 }
 
 // Bags is a collection of texts, looked up in one set of word vectors.
@@ -44,7 +46,7 @@ func NewBags(ctx context.Context, texts *tokenise.Texts, v *wordvec.Vectors) (*B
 	if err != nil {
 		return nil, err
 	}
-	return countBags(ctx, texts.Len(), texts.Text, rowOf, v)
+	return countBags(ctx, texts.Len(), texts.Marked, texts.Words, rowOf, v)
 }
 
 // rowsOf returns each word's row of v, or -1.
@@ -62,8 +64,8 @@ func rowsOf(ctx context.Context, words []string, v *wordvec.Vectors) ([]int32, e
 	})
 }
 
-// countBags makes the bags of n texts, each a list of indices into rowOf.
-func countBags(ctx context.Context, n int, text func(i int) []int32, rowOf []int32, v *wordvec.Vectors) (*Bags, error) {
+// countBags makes the bags of n texts, each a list of indices into words and rowOf.
+func countBags(ctx context.Context, n int, text func(i int) []int32, words []string, rowOf []int32, v *wordvec.Vectors) (*Bags, error) {
 	b := &Bags{Texts: make([]Bag, n), vectors: v}
 	newScratch := func() *tally { return newTally(len(v.Words)) }
 	return b, forChunks(ctx, b.Len(), chunkTexts, newScratch, func(t *tally, lo, hi int) error {
@@ -71,7 +73,8 @@ func countBags(ctx context.Context, n int, text func(i int) []int32, rowOf []int
 		var ends [chunkTexts]int
 		for i := lo; i < hi; i++ {
 			ids := text(i)
-			b.Texts[i] = Bag{Known: t.add(rowOf, ids), Tokens: len(ids)}
+			coverage := tokenise.Cover(ids, words, rowOf)
+			b.Texts[i] = Bag{Known: t.add(rowOf, ids), Tokens: int(coverage.Words), coverage: coverage}
 			t.drain()
 			ends[i-lo] = len(t.rows)
 		}
@@ -101,6 +104,9 @@ func newTally(words int) *tally {
 func (t *tally) add(rowOf, ids []int32) (known int) {
 	seen, marks, groups := t.seen, t.marks, t.groups
 	for _, id := range ids {
+		if id < 0 { // one of the tokeniser's markers
+			continue
+		}
 		if row := rowOf[id]; row >= 0 {
 			seen[row]++
 			marks[row>>6] |= 1 << (row & 63)
@@ -164,7 +170,7 @@ func (b *Bags) Census() Census {
 	return c
 }
 
-// Coverage returns the share of tokens that have a vector.
+// Coverage returns the share of words that reach a vector whole.
 func (b *Bags) Coverage() float64 { return b.Census().Coverage() }
 
 // Empty returns the number of texts with no known token.
@@ -173,25 +179,28 @@ func (b *Bags) Empty() int { return b.Census().Empty }
 // Census says how well word vectors cover some texts.
 type Census struct {
 	Texts, Empty  int
-	Tokens, Known int64
+	Tokens, Known int64 // words as the words tokeniser finds them, and those that reach a vector
+
+	coverage tokenise.Coverage
 }
 
 // Add counts more texts.
 func (c *Census) Add(b *Bags) {
 	c.Texts += b.Len()
 	for _, bag := range b.Texts {
-		c.Tokens += int64(bag.Tokens)
-		c.Known += int64(bag.Known)
+		c.coverage.Add(bag.coverage)
 		if bag.Known == 0 {
 			c.Empty++
 		}
 	}
+	c.Tokens, c.Known = c.coverage.Words, c.coverage.Covered
 }
 
-// Coverage returns the share of tokens that have a vector, or 0 without tokens.
+// Coverage returns the share of words that reach a vector whole, or 0 without words.
 func (c Census) Coverage() float64 { return float64(c.Known) / float64(max(1, c.Tokens)) }
 
-// Check refuses texts of whose tokens less than LeastCoverage have a vector.
+// Check refuses texts that are written without spaces, or of whose words less
+// than LeastCoverage reach a vector.
 func (c Census) Check() error {
 	if c.Texts == 0 {
 		return errors.New("there are no texts")
@@ -199,9 +208,16 @@ func (c Census) Check() error {
 	if c.Tokens == 0 {
 		return fmt.Errorf("the tokeniser finds no word in the %d texts", c.Texts)
 	}
+	if err := c.coverage.CheckSegmented(); err != nil {
+		return err
+	}
+	advice := coverageAdvice
+	if 2*c.coverage.Cut > c.Tokens-c.Known {
+		advice = fmt.Sprintf("the text8 tokeniser dropped letters from %d of them, so use the words tokeniser", c.coverage.Cut)
+	}
 	if c.Coverage() < LeastCoverage {
 		return fmt.Errorf("the vectors cover only %.1f%% of the texts' %d tokens, and at least %.0f%% is needed; %s",
-			100*c.Coverage(), c.Tokens, 100*LeastCoverage, coverageAdvice)
+			100*c.Coverage(), c.Tokens, 100*LeastCoverage, advice)
 	}
 	return nil
 }

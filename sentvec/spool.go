@@ -203,7 +203,7 @@ func (s *Spool) lookUp(ctx context.Context, batch spoolBatch, rowOf []int32, v *
 			begun = append(begun, ids)
 		}
 	}
-	return countBags(ctx, len(texts), func(i int) []int32 { return texts[i] }, rowOf, v)
+	return countBags(ctx, len(texts), func(i int) []int32 { return texts[i] }, s.words, rowOf, v)
 }
 
 type batchesFunc func(visit func(*Bags) error) error

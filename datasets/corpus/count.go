@@ -78,7 +78,7 @@ func (n *counter) add(ids []int32) []int32 {
 	counts, room, inLine, kept := n.counts, n.limit-n.tokens, n.inLine, 0
 	for _, id := range ids {
 		switch {
-		case id != EndOfLine && room > 0:
+		case id >= 0 && room > 0:
 			counts[id]++
 			room--
 		case id == EndOfLine && inLine:

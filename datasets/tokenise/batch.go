@@ -10,8 +10,14 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// Mark stands among a batch's ids wherever AddMark was called.
-const Mark int32 = -1
+// A negative id is a marker, and no word. Join and Dropped come only from the
+// text8 tokeniser. They show what became of each word that the words tokeniser
+// would find, so that [Cover] can count those words.
+const (
+	Mark    int32 = -1 - iota // AddMark was called here
+	Join                      // the ids before and after this one are parts of one word
+	Dropped                   // this word lost one or more of its letters
+)
 
 // Batch is some text on its way to ids. Fill it with Add and AddMark, then hand
 // it to a Lexicon's Look and Commit.
@@ -32,8 +38,14 @@ type byteClasses [256]byte
 
 const (
 	separator = 0
-	special   = 1 // a digit for text8, the start of a wider character for words
-	markToken = "\n"
+	special   = 1 // a byte of a wider character, or a digit for text8
+)
+
+// The markers, as a batch spells them among its tokens.
+const (
+	markToken    = "\n"
+	joinToken    = "\n+"
+	droppedToken = "\n-"
 )
 
 var text8Classes, keepClasses, foldClasses = func() (text8, keep, fold byteClasses) {
@@ -46,7 +58,7 @@ var text8Classes, keepClasses, foldClasses = func() (text8, keep, fold byteClass
 		text8[c], keep[c], fold[c] = special, c, c
 	}
 	for c := utf8.RuneSelf; c < len(keep); c++ {
-		keep[c], fold[c] = special, special
+		text8[c], keep[c], fold[c] = special, special, special
 	}
 	return text8, keep, fold
 }()
@@ -65,11 +77,13 @@ func (t Tokeniser) classes() *byteClasses {
 
 // Reset empties the batch, keeping its memory, and sets its tokeniser.
 func (b *Batch) Reset(t Tokeniser) {
-	b.tokeniser, b.classes, b.text = t, t.classes(), b.text[:0]
+	b.tokeniser = t
+	b.classes = t.classes()
+	b.text = b.text[:0]
 }
 
 // AddMark notes the end of a line or text.
-func (b *Batch) AddMark() { b.text = append(b.text, markToken+"\x00"...) }
+func (b *Batch) AddMark() { b.addToken(markToken) }
 
 // Add appends the tokens of text, and keeps no reference to it.
 func (b *Batch) Add(text string) {
@@ -77,28 +91,26 @@ func (b *Batch) Add(text string) {
 		start := len(b.text)
 		b.text = slices.Grow(b.text, len(text)+1)
 		n := translate(b.text[start:start+len(text)], text, b.classes)
-		switch {
-		case n == len(text):
+		if n == len(text) {
 			b.text = append(b.text[:start+n], separator)
 			return
-		case b.tokeniser.Kind == Text8:
-			b.text = append(b.text[:start+n], separator)
-			b.addToken(digitNames[text[n]-'0'])
-			text = text[n+1:]
-		default:
-			// The stretch includes the separator before it, with which a
-			// combining mark can compose.
-			lo, hi := n, n
-			for lo > 0 && b.classes[text[lo]] != separator {
-				lo--
-			}
-			for hi < len(text) && b.classes[text[hi]] != separator {
-				hi++
-			}
-			b.text = append(b.text[:start+lo], separator)
-			b.addUnicode(text[lo:hi])
-			text = text[hi:]
 		}
+		// The stretch around the special byte takes a slower path. It includes
+		// the separator before it, with which a combining mark can compose.
+		lo, hi := n, n
+		for lo > 0 && b.classes[text[lo]] != separator {
+			lo--
+		}
+		for hi < len(text) && b.classes[text[hi]] != separator {
+			hi++
+		}
+		b.text = append(b.text[:start+lo], separator)
+		if b.tokeniser.Kind == Text8 {
+			b.addText8(text[lo:hi])
+		} else {
+			b.addUnicode(text[lo:hi])
+		}
+		text = text[hi:]
 	}
 }
 
@@ -118,11 +130,46 @@ func translate(dst []byte, text string, classes *byteClasses) int {
 func (b *Batch) addUnicode(text string) {
 	// After an invalid byte, norm would pass over the next character or not, by what follows it.
 	text = norm.NFC.String(strings.ToValidUTF8(text, " "))
-	for token := range strings.FieldsFuncSeq(text, func(r rune) bool { return !inWord(r) }) {
+	for token := range strings.FieldsFuncSeq(text, separates) {
 		if b.tokeniser.Case == Fold {
 			token = Lower(token)
 		}
 		b.addToken(token)
+	}
+}
+
+// addText8 adds the text8 tokens of each word, with a Join between them, and
+// then Dropped if the word has characters outside ASCII.
+func (b *Batch) addText8(text string) {
+	for word := range strings.FieldsFuncSeq(text, separates) {
+		start := len(b.text)
+		join := func() {
+			if len(b.text) > start {
+				b.addToken(joinToken)
+			}
+		}
+		dropped := false
+		for i := 0; i < len(word); {
+			switch c := word[i]; {
+			case c >= utf8.RuneSelf:
+				dropped = true
+				i++
+			case b.classes[c] == special:
+				join()
+				b.addToken(digitNames[c-'0'])
+				i++
+			default:
+				join()
+				for ; i < len(word) && b.classes[word[i]] != special; i++ {
+					b.text = append(b.text, b.classes[word[i]])
+				}
+				b.text = append(b.text, separator)
+			}
+		}
+		if dropped {
+			join()
+			b.addToken(droppedToken)
+		}
 	}
 }
 

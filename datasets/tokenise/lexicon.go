@@ -14,20 +14,24 @@ const MaxWords = 50_000_000
 // batches may Look at once, as long as none Commits meanwhile; committing them
 // in order gives the same numbers however the text was cut into batches.
 type Lexicon struct {
-	known  table // entry 0 is the mark, so a word's id is its entry less one
+	known  table // the markers come first, so an id is its entry less their number
 	limit  int
 	padded []byte // scratch for Add
 }
+
+const markers = 3
 
 // NewLexicon returns an empty lexicon.
 func NewLexicon() *Lexicon {
 	l := &Lexicon{limit: MaxWords}
 	l.known.reset()
-	l.Add([]byte(markToken))
+	for _, marker := range [markers]string{droppedToken, joinToken, markToken} {
+		l.Add([]byte(marker))
+	}
 	return l
 }
 
-// Add numbers any word but a lone line feed, and reports whether it is new.
+// Add numbers any word that does not start with a line feed, and reports whether it is new.
 func (l *Lexicon) Add(word []byte) bool {
 	before := l.Len()
 	l.padded = slices.Grow(append(l.padded[:0], word...), longestInline+1)
@@ -36,7 +40,7 @@ func (l *Lexicon) Add(word []byte) bool {
 }
 
 // Len returns the number of words.
-func (l *Lexicon) Len() int { return l.known.len() - 1 }
+func (l *Lexicon) Len() int { return l.known.len() - markers }
 
 // Bytes returns roughly the memory that the lexicon takes. It depends on the words alone.
 func (l *Lexicon) Bytes() int {
@@ -49,7 +53,7 @@ func (l *Lexicon) Words() []string {
 	all, ends := string(l.known.text), l.known.ends
 	words := make([]string, l.Len())
 	for i := range words {
-		words[i] = all[ends[i]:ends[i+1]]
+		words[i] = all[ends[markers+i-1]:ends[markers+i]]
 	}
 	return words
 }
@@ -75,13 +79,13 @@ func (l *Lexicon) lookWindow(b *Batch, edges []int) {
 		if len(word) <= longestInline { // the usual case, without a call
 			k := shortKey(word)
 			if s := &l.known.slots[l.known.home(k)]; s.lo == k.lo && s.hi == k.hi {
-				ids[i] = s.id - 1
+				ids[i] = s.id - markers
 				continue
 			}
 		}
 		word = clip(word)
 		if entry := l.known.find(keyOf(word), word); entry != absent {
-			ids[i] = entry - 1
+			ids[i] = entry - markers
 		} else {
 			ids[i] = b.fresh.intern(word)
 			b.pending = append(b.pending, done+i)
@@ -93,7 +97,7 @@ func (l *Lexicon) lookWindow(b *Batch, edges []int) {
 func (l *Lexicon) Commit(b *Batch) error {
 	ids := make([]int32, b.fresh.len())
 	for i := range ids {
-		ids[i] = l.known.intern(b.fresh.word(int32(i))) - 1
+		ids[i] = l.known.intern(b.fresh.word(int32(i))) - markers
 	}
 	for _, at := range b.pending {
 		b.IDs[at] = ids[b.IDs[at]]

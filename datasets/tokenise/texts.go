@@ -16,15 +16,25 @@ import (
 // Texts is a collection tokenised once, with its own list of words.
 type Texts struct {
 	Words   []string // in order of first appearance
-	IDs     []int32
-	Offsets []int // text i is IDs[Offsets[i]:Offsets[i+1]]
+	IDs     []int32  // indices into Words, and markers
+	Offsets []int    // text i is IDs[Offsets[i]:Offsets[i+1]]
 }
 
 // Len returns the number of texts.
 func (t *Texts) Len() int { return len(t.Offsets) - 1 }
 
 // Text returns text i as indices into Words.
-func (t *Texts) Text(i int) []int32 { return t.IDs[t.Offsets[i]:t.Offsets[i+1]] }
+func (t *Texts) Text(i int) []int32 {
+	ids := t.Marked(i)
+	isMarker := func(id int32) bool { return id < 0 }
+	if slices.ContainsFunc(ids, isMarker) {
+		return slices.DeleteFunc(slices.Clone(ids), isMarker)
+	}
+	return ids
+}
+
+// Marked is Text with the markers [Join] and [Dropped], which [Cover] needs.
+func (t *Texts) Marked(i int) []int32 { return t.IDs[t.Offsets[i]:t.Offsets[i+1]] }
 
 // Texts tokenises a collection on every idle core. The result keeps no
 // reference to texts.
@@ -49,7 +59,8 @@ func (t Tokeniser) Texts(ctx context.Context, texts []string) (*Texts, error) {
 			for size := 0; n < len(texts) && size < batchBytes; n++ {
 				size += len(texts[n]) + 1
 			}
-			b.texts, texts = texts[:n], texts[n:]
+			b.texts = texts[:n]
+			texts = texts[n:]
 			return nil
 		},
 		Work: func(b *block) {
@@ -66,7 +77,8 @@ func (t Tokeniser) Texts(ctx context.Context, texts []string) (*Texts, error) {
 			}
 			for ids := b.IDs; len(ids) > 0; {
 				end := slices.Index(ids, Mark)
-				result.IDs, ids = append(result.IDs, ids[:end]...), ids[end+1:]
+				result.IDs = append(result.IDs, ids[:end]...)
+				ids = ids[end+1:]
 				result.Offsets = append(result.Offsets, len(result.IDs))
 			}
 			return nil
@@ -126,7 +138,7 @@ func ParseTexts(data []byte) (*Texts, error) {
 		Offsets: rawbytes.As[int](data[:8*h.Offsets]),
 	}
 	if t.Offsets[0] != 0 || t.Offsets[t.Len()] != len(t.IDs) || !slices.IsSorted(t.Offsets) ||
-		slices.ContainsFunc(t.IDs, func(id int32) bool { return uint(id) >= uint(len(t.Words)) }) {
+		slices.ContainsFunc(t.IDs, func(id int32) bool { return id < Dropped || id == Mark || int(id) >= len(t.Words) }) {
 		return nil, errDamagedTexts
 	}
 	return t, nil

@@ -75,7 +75,10 @@ func (t Tokeniser) Split(text string) []string {
 	b.Add(text)
 	var tokens []string
 	for edges := b.edges(0, len(b.text)); len(edges) > 0; edges = edges[2:] {
-		tokens = append(tokens, string(clip(b.text[edges[0]:edges[1]])))
+		token := string(clip(b.text[edges[0]:edges[1]]))
+		if token != joinToken && token != droppedToken {
+			tokens = append(tokens, token)
+		}
 	}
 	return tokens
 }
@@ -85,14 +88,15 @@ func (t Tokeniser) Split(text string) []string {
 func (t Tokeniser) Boundary(text []byte) int {
 	classes := t.classes()
 	for i := len(text) - 1; i > 0; i-- {
-		if classes[text[i]] == separator || t.Kind == Text8 && classes[text[i]] == special {
+		if classes[text[i]] == separator {
 			return i
 		}
 	}
 	// Chinese, say, can go a long way without an ASCII separator.
 	for i := len(text); i > 0; {
 		r, size := utf8.DecodeLastRune(text[:i])
-		if i -= size; r != utf8.RuneError && !inWord(r) {
+		i -= size
+		if r != utf8.RuneError && separates(r) {
 			return i
 		}
 	}
@@ -111,7 +115,10 @@ func Lower(word string) string {
 	return lower
 }
 
-func inWord(r rune) bool { return unicode.IsLetter(r) || unicode.IsMark(r) || unicode.IsNumber(r) }
+// separates reports whether a character stands between words.
+func separates(r rune) bool {
+	return !unicode.IsLetter(r) && !unicode.IsMark(r) && !unicode.IsNumber(r)
+}
 
 // clip cuts a token to MaxTokenBytes, between characters.
 func clip(token []byte) []byte {
