@@ -1,6 +1,7 @@
 package tokenise
 
 import (
+	"context"
 	"errors"
 	"slices"
 	"strings"
@@ -10,7 +11,7 @@ import (
 )
 
 func cover(t rapid.TB, kind, text string, known func(word string) bool) Coverage {
-	texts, err := Tokeniser{Kind: kind}.Texts(t.Context(), []string{text})
+	texts, err := Tokeniser{Kind: kind}.Texts(context.Background(), []string{text})
 	if err != nil {
 		t.Fatal(err)
 	}
