@@ -3,19 +3,14 @@
 // folders below: start with wordvec, sentvec and stats.
 package sentbench
 
-import (
-	"embed"
-	"runtime"
-	"strings"
-)
+import "embed"
 
-// Source holds every package that a cached step can reach.
+// Source holds the packages that a cached step can reach, and the data that
+// they embed. No pattern may match a folder or a kind of data file, or users'
+// own files would end up in the binary.
 //
-//go:embed go.mod source.go cmd/sentbench/cli configs datasets experiments harness internal reports sentvec stats wordvec
+//go:embed datasets/*.go [de]*s/*/*.go [ew]*/*/*/*.go experiments/*.go configs/*/*.go harness/*/*.go internal/*/*.go
+//go:embed sentvec/*.go sentvec/*/*.go stats/*.go stats/*/*.go wordvec/*.go wordvec/*/*.go
+//go:embed internal/kernel/*.s
+//go:embed datasets/store/catalogue.yaml
 var Source embed.FS
-
-// SourceRoot returns what runtime.Caller puts before a path in Source.
-func SourceRoot() string {
-	_, file, _, _ := runtime.Caller(0)
-	return strings.TrimSuffix(file, "source.go")
-}

@@ -1,10 +1,12 @@
-// Package configs embeds the built-in studies and profiles, the papers'
-// numbers and claims, and the gate's baselines.
+// Package configs embeds the built-in studies and profiles.
 package configs
 
 import "embed"
 
-// FS holds the folders studies, profiles, papers and baselines.
+// FS holds the folders studies and profiles. Each file is named, so that a
+// user's own file in one of them stays out of the binary.
 //
-//go:embed */*
+//go:embed profiles/ci.yaml profiles/demo.yaml profiles/paper.yaml profiles/sample.yaml profiles/standard.yaml
+//go:embed studies/arguments.yaml studies/bound.yaml studies/matrices.yaml studies/sts.yaml
+//go:embed studies/transfer.yaml studies/transfer-extended.yaml studies/words.yaml
 var FS embed.FS

@@ -1,19 +1,15 @@
 package experiments
 
 import (
-	"io/fs"
 	"maps"
 	"math"
 	"slices"
 	"strings"
 	"testing"
-	"testing/fstest"
 
 	"github.com/google/go-cmp/cmp"
 
-	"sentbench"
 	"sentbench/harness"
-	"sentbench/internal/codeversion"
 )
 
 func planOrFail(t testing.TB, o Options) *Plan {
@@ -68,70 +64,6 @@ func TestDefaultProfileIsNamed(t *testing.T) {
 	const want = "profile standard (the default, as no mirror holds wiki-50m); training on enwik9, text8"
 	if got := planOrFail(t, offline(t)).String(); got != want {
 		t.Errorf("got %q", got)
-	}
-}
-
-// edited is the project's source with one file replaced.
-type edited struct {
-	fs.FS
-	file fstest.MapFS
-}
-
-func (e edited) Open(name string) (fs.File, error) {
-	if e.file[name] != nil {
-		return e.file.Open(name)
-	}
-	return e.FS.Open(name)
-}
-
-// editEveryFunction adds a statement to each function of a file.
-func editEveryFunction(t *testing.T, file string) fs.FS {
-	t.Helper()
-	data, err := fs.ReadFile(sentbench.Source, file)
-	if err != nil {
-		t.Fatal(err)
-	}
-	text := strings.ReplaceAll(string(data), "\treturn ", "\tprintln(); return ")
-	text = strings.Replace(text, "Name: \"", "Name: \"edited-", 1)
-	if text == string(data) {
-		t.Fatalf("nothing to edit in %s", file)
-	}
-	return edited{sentbench.Source, fstest.MapFS{file: {Data: []byte(text)}}}
-}
-
-func TestAnEditRecomputesOnlyWhatItBearsOn(t *testing.T) {
-	o := offline(t)
-	o.Profile = "demo"
-	steps := slices.Collect(maps.Values(stepsOf(planOrFail(t, o))))
-	has := func(kind, text string) func(*harness.Step) bool {
-		return func(s *harness.Step) bool { return s.Kind == kind && strings.Contains(s.Label, text) }
-	}
-	never := func(*harness.Step) bool { return false }
-	original := codeversion.NewTree(sentbench.Source)
-	for file, bearsOn := range map[string]func(*harness.Step) bool{
-		"sentvec/idfavg.go":                  has("classify", "idf-avg"),
-		"sentvec/pcr.go":                     has("correlate", "+pcr"),
-		"stats/logreg/search.go":             has("classify", ""),
-		"experiments/similarity.go":          has("correlate", ""),
-		"wordvec/models/glove.go":            has("train", "glove"),
-		"experiments/planner.go":             never,
-		"experiments/source_plan.go":         never,
-		"experiments/classification_plan.go": never,
-		"harness/study/entry.go":             never,
-		"reports/reports.go":                 never,
-	} {
-		tree := codeversion.NewTree(editEveryFunction(t, file))
-		for _, step := range steps {
-			before, _ := original.Version(step.Code...)
-			after, err := tree.Version(step.Code...)
-			if err != nil {
-				t.Fatal(err)
-			}
-			if changed := before != after; changed != bearsOn(step) {
-				t.Errorf("an edit to %s changes the code of %v: %v", file, step, changed)
-				break
-			}
-		}
 	}
 }
 

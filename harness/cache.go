@@ -3,9 +3,11 @@ package harness
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
+	"sync"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -26,27 +28,45 @@ var keyPattern = regexp.MustCompile(fmt.Sprintf("^[0-9a-f]{%d}$", 2*keyBytes))
 
 // Cache is a folder of finished steps, which processes may share.
 type Cache struct {
-	root  string
-	users *flock.Flock // shared by every open Cache; Prune needs it alone
+	root   string
+	users  *flock.Flock // shared by every open Cache; Prune needs it alone
+	create func() error // makes the folders and takes the lock, once
+	hashed sync.Map     // the digests that this process has computed, by stamp
 }
 
-// OpenCache opens the cache in dir, making it if need be. Nothing is pruned
-// from it until Close.
+// OpenCache opens the cache in dir, which is made only when there is something
+// to keep. Nothing is pruned from it until Close.
 func OpenCache(dir string) (*Cache, error) {
 	root, err := filepath.Abs(filepath.Join(dir, layoutDir))
-	for _, part := range []string{doneDir, workDir, locksDir, digestsDir} {
-		if err == nil {
-			err = os.MkdirAll(filepath.Join(root, part), 0o777)
-		}
+	if err != nil {
+		return nil, err
 	}
 	c := &Cache{root: root, users: newLock(filepath.Join(root, usersLock))}
-	if err == nil {
-		err = c.users.RLock()
+	c.create = sync.OnceValue(func() error {
+		if err := c.makeAndLock(); err != nil {
+			return fmt.Errorf("cannot use %s as the cache (SENTBENCH_CACHE moves it): %w", dir, err)
+		}
+		return nil
+	})
+	if c.exists() {
+		err = c.create()
 	}
-	if err != nil {
-		return nil, fmt.Errorf("cannot use %s as the cache (SENTBENCH_CACHE moves it): %w", dir, err)
+	return c, err
+}
+
+// exists is also true if the cache's place cannot be read, so that the fault is reported.
+func (c *Cache) exists() bool {
+	_, err := os.Stat(c.path(usersLock))
+	return !errors.Is(err, fs.ErrNotExist)
+}
+
+func (c *Cache) makeAndLock() error {
+	for _, part := range []string{doneDir, workDir, locksDir, digestsDir} {
+		if err := os.MkdirAll(c.path(part), 0o777); err != nil {
+			return err
+		}
 	}
-	return c, nil
+	return c.users.RLock()
 }
 
 // Dir returns the folder that the cache was opened in.
@@ -88,6 +108,9 @@ type Stored struct {
 
 // List returns what the cache holds, without verifying the steps' files.
 func (c *Cache) List() ([]Stored, error) {
+	if !c.exists() {
+		return nil, nil
+	}
 	var list []Stored
 	for _, part := range []string{doneDir, workDir} {
 		keys, err := c.keys(part)
@@ -129,6 +152,9 @@ func (s *Stored) measure() {
 // that is zero, and returns it. It fails if the cache is open elsewhere, and
 // otherwise keeps others out until Close.
 func (c *Cache) Prune(unusedFor time.Duration) ([]Stored, error) {
+	if !c.exists() {
+		return nil, nil
+	}
 	if err := c.users.Unlock(); err != nil {
 		return nil, err
 	}

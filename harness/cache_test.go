@@ -124,8 +124,7 @@ func TestFileDigest(t *testing.T) {
 	large := make([]byte, leastRemembered)
 	first := write(large, then)
 	large[len(large)/2]++
-	equal(t, write(large, then), first) // remembered: this is the one change that it cannot see
-	second := write(large, then.Add(time.Second))
+	second := write(large, then)
 	large[len(large)-1]++
 	if third := write(large, then.Add(time.Second)); second == first || third == second {
 		t.Error("a changed file kept its digest")

@@ -6,8 +6,6 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
-	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"time"
@@ -15,60 +13,89 @@ import (
 	"sentbench/internal/inputerr"
 )
 
-const (
-	// A smaller file is hashed every time.
-	leastRemembered = 4 << 20
-	// A file written more lately could be written again within one tick of
-	// the file system's clock.
-	settlingTime = 2 * time.Second
-	sampleBytes  = 64 << 10
-)
+// leastRemembered is the size below which a file is hashed in every run.
+const leastRemembered = 4 << 20
 
-// FileDigest returns the SHA-256 of a file, in hex. A large file's digest is
-// remembered for as long as its path, size, time of change and first and last
-// bytes stay the same.
-func (c *Cache) FileDigest(ctx context.Context, path string) (string, error) {
+// settlingTime is longer than a tick of any file system's clock. A file that
+// changed more lately could change again and keep its times.
+var settlingTime = 2 * time.Second
+
+// stamp is what the file system says of a file at one moment.
+type stamp struct {
+	path string
+	size int64
+	id   string // a hash of its path, size, inode and times
+	// reliable says that any later change gives another id. That takes the
+	// inode's time of change, which `cp -p` and `touch` cannot set back.
+	reliable bool
+}
+
+func stampOf(path string) (stamp, error) {
 	info, err := os.Stat(path)
-	switch {
-	case err != nil:
-		return "", &inputerr.Error{File: path, Err: errors.Unwrap(err)}
-	case !info.Mode().IsRegular():
-		return "", inputerr.At(path, 0, "not an ordinary file; it is read more than once, so save it first")
-	case info.Size() < leastRemembered || time.Since(info.ModTime()) < settlingTime:
-		return contentDigest(ctx, path)
-	}
-	name, err := fingerprint(path, info)
 	if err != nil {
-		return "", err
+		return stamp{}, &inputerr.Error{File: path, Err: errors.Unwrap(err)}
 	}
-	if digest, err := readSealed(c.path(digestsDir, name)); err == nil {
-		return string(digest), nil
+	if !info.Mode().IsRegular() {
+		return stamp{}, inputerr.At(path, 0, "not an ordinary file; it is read more than once, so save it first")
 	}
-	digest, err := contentDigest(ctx, path)
-	if err == nil {
-		_ = os.WriteFile(c.path(digestsDir, name), seal([]byte(digest)), 0o666) // it only saves time, and a torn one fails its seal
-	}
-	return digest, err
-}
-
-func contentDigest(ctx context.Context, path string) (string, error) {
-	hash := sha256.New()
-	_, err := copyFile(ctx, hash, path)
-	return hex.EncodeToString(hash.Sum(nil)), err
-}
-
-func fingerprint(path string, info fs.FileInfo) (string, error) {
-	absolute, err := filepath.Abs(path)
-	if err != nil {
-		return "", err
-	}
+	// Opening the file makes an NFS client ask the server for its attributes.
 	f, err := os.Open(path)
 	if err != nil {
-		return "", err
+		return stamp{}, &inputerr.Error{File: path, Err: errors.Unwrap(err)}
 	}
 	defer f.Close()
+	if info, err = f.Stat(); err != nil {
+		return stamp{}, err
+	}
+	absolute, err := filepath.Abs(path)
+	if err != nil {
+		return stamp{}, err
+	}
+	inode, changed, kept := inodeChange(f, info)
+	id := sha256.Sum256(fmt.Appendf(nil, "%q %d %d %d %d", absolute, info.Size(), info.ModTime().UnixNano(), inode, changed.UnixNano()))
+	return stamp{
+		path:     path,
+		size:     info.Size(),
+		id:       hex.EncodeToString(id[:keyBytes]),
+		reliable: kept && time.Since(changed) > settlingTime,
+	}, nil
+}
+
+func (s stamp) worthRemembering() bool { return s.reliable && s.size >= leastRemembered }
+
+// digest returns a file's SHA-256, from an earlier run if the stamp is the same.
+func (c *Cache) digest(ctx context.Context, s stamp) (string, error) {
+	if s.worthRemembering() {
+		if digest, err := readSealed(c.path(digestsDir, s.id)); err == nil {
+			return string(digest), nil
+		}
+	}
+	return c.readDigest(ctx, s)
+}
+
+// readDigest hashes a file, unless this process already has, and remembers the result.
+func (c *Cache) readDigest(ctx context.Context, s stamp) (string, error) {
+	if digest, ok := c.hashed.Load(s.id); ok {
+		return digest.(string), nil
+	}
 	hash := sha256.New()
-	fmt.Fprintf(hash, "%q %d %d ", absolute, info.Size(), info.ModTime().UnixNano())
-	_, err = io.Copy(hash, io.MultiReader(io.NewSectionReader(f, 0, sampleBytes), io.NewSectionReader(f, info.Size()-sampleBytes, sampleBytes)))
-	return hex.EncodeToString(hash.Sum(nil)[:keyBytes]), err
+	if _, err := copyFile(ctx, hash, s.path); err != nil {
+		return "", err
+	}
+	after, err := stampOf(s.path)
+	if err != nil {
+		return "", err
+	}
+	if after.id != s.id {
+		return "", &inputerr.Error{File: s.path, Err: errChanged}
+	}
+	digest := hex.EncodeToString(hash.Sum(nil))
+	if s.reliable {
+		c.hashed.Store(s.id, digest)
+	}
+	if s.worthRemembering() && c.create() == nil {
+		// This only saves time, and a torn file fails its seal.
+		_ = os.WriteFile(c.path(digestsDir, s.id), seal([]byte(digest)), 0o666)
+	}
+	return digest, nil
 }

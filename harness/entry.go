@@ -9,14 +9,11 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime/debug"
 	"slices"
 	"sync"
 	"time"
 
 	"github.com/cespare/xxhash/v2"
-
-	"sentbench/internal/atomicfile"
 )
 
 const (
@@ -86,7 +83,7 @@ func (c *Cache) verify(ctx context.Context, key string) (*entry, error) {
 		return nil, fmt.Errorf("it has %d files, not %d", len(found), len(e.Files))
 	}
 	for i, want := range e.Files {
-		if found[i].Bytes != want.Bytes || found[i].XXH64 != want.XXH64 || found[i].Name != want.Name {
+		if found[i] != want {
 			return nil, fmt.Errorf("%s fails its checksum", want.Name)
 		}
 	}
@@ -131,59 +128,17 @@ func copyFile(ctx context.Context, w io.Writer, path string) (size int64, err er
 	return size, ctx.Err()
 }
 
-// compute runs a step whose lock the caller holds. Its entry appears by one
-// rename, once it is whole.
-func (c *Cache) compute(ctx context.Context, n *node) (*entry, error) {
-	started := time.Now()
-	draft := c.path(workDir, n.key, "entry")
-	w := &Work{Dir: filepath.Join(draft, entryFiles), Scratch: c.path(workDir, n.key, "scratch"), inputs: map[*Step]string{}}
-	for i, input := range n.Inputs {
-		w.inputs[input] = c.filesDir(n.inputs[i].key)
-	}
-	defer func() { // only folders that hold something for the next try stay
-		_ = errors.Join(os.RemoveAll(draft), os.Remove(w.Scratch), os.Remove(c.path(workDir, n.key)))
-	}()
-	err := errors.Join(os.RemoveAll(draft), os.RemoveAll(c.path(doneDir, n.key)))
-	for _, dir := range []string{w.Dir, w.Scratch} {
-		if err == nil {
-			err = os.MkdirAll(dir, 0o777)
-		}
-	}
-	if err == nil {
-		err = atomicfile.RemoveDrafts(w.Scratch) // a kill during a checkpoint leaves gigabytes
-	}
-	if err == nil {
-		err = runRecovered(ctx, n.Step, w)
-	}
-	if err == nil {
-		err = ctx.Err() // a step that was told to stop may have stopped short
-	}
-	if err != nil {
-		return nil, err
-	}
-
-	e := &entry{Key: n.key, Kind: n.Kind, Label: n.Label, Seconds: time.Since(started).Seconds()}
-	if e.Files, err = checksums(ctx, w.Dir); err != nil {
-		return nil, err
+// commit records the checksums of a finished draft, and makes it the step's entry.
+func (c *Cache) commit(ctx context.Context, e *entry, draft string) (err error) {
+	if e.Files, err = checksums(ctx, filepath.Join(draft, entryFiles)); err != nil {
+		return err
 	}
 	record, err := json.Marshal(e)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	if err := os.WriteFile(filepath.Join(draft, entryRecord), seal(record), 0o666); err != nil {
-		return nil, err
+		return err
 	}
-	if err := os.Rename(draft, c.path(doneDir, n.key)); err != nil {
-		return nil, err
-	}
-	return e, os.RemoveAll(c.path(workDir, n.key))
-}
-
-func runRecovered(ctx context.Context, step *Step, w *Work) (err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("a bug: %v\n%s", cause, debug.Stack())
-		}
-	}()
-	return step.Run(ctx, w)
+	return os.Rename(draft, c.path(doneDir, e.Key))
 }

@@ -2,19 +2,14 @@ package harness
 
 import (
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
 
-	"sentbench/internal/codeversion"
+	"sentbench/harness/step"
 	"sentbench/internal/parallel"
 )
-
-// keyBytes is how much of a SHA-256 makes a key.
-const keyBytes = 16
 
 // Plan is some goals and all the steps that they need, each distinct one once.
 type Plan struct {
@@ -31,6 +26,7 @@ type node struct {
 	key        string
 	inputs     []*node
 	dependents []*node
+	files      []step.File
 }
 
 // NewPlan keys the goals and their inputs, which must not change afterwards.
@@ -50,19 +46,10 @@ func (p *Plan) add(step *Step) *node {
 		return n
 	}
 	p.byStep[step] = nil
-	version, err := codeversion.Of(step.Code...)
-	if err != nil {
+	n := &node{Step: step}
+	if err := p.setKey(n); err != nil {
 		p.err = err
 	}
-	n := &node{Step: step}
-	hash := sha256.New()
-	fmt.Fprintf(hash, "%q %s %q", step.Kind, version, step.Settings)
-	for _, input := range step.Inputs {
-		n.inputs = append(n.inputs, p.add(input))
-		fmt.Fprint(hash, " ", p.byStep[input].key)
-	}
-	n.key = hex.EncodeToString(hash.Sum(nil)[:keyBytes])
-
 	if twin := p.byKey[n.key]; twin != nil {
 		n = twin
 	} else {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"os"
+	"path/filepath"
 	"runtime/debug"
 	"sync"
 
@@ -54,7 +55,11 @@ func CheckFits(what string, memory, disk int64, dir string) error {
 		return fmt.Errorf("%s needs about %s of memory, and there is %s; use a larger machine, or a smaller vocabulary or dimension",
 			what, Size(memory), Size(machineMemory()))
 	}
-	if free, err := freeDisk(dir); err == nil && disk > free {
+	existing := dir
+	for _, err := os.Stat(existing); err != nil && existing != filepath.Dir(existing); _, err = os.Stat(existing) {
+		existing = filepath.Dir(existing)
+	}
+	if free, err := freeDisk(existing); err == nil && disk > free {
 		return fmt.Errorf("%s needs about %s of disk in %s, and %s is free", what, Size(disk), dir, Size(free))
 	}
 	return nil

@@ -46,6 +46,9 @@ func (o *Outcome) String() string {
 // other steps; those that had finished stay cached.
 func (p *Plan) Run(ctx context.Context, cache *Cache, o Options) (*Outcome, error) {
 	started := time.Now()
+	if err := cache.create(); err != nil {
+		return nil, err
+	}
 	s, err := p.survey(ctx, cache, o.Shard)
 	if err != nil {
 		return nil, err

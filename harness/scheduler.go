@@ -20,7 +20,7 @@ const retryLocksEvery = 100 * time.Millisecond
 // scheduler starts steps as their inputs, cores and memory allow. Its fields
 // belong to the goroutine in run.
 type scheduler struct {
-	cache   *Cache
+	plan    *Plan
 	display *display
 	jobs    int
 	budget  int64
@@ -41,7 +41,7 @@ type result struct {
 }
 
 func newScheduler(ctx context.Context, p *Plan, toDo map[*node]bool, o Options) *scheduler {
-	s := &scheduler{cache: p.cache, jobs: parallel.Jobs(ctx), missing: map[*node]int{}, chain: map[*node]float64{}}
+	s := &scheduler{plan: p, jobs: parallel.Jobs(ctx), missing: map[*node]int{}, chain: map[*node]float64{}}
 	s.budget = o.budget(s.jobs)
 	s.results = make(chan result, s.jobs)
 	var weight float64
@@ -116,7 +116,7 @@ func (s *scheduler) startReady(ctx context.Context) error {
 		}
 		n := s.ready[at]
 		s.ready = slices.Delete(s.ready, at, at+1)
-		lock := newLock(s.cache.path(locksDir, n.key))
+		lock := newLock(s.plan.cache.path(locksDir, n.key))
 		if ours, err := lock.TryLock(); err != nil {
 			return fmt.Errorf("cannot lock the cache: %w", err)
 		} else if !ours {
@@ -142,10 +142,10 @@ func (s *scheduler) work(ctx context.Context, n *node, lock *flock.Flock) result
 	defer lock.Close()
 	ctx, ended := s.display.begin(ctx, n.String(), n.weight())
 	// Another process may have finished it since the survey.
-	e, err := s.cache.verify(ctx, n.key)
+	e, err := s.plan.cache.verify(ctx, n.key)
 	cached := err == nil
 	if !cached && ctx.Err() == nil {
-		e, err = s.cache.compute(ctx, n)
+		e, err = s.plan.compute(ctx, n)
 		if n.Memory >= largeStep {
 			debug.FreeOSMemory()
 		}

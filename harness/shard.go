@@ -69,7 +69,7 @@ func (p *Plan) goalsOf(s Shard) []*node {
 }
 
 // weight is the estimated time, with a little for a step that gives none.
-func (s *Step) weight() float64 { return max(s.Seconds, 0.001) }
+func (n *node) weight() float64 { return max(n.Seconds, 0.001) }
 
 // Estimate returns the cost of a shard's own steps. Its Memory allows for
 // their inputs too, which the shard computes if nobody else has.

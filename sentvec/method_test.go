@@ -2,15 +2,12 @@ package sentvec
 
 import (
 	"errors"
-	"io/fs"
 	"os"
 	"slices"
 	"strings"
 	"testing"
-	"testing/fstest"
 
 	"sentbench/harness/records"
-	"sentbench/internal/codeversion"
 	"sentbench/internal/inputerr"
 	"sentbench/internal/kernel"
 )
@@ -122,33 +119,6 @@ func TestEveryPartIsDescribedAndDocumented(t *testing.T) {
 			if !strings.Contains(manual, "| `"+s.Key+"` | "+s.Default+" |") {
 				t.Errorf("docs/encoders.md lacks %s's setting %s, with its default %s", info.Name, s.Key, s.Default)
 			}
-		}
-	}
-}
-
-// editedSource is the repository with one file replaced.
-type editedSource struct {
-	fs.FS
-	edited fstest.MapFS
-}
-
-func (s editedSource) Open(name string) (fs.File, error) {
-	if s.edited[name] != nil {
-		return s.edited.Open(name)
-	}
-	return s.FS.Open(name)
-}
-
-func TestAnEditReachesOnlyItsOwnEncoder(t *testing.T) {
-	const sif = "sentvec/sif.go"
-	repository := os.DirFS("..")
-	edited := strings.Replace(string(must(fs.ReadFile(repository, sif))), "return a / (a + p)", "return 1", 1)
-	before := codeversion.NewTree(repository)
-	after := codeversion.NewTree(editedSource{repository, fstest.MapFS{sif: {Data: []byte(edited)}}})
-	for _, info := range Encoders() {
-		roots := []string{"sentvec/embed.go", info.File}
-		if changed := must(before.Version(roots...)) != must(after.Version(roots...)); changed != (info.File == sif) {
-			t.Errorf("editing %s changes the version of %s: %v", sif, info.Name, changed)
 		}
 	}
 }

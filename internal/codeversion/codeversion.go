@@ -1,18 +1,16 @@
 // Package codeversion tells when the code behind a result has changed.
 //
-// The version of some root files is a hash of their declarations and of every
-// declaration that those use, directly or not, anywhere in the module:
+// The version of a package is a hash of the Go files in its import closure,
+// less their comments and layout, with their assembly, their embedded data and
+// the versions of the other modules that they import. Two kinds of file are
+// left out, together with whatever only they import:
 //
-//   - a name brings its declarations under every build tag;
-//   - a type brings all of its methods, since an interface may call any;
-//   - a package brings its init functions, but for registrations (those that
-//     only call register... functions), which count in root files alone;
-//   - a function without a body brings its package's assembly, and a go:embed
-//     variable its files;
-//   - another module counts by its version.
+//   - files of help text, estimates and planning, which [IsAside] knows by name;
+//   - the files that register other models and encoders than those in use.
 //
-// Tokens are hashed, so comments and layout do not matter. What cannot be
-// traced, such as a root in a user's own module, counts as the whole executable.
+// A test in the module's root checks that no other file depends on these. Code
+// whose source is not at hand, such as an encoder in a user's own module,
+// counts as the whole executable.
 package codeversion
 
 import (
@@ -29,89 +27,97 @@ import (
 	"strings"
 	"sync"
 
-	"sentbench"
 	"sentbench/internal/kernel"
 )
 
 const module = "sentbench"
 
-// Of returns the version of the running program's code that the root files
-// reach. A root is relative to the repository, or a path from runtime.Caller.
-func Of(roots ...string) (string, error) { return running().Version(roots...) }
+// Code names the code of a computation.
+type Code struct {
+	Packages []string // import paths
+	// Registered lists the files of the models and encoders that it uses, from
+	// the module's root. If it is nil, it may use any.
+	Registered []string
+}
 
-var running = sync.OnceValue(func() *Tree { return NewTree(sentbench.Source) })
-
-// Tree is a copy of the module's source, parsed as far as it is needed.
+// Tree is a copy of the module's source, read as far as it is needed.
 type Tree struct {
-	source  fs.FS
-	build   string            // what decides how source becomes arithmetic
-	modules map[string]string // other modules' versions; "" for a local folder
+	source   fs.FS
+	build    string            // whatever else decides how source becomes arithmetic
+	modules  map[string]string // the versions of other modules, or "" for a local folder
+	imported bool              // the program is another module's, which may register encoders
 
 	mu       sync.Mutex
-	packages map[string]*goPackage
+	packages map[string][]*goFile // by folder
 	versions map[string]string
 }
 
-// NewTree takes source to be built as the running program was.
+// NewTree takes source to be that of the running program.
 func NewTree(source fs.FS) *Tree {
 	t := &Tree{
 		source:   source,
-		build:    runtime.Version() + " " + runtime.GOARCH,
+		build:    strings.Join([]string{runtime.Version(), runtime.GOOS, runtime.GOARCH, kernel.Path()}, " "),
 		modules:  map[string]string{},
-		packages: map[string]*goPackage{},
+		imported: true,
+		packages: map[string][]*goFile{},
 		versions: map[string]string{},
-	}
-	// A test binary lists no modules, so start from those that go.mod requires.
-	requirements, _ := fs.ReadFile(source, "go.mod")
-	for line := range strings.Lines(string(requirements)) {
-		if fields := strings.Fields(line); len(fields) >= 2 && line[0] == '\t' {
-			t.modules[fields[0]] = fields[1]
-		}
 	}
 	info, ok := debug.ReadBuildInfo()
 	if !ok {
 		return t
 	}
+	t.imported = info.Path != module+"/cmd/sentbench"
 	for _, setting := range info.Settings {
-		if setting.Key == "-tags" || setting.Key == "GOAMD64" || setting.Key == "GOARM64" {
+		if slices.Contains([]string{"-tags", "-gcflags", "GOAMD64", "GOARM64"}, setting.Key) {
 			t.build += " " + setting.Value
 		}
 	}
 	for _, m := range info.Deps {
-		switch {
-		case m.Replace == nil:
-			t.modules[m.Path] = m.Version
-		case m.Replace.Sum != "":
+		t.modules[m.Path] = m.Sum
+		if m.Replace != nil {
 			t.modules[m.Path] = m.Replace.Sum
-		default:
-			t.modules[m.Path] = ""
+		} else if m.Sum == "" && m.Version != "(devel)" {
+			t.modules[m.Path] = m.Version // a vendored module has no checksum
 		}
 	}
 	return t
 }
 
-// Version is Of for the tree's source.
-func (t *Tree) Version(roots ...string) (string, error) {
+// Version returns a hash that changes whenever the code may compute something else.
+func (t *Tree) Version(code Code) (string, error) {
+	name := fmt.Sprintf("%#v", code)
 	t.mu.Lock()
-	defer t.mu.Unlock()
-	name := strings.Join(roots, "\n")
-	if version, ok := t.versions[name]; ok {
+	version, known := t.versions[name]
+	t.mu.Unlock()
+	if known {
 		return version, nil
 	}
-	c := t.closureOf(roots)
-	if c.err != nil {
-		return "", fmt.Errorf("cannot read the program's own source: %w", c.err)
+
+	c := t.Closure(code)
+	facts := []string{t.build}
+	for file, digest := range c.Files {
+		facts = append(facts, file+" "+digest)
 	}
-	c.facts[t.build] = true
-	if c.untraced || len(roots) == 0 {
+	complete := len(c.Missing) == 0
+	for importPath := range maps.Keys(c.Imports) {
+		version := t.moduleVersion(importPath)
+		complete = complete && version != ""
+		facts = append(facts, importPath+" "+version)
+	}
+	if !complete || t.imported && c.anyRegistered {
 		digest, err := executableDigest()
 		if err != nil {
 			return "", fmt.Errorf("cannot read the running program: %w", err)
 		}
-		c.facts["executable "+digest+" "+kernel.Path()] = true
+		facts = append(facts, digest)
 	}
-	t.versions[name] = digestOf([]byte(strings.Join(slices.Sorted(maps.Keys(c.facts)), "\n")))
-	return t.versions[name], nil
+	slices.Sort(facts)
+	version = digestOf([]byte(strings.Join(facts, "\n")))
+
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.versions[name] = version
+	return version, nil
 }
 
 // moduleVersion returns the version of the module that holds a package, or "".
@@ -133,14 +139,20 @@ func digestOf(data []byte) string {
 	return hex.EncodeToString(sum[:])
 }
 
+// Of returns the digest of the whole executable.
+func Of(...string) (string, error) { return executableDigest() }
+
 var executableDigest = sync.OnceValues(func() (string, error) {
-	path, err := os.Executable()
+	// On Linux this is the running program even if a new build has taken its name.
+	f, err := os.Open("/proc/self/exe")
 	if err != nil {
-		return "", err
-	}
-	f, err := os.Open(path)
-	if err != nil {
-		return "", err
+		var path string
+		if path, err = os.Executable(); err != nil {
+			return "", err
+		}
+		if f, err = os.Open(path); err != nil {
+			return "", err
+		}
 	}
 	defer f.Close()
 	hash := sha256.New()

@@ -1,0 +1,96 @@
+package harness
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime/debug"
+	"slices"
+	"time"
+
+	"sentbench/harness/step"
+	"sentbench/internal/atomicfile"
+)
+
+// compute runs a step whose lock the caller holds. Its entry appears by one
+// rename, once it is whole.
+func (p *Plan) compute(ctx context.Context, n *node) (*entry, error) {
+	started := time.Now()
+	c := p.cache
+	work := c.path(workDir, n.key)
+	draft := filepath.Join(work, "entry")
+	w := &step.Work{Dir: filepath.Join(draft, entryFiles), Scratch: filepath.Join(work, "scratch")}
+	w.Input = func(s *step.Step) string {
+		input := p.byStep[s]
+		if !slices.Contains(n.inputs, input) {
+			panic(fmt.Sprintf("harness: %v is not among the step's inputs", s))
+		}
+		return c.filesDir(input.key)
+	}
+	defer func() { // Only folders that hold something for the next try stay.
+		_ = errors.Join(os.RemoveAll(draft), os.Remove(w.Scratch), os.Remove(work))
+	}()
+
+	stale := draft
+	if len(n.files) > 0 {
+		stale = work
+	}
+	err := errors.Join(os.RemoveAll(stale), os.RemoveAll(c.path(doneDir, n.key)), os.MkdirAll(w.Dir, 0o777), os.MkdirAll(w.Scratch, 0o777))
+	if err != nil {
+		return nil, err
+	}
+	atomicfile.RemoveDrafts(w.Scratch) //nolint:errcheck // A kill during a checkpoint leaves gigabytes.
+	if err := c.runWatched(ctx, n, w); err != nil {
+		return nil, err
+	}
+	e := &entry{Key: n.key, Kind: n.Kind, Label: n.Label, Seconds: time.Since(started).Seconds()}
+	if err := c.commit(ctx, e, draft); err != nil {
+		return nil, err
+	}
+	return e, os.RemoveAll(work)
+}
+
+// runWatched runs a step's job, and fails if its files cannot be trusted.
+func (c *Cache) runWatched(ctx context.Context, n *node, w *step.Work) error {
+	var confirmations []func() error
+	for _, file := range n.files {
+		confirmations = append(confirmations, c.watch(ctx, file))
+	}
+	if err := runJob(ctx, n.Step, w); err != nil {
+		return err
+	}
+	for _, confirm := range confirmations {
+		if err := confirm(); err != nil {
+			return err
+		}
+	}
+	return ctx.Err() // A job that was told to stop may have stopped short.
+}
+
+// sizedJob is a job that can estimate its size once its inputs exist.
+type sizedJob interface {
+	Needs(w *step.Work) (memory, disk int64, err error)
+}
+
+func runJob(ctx context.Context, s *step.Step, w *step.Work) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("a bug: %v\n%s", cause, debug.Stack())
+		}
+	}()
+	if s.Job == nil {
+		return s.Run(ctx, w)
+	}
+	if sized, ok := s.Job.(sizedJob); ok {
+		memory, disk, err := sized.Needs(w)
+		if err != nil {
+			return err
+		}
+		if err := CheckFits("it", memory, disk-DiskUsed(w.Scratch), w.Scratch); err != nil {
+			return err
+		}
+	}
+	return s.Job.Run(ctx, w)
+}
