@@ -70,7 +70,7 @@ lint:
 	cd tools && $(GOLANGCI_LINT) run ./...
 
 generate:
-	go run -C tools ./avx2 -out ../internal/kernel/simd_amd64.s
+	go run -C tools ./kernels -out ../internal/kernel/simd_amd64.s
 
 $(PEERS)/bin/python:
 	micromamba create -y -q -p $(abspath $(PEERS)) -c conda-forge gensim scikit-learn zstd

@@ -4,7 +4,7 @@ package kernel
 
 import "unsafe"
 
-// Path names the kernels in use.
+// Path names the kernels in use. Machines with the same path compute the same bytes.
 func Path() string {
 	if hasSIMD {
 		return simdName
@@ -17,9 +17,11 @@ func dots(dst []float32, step int, a, b *Rows) {
 		dotsPlain(dst, step, a, b)
 		return
 	}
-	dotsSIMD(&dst[0], 4*step,
-		&a.data[0], &a.index[0], len(a.index), 4*a.stride,
-		&b.data[0], &b.index[0], len(b.index), 4*b.stride, 4*a.width)
+	if done := wideDots(dst, step, a, b); done < len(a.index) {
+		dotsSIMD(&dst[done*step], 4*step,
+			&a.data[0], &a.index[done], len(a.index)-done, 4*a.stride,
+			&b.data[0], &b.index[0], len(b.index), 4*b.stride, 4*a.width)
+	}
 }
 
 func addProduct(c *Rows, g []float32, iStep, jStep int, b *Rows, replace bool) {
@@ -27,8 +29,10 @@ func addProduct(c *Rows, g []float32, iStep, jStep int, b *Rows, replace bool) {
 		addProductPlain(c, g, iStep, jStep, b, replace)
 		return
 	}
-	addProductSIMD(&c.data[0], &c.index[0], len(c.index), 4*c.stride, &g[0], 4*iStep, 4*jStep,
-		&b.data[0], &b.index[0], len(b.index), 4*b.stride, 4*c.width, replace)
+	if done := wideProduct(c, g, iStep, jStep, b, replace); done < c.width {
+		addProductSIMD(&c.data[done], &c.index[0], len(c.index), 4*c.stride, &g[0], 4*iStep, 4*jStep,
+			&b.data[done], &b.index[0], len(b.index), 4*b.stride, 4*(c.width-done), replace)
+	}
 }
 
 func prefetch(r *Rows) {

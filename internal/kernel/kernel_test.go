@@ -57,9 +57,19 @@ func eachShape(do func(m, n, cols int)) {
 	}
 }
 
+// eachLength adds the shapes that reach the last blocks of the widest kernels.
+func eachLength(do func(m, n, cols int)) {
+	eachShape(do)
+	for cols := 232; cols <= 340; cols += Lanes {
+		for _, n := range []int{5, 6, 11, 14} {
+			do(5, n, cols)
+		}
+	}
+}
+
 func TestDotsMatchesTwin(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 1))
-	eachShape(func(m, n, cols int) {
+	eachLength(func(m, n, cols int) {
 		a := randomMatrix(r, 5, cols).Pick(randomIndex(r, m, 5))
 		b := randomMatrix(r, 7, cols).Pick(randomIndex(r, n, 7))
 		step := n + r.IntN(3)
@@ -79,7 +89,7 @@ func TestDotsMatchesTwin(t *testing.T) {
 
 func TestAddProductMatchesTwin(t *testing.T) {
 	r := rand.New(rand.NewPCG(2, 2))
-	eachShape(func(m, n, cols int) {
+	eachLength(func(m, n, cols int) {
 		got := randomMatrix(r, 5, cols)
 		want, alone := got.Clone(), got.Clone()
 		index, g := randomIndex(r, m, 5), randomValues(r, m*n)

@@ -4,6 +4,41 @@ package kernel
 
 import "golang.org/x/sys/cpu"
 
+// The AVX-512 kernels give AVX2's bytes, so both go by one name and share cached steps.
 const simdName = "avx2"
 
-var hasSIMD = cpu.X86.HasAVX2 && cpu.X86.HasFMA
+var (
+	hasSIMD   = cpu.X86.HasAVX2 && cpu.X86.HasFMA
+	hasAVX512 = hasSIMD && cpu.X86.HasAVX512F && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512VL && cpu.X86.HasBMI2
+)
+
+// wideDots computes the dot products of a's leading rows, in blocks of four, and
+// returns how many rows it took.
+func wideDots(dst []float32, step int, a, b *Rows) int {
+	rows := len(a.index) &^ 3
+	if !hasAVX512 || rows == 0 {
+		return 0
+	}
+	dotsAVX512(&dst[0], 4*step,
+		&a.data[0], &a.index[0], rows, 4*a.stride,
+		&b.data[0], &b.index[0], len(b.index), 4*b.stride, 4*a.width)
+	return rows
+}
+
+// wideProduct computes a product's leading columns, in whole registers, and
+// returns how many columns it took.
+func wideProduct(c *Rows, g []float32, iStep, jStep int, b *Rows, replace bool) int {
+	columns := c.width &^ (2*Lanes - 1)
+	if !hasAVX512 || columns == 0 {
+		return 0
+	}
+	addProductAVX512(&c.data[0], &c.index[0], len(c.index), 4*c.stride, &g[0], 4*iStep, 4*jStep,
+		&b.data[0], &b.index[0], len(b.index), 4*b.stride, 4*columns, replace)
+	return columns
+}
+
+//go:noescape
+func dotsAVX512(dst *float32, step int, a *float32, aIndex *int32, aCount, aStride int, b *float32, bIndex *int32, bCount, bStride, width int)
+
+//go:noescape
+func addProductAVX512(c *float32, cIndex *int32, cCount, cStride int, coefficients *float32, iStep, jStep int, b *float32, bIndex *int32, bCount, bStride, width int, replace bool)

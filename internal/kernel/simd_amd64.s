@@ -375,15 +375,712 @@ done6:
 	VZEROUPPER
 	RET
 
+// func dotsAVX512(dst *float32, step int, a *float32, aIndex *int32, aCount int, aStride int, b *float32, bIndex *int32, bCount int, bStride int, width int)
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2, CMOV
+TEXT ·dotsAVX512(SB), NOSPLIT, $16-88
+	MOVQ $0x00000000, (SP)
+
+rows9:
+	MOVQ $0x00000000, 8(SP)
+
+block10:
+	MOVQ    bCount+64(FP), AX
+	SUBQ    8(SP), AX
+	CMPQ    AX, $0x07
+	JLT     fewer12
+	MOVQ    8(SP), AX
+	MOVQ    bIndex+56(FP), CX
+	MOVLQSX (CX)(AX*4), CX
+	IMULQ   bStride+72(FP), CX
+	ADDQ    b+48(FP), CX
+	MOVQ    bIndex+56(FP), DX
+	MOVLQSX 4(DX)(AX*4), DX
+	IMULQ   bStride+72(FP), DX
+	ADDQ    b+48(FP), DX
+	MOVQ    bIndex+56(FP), BX
+	MOVLQSX 8(BX)(AX*4), BX
+	IMULQ   bStride+72(FP), BX
+	ADDQ    b+48(FP), BX
+	MOVQ    bIndex+56(FP), SI
+	MOVLQSX 12(SI)(AX*4), SI
+	IMULQ   bStride+72(FP), SI
+	ADDQ    b+48(FP), SI
+	MOVQ    bIndex+56(FP), DI
+	MOVLQSX 16(DI)(AX*4), DI
+	IMULQ   bStride+72(FP), DI
+	ADDQ    b+48(FP), DI
+	MOVQ    bIndex+56(FP), R8
+	MOVLQSX 20(R8)(AX*4), R8
+	IMULQ   bStride+72(FP), R8
+	ADDQ    b+48(FP), R8
+	MOVQ    bIndex+56(FP), R9
+	MOVLQSX 24(R9)(AX*4), R9
+	IMULQ   bStride+72(FP), R9
+	ADDQ    b+48(FP), R9
+	MOVQ    bCount+64(FP), R10
+	DECQ    R10
+	LEAQ    7(AX), AX
+	CMPQ    AX, R10
+	CMOVQGT R10, AX
+	MOVQ    bIndex+56(FP), R10
+	MOVLQSX (R10)(AX*4), R10
+	IMULQ   bStride+72(FP), R10
+	ADDQ    b+48(FP), R10
+	MOVQ    (SP), AX
+	MOVQ    aIndex+24(FP), R11
+	MOVLQSX (R11)(AX*4), R11
+	IMULQ   aStride+40(FP), R11
+	ADDQ    a+16(FP), R11
+	MOVQ    aIndex+24(FP), R12
+	MOVLQSX 4(R12)(AX*4), R12
+	IMULQ   aStride+40(FP), R12
+	ADDQ    a+16(FP), R12
+	MOVQ    aIndex+24(FP), R13
+	MOVLQSX 8(R13)(AX*4), R13
+	IMULQ   aStride+40(FP), R13
+	ADDQ    a+16(FP), R13
+	MOVQ    aIndex+24(FP), R14
+	MOVLQSX 12(R14)(AX*4), R14
+	IMULQ   aStride+40(FP), R14
+	ADDQ    a+16(FP), R14
+	VXORPS  Z0, Z0, Z0
+	VXORPS  Z1, Z1, Z1
+	VXORPS  Z2, Z2, Z2
+	VXORPS  Z3, Z3, Z3
+	VXORPS  Z4, Z4, Z4
+	VXORPS  Z5, Z5, Z5
+	VXORPS  Z6, Z6, Z6
+	VXORPS  Z7, Z7, Z7
+	VXORPS  Z8, Z8, Z8
+	VXORPS  Z9, Z9, Z9
+	VXORPS  Z10, Z10, Z10
+	VXORPS  Z11, Z11, Z11
+	VXORPS  Z12, Z12, Z12
+	VXORPS  Z13, Z13, Z13
+	VXORPS  Z14, Z14, Z14
+	VXORPS  Z15, Z15, Z15
+	XORQ    AX, AX
+
+repeat13:
+	VBROADCASTF32X8 (CX)(AX*1), Z16
+	VINSERTF32X8    $0x01, (DX)(AX*1), Z16, Z16
+	VBROADCASTF32X8 (BX)(AX*1), Z17
+	VINSERTF32X8    $0x01, (SI)(AX*1), Z17, Z17
+	VBROADCASTF32X8 (DI)(AX*1), Z18
+	VINSERTF32X8    $0x01, (R8)(AX*1), Z18, Z18
+	VBROADCASTF32X8 (R9)(AX*1), Z19
+	VINSERTF32X8    $0x01, (R10)(AX*1), Z19, Z19
+	VBROADCASTF32X8 (R11)(AX*1), Z20
+	VFMADD231PS     Z16, Z20, Z0
+	VFMADD231PS     Z17, Z20, Z1
+	VFMADD231PS     Z18, Z20, Z2
+	VFMADD231PS     Z19, Z20, Z3
+	VBROADCASTF32X8 (R12)(AX*1), Z20
+	VFMADD231PS     Z16, Z20, Z4
+	VFMADD231PS     Z17, Z20, Z5
+	VFMADD231PS     Z18, Z20, Z6
+	VFMADD231PS     Z19, Z20, Z7
+	VBROADCASTF32X8 (R13)(AX*1), Z20
+	VFMADD231PS     Z16, Z20, Z8
+	VFMADD231PS     Z17, Z20, Z9
+	VFMADD231PS     Z18, Z20, Z10
+	VFMADD231PS     Z19, Z20, Z11
+	VBROADCASTF32X8 (R14)(AX*1), Z20
+	VFMADD231PS     Z16, Z20, Z12
+	VFMADD231PS     Z17, Z20, Z13
+	VFMADD231PS     Z18, Z20, Z14
+	VFMADD231PS     Z19, Z20, Z15
+	ADDQ            $0x00000020, AX
+	CMPQ            AX, width+80(FP)
+	JLT             repeat13
+	MOVQ            step+8(FP), AX
+	IMULQ           (SP), AX
+	ADDQ            dst+0(FP), AX
+	MOVQ            8(SP), CX
+	LEAQ            (AX)(CX*4), AX
+	MOVQ            $0x000000ff, CX
+	MOVQ            bCount+64(FP), DX
+	SUBQ            8(SP), DX
+	BZHIQ           DX, CX, CX
+	KMOVW           CX, K1
+	VUNPCKLPS       Z1, Z0, Z16
+	VUNPCKHPS       Z1, Z0, Z0
+	VADDPS          Z0, Z16, Z0
+	VUNPCKLPS       Z3, Z2, Z1
+	VUNPCKHPS       Z3, Z2, Z2
+	VADDPS          Z2, Z1, Z2
+	VUNPCKLPD       Z2, Z0, Z1
+	VUNPCKHPD       Z2, Z0, Z0
+	VADDPS          Z0, Z1, Z0
+	VSHUFF32X4      $0xb1, Z0, Z0, Z1
+	VADDPS          Z1, Z0, Z0
+	VEXTRACTF32X8   $0x01, Z0, Y1
+	VUNPCKLPS       Y1, Y0, Y2
+	VUNPCKHPS       Y1, Y0, Y0
+	VINSERTF32X4    $0x01, X0, Y2, Y2
+	VMOVUPS         Y2, K1, (AX)
+	ADDQ            step+8(FP), AX
+	VUNPCKLPS       Z5, Z4, Z0
+	VUNPCKHPS       Z5, Z4, Z4
+	VADDPS          Z4, Z0, Z4
+	VUNPCKLPS       Z7, Z6, Z0
+	VUNPCKHPS       Z7, Z6, Z6
+	VADDPS          Z6, Z0, Z6
+	VUNPCKLPD       Z6, Z4, Z0
+	VUNPCKHPD       Z6, Z4, Z4
+	VADDPS          Z4, Z0, Z4
+	VSHUFF32X4      $0xb1, Z4, Z4, Z0
+	VADDPS          Z0, Z4, Z4
+	VEXTRACTF32X8   $0x01, Z4, Y0
+	VUNPCKLPS       Y0, Y4, Y1
+	VUNPCKHPS       Y0, Y4, Y0
+	VINSERTF32X4    $0x01, X0, Y1, Y1
+	VMOVUPS         Y1, K1, (AX)
+	ADDQ            step+8(FP), AX
+	VUNPCKLPS       Z9, Z8, Z0
+	VUNPCKHPS       Z9, Z8, Z8
+	VADDPS          Z8, Z0, Z8
+	VUNPCKLPS       Z11, Z10, Z0
+	VUNPCKHPS       Z11, Z10, Z10
+	VADDPS          Z10, Z0, Z10
+	VUNPCKLPD       Z10, Z8, Z0
+	VUNPCKHPD       Z10, Z8, Z8
+	VADDPS          Z8, Z0, Z8
+	VSHUFF32X4      $0xb1, Z8, Z8, Z0
+	VADDPS          Z0, Z8, Z8
+	VEXTRACTF32X8   $0x01, Z8, Y0
+	VUNPCKLPS       Y0, Y8, Y1
+	VUNPCKHPS       Y0, Y8, Y0
+	VINSERTF32X4    $0x01, X0, Y1, Y1
+	VMOVUPS         Y1, K1, (AX)
+	ADDQ            step+8(FP), AX
+	VUNPCKLPS       Z13, Z12, Z0
+	VUNPCKHPS       Z13, Z12, Z12
+	VADDPS          Z12, Z0, Z12
+	VUNPCKLPS       Z15, Z14, Z0
+	VUNPCKHPS       Z15, Z14, Z14
+	VADDPS          Z14, Z0, Z14
+	VUNPCKLPD       Z14, Z12, Z0
+	VUNPCKHPD       Z14, Z12, Z12
+	VADDPS          Z12, Z0, Z12
+	VSHUFF32X4      $0xb1, Z12, Z12, Z0
+	VADDPS          Z0, Z12, Z12
+	VEXTRACTF32X8   $0x01, Z12, Y0
+	VUNPCKLPS       Y0, Y12, Y1
+	VUNPCKHPS       Y0, Y12, Y0
+	VINSERTF32X4    $0x01, X0, Y1, Y1
+	VMOVUPS         Y1, K1, (AX)
+	ADDQ            step+8(FP), AX
+	JMP             blockDone11
+
+fewer12:
+	MOVQ    bCount+64(FP), AX
+	SUBQ    8(SP), AX
+	CMPQ    AX, $0x05
+	JLT     fewer14
+	MOVQ    8(SP), AX
+	MOVQ    bIndex+56(FP), CX
+	MOVLQSX (CX)(AX*4), CX
+	IMULQ   bStride+72(FP), CX
+	ADDQ    b+48(FP), CX
+	MOVQ    bIndex+56(FP), DX
+	MOVLQSX 4(DX)(AX*4), DX
+	IMULQ   bStride+72(FP), DX
+	ADDQ    b+48(FP), DX
+	MOVQ    bIndex+56(FP), BX
+	MOVLQSX 8(BX)(AX*4), BX
+	IMULQ   bStride+72(FP), BX
+	ADDQ    b+48(FP), BX
+	MOVQ    bIndex+56(FP), SI
+	MOVLQSX 12(SI)(AX*4), SI
+	IMULQ   bStride+72(FP), SI
+	ADDQ    b+48(FP), SI
+	MOVQ    bIndex+56(FP), DI
+	MOVLQSX 16(DI)(AX*4), DI
+	IMULQ   bStride+72(FP), DI
+	ADDQ    b+48(FP), DI
+	MOVQ    bCount+64(FP), R8
+	DECQ    R8
+	LEAQ    5(AX), AX
+	CMPQ    AX, R8
+	CMOVQGT R8, AX
+	MOVQ    bIndex+56(FP), R8
+	MOVLQSX (R8)(AX*4), R8
+	IMULQ   bStride+72(FP), R8
+	ADDQ    b+48(FP), R8
+	MOVQ    (SP), AX
+	MOVQ    aIndex+24(FP), R9
+	MOVLQSX (R9)(AX*4), R9
+	IMULQ   aStride+40(FP), R9
+	ADDQ    a+16(FP), R9
+	MOVQ    aIndex+24(FP), R10
+	MOVLQSX 4(R10)(AX*4), R10
+	IMULQ   aStride+40(FP), R10
+	ADDQ    a+16(FP), R10
+	MOVQ    aIndex+24(FP), R11
+	MOVLQSX 8(R11)(AX*4), R11
+	IMULQ   aStride+40(FP), R11
+	ADDQ    a+16(FP), R11
+	MOVQ    aIndex+24(FP), R12
+	MOVLQSX 12(R12)(AX*4), R12
+	IMULQ   aStride+40(FP), R12
+	ADDQ    a+16(FP), R12
+	VXORPS  Z0, Z0, Z0
+	VXORPS  Z1, Z1, Z1
+	VXORPS  Z2, Z2, Z2
+	VXORPS  Z3, Z3, Z3
+	VXORPS  Z4, Z4, Z4
+	VXORPS  Z5, Z5, Z5
+	VXORPS  Z6, Z6, Z6
+	VXORPS  Z7, Z7, Z7
+	VXORPS  Z8, Z8, Z8
+	VXORPS  Z9, Z9, Z9
+	VXORPS  Z10, Z10, Z10
+	VXORPS  Z11, Z11, Z11
+	VXORPS  Z12, Z12, Z12
+	VXORPS  Z13, Z13, Z13
+	VXORPS  Z14, Z14, Z14
+	VXORPS  Z15, Z15, Z15
+	XORQ    AX, AX
+
+repeat15:
+	VBROADCASTF32X8 (CX)(AX*1), Z16
+	VINSERTF32X8    $0x01, (DX)(AX*1), Z16, Z16
+	VBROADCASTF32X8 (BX)(AX*1), Z17
+	VINSERTF32X8    $0x01, (SI)(AX*1), Z17, Z17
+	VBROADCASTF32X8 (DI)(AX*1), Z18
+	VINSERTF32X8    $0x01, (R8)(AX*1), Z18, Z18
+	VBROADCASTF32X8 (R9)(AX*1), Z19
+	VFMADD231PS     Z16, Z19, Z0
+	VFMADD231PS     Z17, Z19, Z1
+	VFMADD231PS     Z18, Z19, Z2
+	VBROADCASTF32X8 (R10)(AX*1), Z19
+	VFMADD231PS     Z16, Z19, Z4
+	VFMADD231PS     Z17, Z19, Z5
+	VFMADD231PS     Z18, Z19, Z6
+	VBROADCASTF32X8 (R11)(AX*1), Z19
+	VFMADD231PS     Z16, Z19, Z8
+	VFMADD231PS     Z17, Z19, Z9
+	VFMADD231PS     Z18, Z19, Z10
+	VBROADCASTF32X8 (R12)(AX*1), Z19
+	VFMADD231PS     Z16, Z19, Z12
+	VFMADD231PS     Z17, Z19, Z13
+	VFMADD231PS     Z18, Z19, Z14
+	ADDQ            $0x00000020, AX
+	CMPQ            AX, width+80(FP)
+	JLT             repeat15
+	MOVQ            step+8(FP), AX
+	IMULQ           (SP), AX
+	ADDQ            dst+0(FP), AX
+	MOVQ            8(SP), CX
+	LEAQ            (AX)(CX*4), AX
+	MOVQ            $0x000000ff, CX
+	MOVQ            bCount+64(FP), DX
+	SUBQ            8(SP), DX
+	BZHIQ           DX, CX, CX
+	KMOVW           CX, K1
+	VUNPCKLPS       Z1, Z0, Z16
+	VUNPCKHPS       Z1, Z0, Z0
+	VADDPS          Z0, Z16, Z0
+	VUNPCKLPS       Z3, Z2, Z1
+	VUNPCKHPS       Z3, Z2, Z2
+	VADDPS          Z2, Z1, Z2
+	VUNPCKLPD       Z2, Z0, Z1
+	VUNPCKHPD       Z2, Z0, Z0
+	VADDPS          Z0, Z1, Z0
+	VSHUFF32X4      $0xb1, Z0, Z0, Z1
+	VADDPS          Z1, Z0, Z0
+	VEXTRACTF32X8   $0x01, Z0, Y1
+	VUNPCKLPS       Y1, Y0, Y2
+	VUNPCKHPS       Y1, Y0, Y0
+	VINSERTF32X4    $0x01, X0, Y2, Y2
+	VMOVUPS         Y2, K1, (AX)
+	ADDQ            step+8(FP), AX
+	VUNPCKLPS       Z5, Z4, Z0
+	VUNPCKHPS       Z5, Z4, Z4
+	VADDPS          Z4, Z0, Z4
+	VUNPCKLPS       Z7, Z6, Z0
+	VUNPCKHPS       Z7, Z6, Z6
+	VADDPS          Z6, Z0, Z6
+	VUNPCKLPD       Z6, Z4, Z0
+	VUNPCKHPD       Z6, Z4, Z4
+	VADDPS          Z4, Z0, Z4
+	VSHUFF32X4      $0xb1, Z4, Z4, Z0
+	VADDPS          Z0, Z4, Z4
+	VEXTRACTF32X8   $0x01, Z4, Y0
+	VUNPCKLPS       Y0, Y4, Y1
+	VUNPCKHPS       Y0, Y4, Y0
+	VINSERTF32X4    $0x01, X0, Y1, Y1
+	VMOVUPS         Y1, K1, (AX)
+	ADDQ            step+8(FP), AX
+	VUNPCKLPS       Z9, Z8, Z0
+	VUNPCKHPS       Z9, Z8, Z8
+	VADDPS          Z8, Z0, Z8
+	VUNPCKLPS       Z11, Z10, Z0
+	VUNPCKHPS       Z11, Z10, Z10
+	VADDPS          Z10, Z0, Z10
+	VUNPCKLPD       Z10, Z8, Z0
+	VUNPCKHPD       Z10, Z8, Z8
+	VADDPS          Z8, Z0, Z8
+	VSHUFF32X4      $0xb1, Z8, Z8, Z0
+	VADDPS          Z0, Z8, Z8
+	VEXTRACTF32X8   $0x01, Z8, Y0
+	VUNPCKLPS       Y0, Y8, Y1
+	VUNPCKHPS       Y0, Y8, Y0
+	VINSERTF32X4    $0x01, X0, Y1, Y1
+	VMOVUPS         Y1, K1, (AX)
+	ADDQ            step+8(FP), AX
+	VUNPCKLPS       Z13, Z12, Z0
+	VUNPCKHPS       Z13, Z12, Z12
+	VADDPS          Z12, Z0, Z12
+	VUNPCKLPS       Z15, Z14, Z0
+	VUNPCKHPS       Z15, Z14, Z14
+	VADDPS          Z14, Z0, Z14
+	VUNPCKLPD       Z14, Z12, Z0
+	VUNPCKHPD       Z14, Z12, Z12
+	VADDPS          Z12, Z0, Z12
+	VSHUFF32X4      $0xb1, Z12, Z12, Z0
+	VADDPS          Z0, Z12, Z12
+	VEXTRACTF32X8   $0x01, Z12, Y0
+	VUNPCKLPS       Y0, Y12, Y1
+	VUNPCKHPS       Y0, Y12, Y0
+	VINSERTF32X4    $0x01, X0, Y1, Y1
+	VMOVUPS         Y1, K1, (AX)
+	ADDQ            step+8(FP), AX
+	JMP             blockDone11
+
+fewer14:
+	MOVQ    bCount+64(FP), AX
+	SUBQ    8(SP), AX
+	CMPQ    AX, $0x03
+	JLT     fewer16
+	MOVQ    8(SP), AX
+	MOVQ    bIndex+56(FP), CX
+	MOVLQSX (CX)(AX*4), CX
+	IMULQ   bStride+72(FP), CX
+	ADDQ    b+48(FP), CX
+	MOVQ    bIndex+56(FP), DX
+	MOVLQSX 4(DX)(AX*4), DX
+	IMULQ   bStride+72(FP), DX
+	ADDQ    b+48(FP), DX
+	MOVQ    bIndex+56(FP), BX
+	MOVLQSX 8(BX)(AX*4), BX
+	IMULQ   bStride+72(FP), BX
+	ADDQ    b+48(FP), BX
+	MOVQ    bCount+64(FP), SI
+	DECQ    SI
+	LEAQ    3(AX), AX
+	CMPQ    AX, SI
+	CMOVQGT SI, AX
+	MOVQ    bIndex+56(FP), SI
+	MOVLQSX (SI)(AX*4), SI
+	IMULQ   bStride+72(FP), SI
+	ADDQ    b+48(FP), SI
+	MOVQ    (SP), AX
+	MOVQ    aIndex+24(FP), DI
+	MOVLQSX (DI)(AX*4), DI
+	IMULQ   aStride+40(FP), DI
+	ADDQ    a+16(FP), DI
+	MOVQ    aIndex+24(FP), R8
+	MOVLQSX 4(R8)(AX*4), R8
+	IMULQ   aStride+40(FP), R8
+	ADDQ    a+16(FP), R8
+	MOVQ    aIndex+24(FP), R9
+	MOVLQSX 8(R9)(AX*4), R9
+	IMULQ   aStride+40(FP), R9
+	ADDQ    a+16(FP), R9
+	MOVQ    aIndex+24(FP), R10
+	MOVLQSX 12(R10)(AX*4), R10
+	IMULQ   aStride+40(FP), R10
+	ADDQ    a+16(FP), R10
+	VXORPS  Z0, Z0, Z0
+	VXORPS  Z1, Z1, Z1
+	VXORPS  Z2, Z2, Z2
+	VXORPS  Z3, Z3, Z3
+	VXORPS  Z4, Z4, Z4
+	VXORPS  Z5, Z5, Z5
+	VXORPS  Z6, Z6, Z6
+	VXORPS  Z7, Z7, Z7
+	VXORPS  Z8, Z8, Z8
+	VXORPS  Z9, Z9, Z9
+	VXORPS  Z10, Z10, Z10
+	VXORPS  Z11, Z11, Z11
+	VXORPS  Z12, Z12, Z12
+	VXORPS  Z13, Z13, Z13
+	VXORPS  Z14, Z14, Z14
+	VXORPS  Z15, Z15, Z15
+	XORQ    AX, AX
+
+repeat17:
+	VBROADCASTF32X8 (CX)(AX*1), Z16
+	VINSERTF32X8    $0x01, (DX)(AX*1), Z16, Z16
+	VBROADCASTF32X8 (BX)(AX*1), Z17
+	VINSERTF32X8    $0x01, (SI)(AX*1), Z17, Z17
+	VBROADCASTF32X8 (DI)(AX*1), Z18
+	VFMADD231PS     Z16, Z18, Z0
+	VFMADD231PS     Z17, Z18, Z1
+	VBROADCASTF32X8 (R8)(AX*1), Z18
+	VFMADD231PS     Z16, Z18, Z4
+	VFMADD231PS     Z17, Z18, Z5
+	VBROADCASTF32X8 (R9)(AX*1), Z18
+	VFMADD231PS     Z16, Z18, Z8
+	VFMADD231PS     Z17, Z18, Z9
+	VBROADCASTF32X8 (R10)(AX*1), Z18
+	VFMADD231PS     Z16, Z18, Z12
+	VFMADD231PS     Z17, Z18, Z13
+	ADDQ            $0x00000020, AX
+	CMPQ            AX, width+80(FP)
+	JLT             repeat17
+	MOVQ            step+8(FP), AX
+	IMULQ           (SP), AX
+	ADDQ            dst+0(FP), AX
+	MOVQ            8(SP), CX
+	LEAQ            (AX)(CX*4), AX
+	MOVQ            $0x000000ff, CX
+	MOVQ            bCount+64(FP), DX
+	SUBQ            8(SP), DX
+	BZHIQ           DX, CX, CX
+	KMOVW           CX, K1
+	VUNPCKLPS       Z1, Z0, Z16
+	VUNPCKHPS       Z1, Z0, Z0
+	VADDPS          Z0, Z16, Z0
+	VUNPCKLPS       Z3, Z2, Z1
+	VUNPCKHPS       Z3, Z2, Z2
+	VADDPS          Z2, Z1, Z2
+	VUNPCKLPD       Z2, Z0, Z1
+	VUNPCKHPD       Z2, Z0, Z0
+	VADDPS          Z0, Z1, Z0
+	VSHUFF32X4      $0xb1, Z0, Z0, Z1
+	VADDPS          Z1, Z0, Z0
+	VEXTRACTF32X8   $0x01, Z0, Y1
+	VUNPCKLPS       Y1, Y0, Y2
+	VUNPCKHPS       Y1, Y0, Y0
+	VINSERTF32X4    $0x01, X0, Y2, Y2
+	VMOVUPS         Y2, K1, (AX)
+	ADDQ            step+8(FP), AX
+	VUNPCKLPS       Z5, Z4, Z0
+	VUNPCKHPS       Z5, Z4, Z4
+	VADDPS          Z4, Z0, Z4
+	VUNPCKLPS       Z7, Z6, Z0
+	VUNPCKHPS       Z7, Z6, Z6
+	VADDPS          Z6, Z0, Z6
+	VUNPCKLPD       Z6, Z4, Z0
+	VUNPCKHPD       Z6, Z4, Z4
+	VADDPS          Z4, Z0, Z4
+	VSHUFF32X4      $0xb1, Z4, Z4, Z0
+	VADDPS          Z0, Z4, Z4
+	VEXTRACTF32X8   $0x01, Z4, Y0
+	VUNPCKLPS       Y0, Y4, Y1
+	VUNPCKHPS       Y0, Y4, Y0
+	VINSERTF32X4    $0x01, X0, Y1, Y1
+	VMOVUPS         Y1, K1, (AX)
+	ADDQ            step+8(FP), AX
+	VUNPCKLPS       Z9, Z8, Z0
+	VUNPCKHPS       Z9, Z8, Z8
+	VADDPS          Z8, Z0, Z8
+	VUNPCKLPS       Z11, Z10, Z0
+	VUNPCKHPS       Z11, Z10, Z10
+	VADDPS          Z10, Z0, Z10
+	VUNPCKLPD       Z10, Z8, Z0
+	VUNPCKHPD       Z10, Z8, Z8
+	VADDPS          Z8, Z0, Z8
+	VSHUFF32X4      $0xb1, Z8, Z8, Z0
+	VADDPS          Z0, Z8, Z8
+	VEXTRACTF32X8   $0x01, Z8, Y0
+	VUNPCKLPS       Y0, Y8, Y1
+	VUNPCKHPS       Y0, Y8, Y0
+	VINSERTF32X4    $0x01, X0, Y1, Y1
+	VMOVUPS         Y1, K1, (AX)
+	ADDQ            step+8(FP), AX
+	VUNPCKLPS       Z13, Z12, Z0
+	VUNPCKHPS       Z13, Z12, Z12
+	VADDPS          Z12, Z0, Z12
+	VUNPCKLPS       Z15, Z14, Z0
+	VUNPCKHPS       Z15, Z14, Z14
+	VADDPS          Z14, Z0, Z14
+	VUNPCKLPD       Z14, Z12, Z0
+	VUNPCKHPD       Z14, Z12, Z12
+	VADDPS          Z12, Z0, Z12
+	VSHUFF32X4      $0xb1, Z12, Z12, Z0
+	VADDPS          Z0, Z12, Z12
+	VEXTRACTF32X8   $0x01, Z12, Y0
+	VUNPCKLPS       Y0, Y12, Y1
+	VUNPCKHPS       Y0, Y12, Y0
+	VINSERTF32X4    $0x01, X0, Y1, Y1
+	VMOVUPS         Y1, K1, (AX)
+	ADDQ            step+8(FP), AX
+	JMP             blockDone11
+
+fewer16:
+	MOVQ    bCount+64(FP), AX
+	SUBQ    8(SP), AX
+	CMPQ    AX, $0x01
+	JLT     fewer18
+	MOVQ    8(SP), AX
+	MOVQ    bIndex+56(FP), CX
+	MOVLQSX (CX)(AX*4), CX
+	IMULQ   bStride+72(FP), CX
+	ADDQ    b+48(FP), CX
+	MOVQ    bCount+64(FP), DX
+	DECQ    DX
+	LEAQ    1(AX), AX
+	CMPQ    AX, DX
+	CMOVQGT DX, AX
+	MOVQ    bIndex+56(FP), DX
+	MOVLQSX (DX)(AX*4), DX
+	IMULQ   bStride+72(FP), DX
+	ADDQ    b+48(FP), DX
+	MOVQ    (SP), AX
+	MOVQ    aIndex+24(FP), BX
+	MOVLQSX (BX)(AX*4), BX
+	IMULQ   aStride+40(FP), BX
+	ADDQ    a+16(FP), BX
+	MOVQ    aIndex+24(FP), SI
+	MOVLQSX 4(SI)(AX*4), SI
+	IMULQ   aStride+40(FP), SI
+	ADDQ    a+16(FP), SI
+	MOVQ    aIndex+24(FP), DI
+	MOVLQSX 8(DI)(AX*4), DI
+	IMULQ   aStride+40(FP), DI
+	ADDQ    a+16(FP), DI
+	MOVQ    aIndex+24(FP), R8
+	MOVLQSX 12(R8)(AX*4), R8
+	IMULQ   aStride+40(FP), R8
+	ADDQ    a+16(FP), R8
+	VXORPS  Z0, Z0, Z0
+	VXORPS  Z1, Z1, Z1
+	VXORPS  Z2, Z2, Z2
+	VXORPS  Z3, Z3, Z3
+	VXORPS  Z4, Z4, Z4
+	VXORPS  Z5, Z5, Z5
+	VXORPS  Z6, Z6, Z6
+	VXORPS  Z7, Z7, Z7
+	VXORPS  Z8, Z8, Z8
+	VXORPS  Z9, Z9, Z9
+	VXORPS  Z10, Z10, Z10
+	VXORPS  Z11, Z11, Z11
+	VXORPS  Z12, Z12, Z12
+	VXORPS  Z13, Z13, Z13
+	VXORPS  Z14, Z14, Z14
+	VXORPS  Z15, Z15, Z15
+	XORQ    AX, AX
+
+repeat19:
+	VBROADCASTF32X8 (CX)(AX*1), Z16
+	VINSERTF32X8    $0x01, (DX)(AX*1), Z16, Z16
+	VBROADCASTF32X8 (BX)(AX*1), Z17
+	VFMADD231PS     Z16, Z17, Z0
+	VBROADCASTF32X8 (SI)(AX*1), Z17
+	VFMADD231PS     Z16, Z17, Z4
+	VBROADCASTF32X8 (DI)(AX*1), Z17
+	VFMADD231PS     Z16, Z17, Z8
+	VBROADCASTF32X8 (R8)(AX*1), Z17
+	VFMADD231PS     Z16, Z17, Z12
+	ADDQ            $0x00000020, AX
+	CMPQ            AX, width+80(FP)
+	JLT             repeat19
+	MOVQ            step+8(FP), AX
+	IMULQ           (SP), AX
+	ADDQ            dst+0(FP), AX
+	MOVQ            8(SP), CX
+	LEAQ            (AX)(CX*4), AX
+	MOVQ            $0x000000ff, CX
+	MOVQ            bCount+64(FP), DX
+	SUBQ            8(SP), DX
+	BZHIQ           DX, CX, CX
+	KMOVW           CX, K1
+	VUNPCKLPS       Z1, Z0, Z16
+	VUNPCKHPS       Z1, Z0, Z0
+	VADDPS          Z0, Z16, Z0
+	VUNPCKLPS       Z3, Z2, Z1
+	VUNPCKHPS       Z3, Z2, Z2
+	VADDPS          Z2, Z1, Z2
+	VUNPCKLPD       Z2, Z0, Z1
+	VUNPCKHPD       Z2, Z0, Z0
+	VADDPS          Z0, Z1, Z0
+	VSHUFF32X4      $0xb1, Z0, Z0, Z1
+	VADDPS          Z1, Z0, Z0
+	VEXTRACTF32X8   $0x01, Z0, Y1
+	VUNPCKLPS       Y1, Y0, Y2
+	VUNPCKHPS       Y1, Y0, Y0
+	VINSERTF32X4    $0x01, X0, Y2, Y2
+	VMOVUPS         Y2, K1, (AX)
+	ADDQ            step+8(FP), AX
+	VUNPCKLPS       Z5, Z4, Z0
+	VUNPCKHPS       Z5, Z4, Z4
+	VADDPS          Z4, Z0, Z4
+	VUNPCKLPS       Z7, Z6, Z0
+	VUNPCKHPS       Z7, Z6, Z6
+	VADDPS          Z6, Z0, Z6
+	VUNPCKLPD       Z6, Z4, Z0
+	VUNPCKHPD       Z6, Z4, Z4
+	VADDPS          Z4, Z0, Z4
+	VSHUFF32X4      $0xb1, Z4, Z4, Z0
+	VADDPS          Z0, Z4, Z4
+	VEXTRACTF32X8   $0x01, Z4, Y0
+	VUNPCKLPS       Y0, Y4, Y1
+	VUNPCKHPS       Y0, Y4, Y0
+	VINSERTF32X4    $0x01, X0, Y1, Y1
+	VMOVUPS         Y1, K1, (AX)
+	ADDQ            step+8(FP), AX
+	VUNPCKLPS       Z9, Z8, Z0
+	VUNPCKHPS       Z9, Z8, Z8
+	VADDPS          Z8, Z0, Z8
+	VUNPCKLPS       Z11, Z10, Z0
+	VUNPCKHPS       Z11, Z10, Z10
+	VADDPS          Z10, Z0, Z10
+	VUNPCKLPD       Z10, Z8, Z0
+	VUNPCKHPD       Z10, Z8, Z8
+	VADDPS          Z8, Z0, Z8
+	VSHUFF32X4      $0xb1, Z8, Z8, Z0
+	VADDPS          Z0, Z8, Z8
+	VEXTRACTF32X8   $0x01, Z8, Y0
+	VUNPCKLPS       Y0, Y8, Y1
+	VUNPCKHPS       Y0, Y8, Y0
+	VINSERTF32X4    $0x01, X0, Y1, Y1
+	VMOVUPS         Y1, K1, (AX)
+	ADDQ            step+8(FP), AX
+	VUNPCKLPS       Z13, Z12, Z0
+	VUNPCKHPS       Z13, Z12, Z12
+	VADDPS          Z12, Z0, Z12
+	VUNPCKLPS       Z15, Z14, Z0
+	VUNPCKHPS       Z15, Z14, Z14
+	VADDPS          Z14, Z0, Z14
+	VUNPCKLPD       Z14, Z12, Z0
+	VUNPCKHPD       Z14, Z12, Z12
+	VADDPS          Z12, Z0, Z12
+	VSHUFF32X4      $0xb1, Z12, Z12, Z0
+	VADDPS          Z0, Z12, Z12
+	VEXTRACTF32X8   $0x01, Z12, Y0
+	VUNPCKLPS       Y0, Y12, Y1
+	VUNPCKHPS       Y0, Y12, Y0
+	VINSERTF32X4    $0x01, X0, Y1, Y1
+	VMOVUPS         Y1, K1, (AX)
+	ADDQ            step+8(FP), AX
+	JMP             blockDone11
+
+fewer18:
+blockDone11:
+	ADDQ $0x08, 8(SP)
+	MOVQ 8(SP), AX
+	CMPQ AX, bCount+64(FP)
+	JLT  block10
+	ADDQ $0x04, (SP)
+	MOVQ (SP), AX
+	CMPQ AX, aCount+32(FP)
+	JLT  rows9
+	VZEROUPPER
+	RET
+
 // func addProductSIMD(c *float32, cIndex *int32, cCount int, cStride int, coefficients *float32, iStep int, jStep int, b *float32, bIndex *int32, bCount int, bStride int, width int, replace bool)
 // Requires: AVX, FMA3
 TEXT ·addProductSIMD(SB), NOSPLIT, $0-97
 	XORQ AX, AX
 
-loop9:
+loop20:
 	LEAQ    4(AX), CX
 	CMPQ    CX, cCount+16(FP)
-	JGT     done10
+	JGT     done21
 	MOVQ    cIndex+8(FP), CX
 	MOVLQSX (CX)(AX*4), CX
 	IMULQ   cStride+24(FP), CX
@@ -402,13 +1099,13 @@ loop9:
 	ADDQ    c+0(FP), SI
 	XORQ    DI, DI
 
-loop13:
+loop24:
 	LEAQ   96(DI), R8
 	CMPQ   R8, width+88(FP)
-	JGT    done14
+	JGT    done25
 	LEAQ   128(DI), R8
 	CMPQ   R8, width+88(FP)
-	JEQ    narrower12
+	JEQ    narrower23
 	MOVQ   iStep+40(FP), R8
 	MOVQ   AX, R9
 	IMULQ  R8, R9
@@ -432,7 +1129,7 @@ loop13:
 	VXORPS Y10, Y10, Y10
 	VXORPS Y11, Y11, Y11
 
-repeat15:
+repeat26:
 	MOVLQSX      (R12), R14
 	IMULQ        bStride+80(FP), R14
 	ADDQ         R11, R14
@@ -458,9 +1155,9 @@ repeat15:
 	ADDQ         jStep+48(FP), R9
 	ADDQ         $0x00000004, R12
 	CMPQ         R12, R13
-	JLT          repeat15
+	JLT          repeat26
 	CMPB         replace+96(FP), $0x00
-	JNE          replace16
+	JNE          replace27
 	VADDPS       (CX)(DI*1), Y0, Y0
 	VMOVUPS      Y0, (CX)(DI*1)
 	VADDPS       32(CX)(DI*1), Y1, Y1
@@ -485,9 +1182,9 @@ repeat15:
 	VMOVUPS      Y10, 32(SI)(DI*1)
 	VADDPS       64(SI)(DI*1), Y11, Y11
 	VMOVUPS      Y11, 64(SI)(DI*1)
-	JMP          stored17
+	JMP          stored28
 
-replace16:
+replace27:
 	VMOVUPS Y0, (CX)(DI*1)
 	VMOVUPS Y1, 32(CX)(DI*1)
 	VMOVUPS Y2, 64(CX)(DI*1)
@@ -501,18 +1198,18 @@ replace16:
 	VMOVUPS Y10, 32(SI)(DI*1)
 	VMOVUPS Y11, 64(SI)(DI*1)
 
-stored17:
+stored28:
 	ADDQ $0x00000060, DI
 	CMPQ DI, width+88(FP)
-	JEQ  finished11
-	JMP  loop13
+	JEQ  finished22
+	JMP  loop24
 
-done14:
-narrower12:
-loop19:
+done25:
+narrower23:
+loop30:
 	LEAQ   64(DI), R8
 	CMPQ   R8, width+88(FP)
-	JGT    done20
+	JGT    done31
 	MOVQ   iStep+40(FP), R8
 	MOVQ   AX, R9
 	IMULQ  R8, R9
@@ -532,7 +1229,7 @@ loop19:
 	VXORPS Y6, Y6, Y6
 	VXORPS Y7, Y7, Y7
 
-repeat21:
+repeat32:
 	MOVLQSX      (R12), R14
 	IMULQ        bStride+80(FP), R14
 	ADDQ         R11, R14
@@ -553,9 +1250,9 @@ repeat21:
 	ADDQ         jStep+48(FP), R9
 	ADDQ         $0x00000004, R12
 	CMPQ         R12, R13
-	JLT          repeat21
+	JLT          repeat32
 	CMPB         replace+96(FP), $0x00
-	JNE          replace22
+	JNE          replace33
 	VADDPS       (CX)(DI*1), Y0, Y0
 	VMOVUPS      Y0, (CX)(DI*1)
 	VADDPS       32(CX)(DI*1), Y1, Y1
@@ -572,9 +1269,9 @@ repeat21:
 	VMOVUPS      Y6, (SI)(DI*1)
 	VADDPS       32(SI)(DI*1), Y7, Y7
 	VMOVUPS      Y7, 32(SI)(DI*1)
-	JMP          stored23
+	JMP          stored34
 
-replace22:
+replace33:
 	VMOVUPS Y0, (CX)(DI*1)
 	VMOVUPS Y1, 32(CX)(DI*1)
 	VMOVUPS Y2, (DX)(DI*1)
@@ -584,17 +1281,17 @@ replace22:
 	VMOVUPS Y6, (SI)(DI*1)
 	VMOVUPS Y7, 32(SI)(DI*1)
 
-stored23:
+stored34:
 	ADDQ $0x00000040, DI
 	CMPQ DI, width+88(FP)
-	JEQ  finished11
-	JMP  loop19
+	JEQ  finished22
+	JMP  loop30
 
-done20:
-loop25:
+done31:
+loop36:
 	LEAQ   32(DI), R8
 	CMPQ   R8, width+88(FP)
-	JGT    done26
+	JGT    done37
 	MOVQ   iStep+40(FP), R8
 	MOVQ   AX, R9
 	IMULQ  R8, R9
@@ -610,7 +1307,7 @@ loop25:
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
 
-repeat27:
+repeat38:
 	MOVLQSX      (R12), R14
 	IMULQ        bStride+80(FP), R14
 	ADDQ         R11, R14
@@ -626,9 +1323,9 @@ repeat27:
 	ADDQ         jStep+48(FP), R9
 	ADDQ         $0x00000004, R12
 	CMPQ         R12, R13
-	JLT          repeat27
+	JLT          repeat38
 	CMPB         replace+96(FP), $0x00
-	JNE          replace28
+	JNE          replace39
 	VADDPS       (CX)(DI*1), Y0, Y0
 	VMOVUPS      Y0, (CX)(DI*1)
 	VADDPS       (DX)(DI*1), Y1, Y1
@@ -637,43 +1334,43 @@ repeat27:
 	VMOVUPS      Y2, (BX)(DI*1)
 	VADDPS       (SI)(DI*1), Y3, Y3
 	VMOVUPS      Y3, (SI)(DI*1)
-	JMP          stored29
+	JMP          stored40
 
-replace28:
+replace39:
 	VMOVUPS Y0, (CX)(DI*1)
 	VMOVUPS Y1, (DX)(DI*1)
 	VMOVUPS Y2, (BX)(DI*1)
 	VMOVUPS Y3, (SI)(DI*1)
 
-stored29:
+stored40:
 	ADDQ $0x00000020, DI
 	CMPQ DI, width+88(FP)
-	JEQ  finished11
-	JMP  loop25
+	JEQ  finished22
+	JMP  loop36
 
-done26:
-finished11:
+done37:
+finished22:
 	ADDQ $0x04, AX
-	JMP  loop9
+	JMP  loop20
 
-done10:
-loop30:
+done21:
+loop41:
 	LEAQ    1(AX), CX
 	CMPQ    CX, cCount+16(FP)
-	JGT     done31
+	JGT     done42
 	MOVQ    cIndex+8(FP), CX
 	MOVLQSX (CX)(AX*4), CX
 	IMULQ   cStride+24(FP), CX
 	ADDQ    c+0(FP), CX
 	XORQ    DX, DX
 
-loop34:
+loop45:
 	LEAQ   416(DX), BX
 	CMPQ   BX, width+88(FP)
-	JGT    done35
+	JGT    done46
 	LEAQ   448(DX), BX
 	CMPQ   BX, width+88(FP)
-	JEQ    narrower33
+	JEQ    narrower44
 	MOVQ   iStep+40(FP), BX
 	MOVQ   AX, SI
 	IMULQ  BX, SI
@@ -697,7 +1394,7 @@ loop34:
 	VXORPS Y11, Y11, Y11
 	VXORPS Y12, Y12, Y12
 
-repeat36:
+repeat47:
 	MOVLQSX      (DI), R9
 	IMULQ        bStride+80(FP), R9
 	ADDQ         BX, R9
@@ -718,9 +1415,9 @@ repeat36:
 	ADDQ         jStep+48(FP), SI
 	ADDQ         $0x00000004, DI
 	CMPQ         DI, R8
-	JLT          repeat36
+	JLT          repeat47
 	CMPB         replace+96(FP), $0x00
-	JNE          replace37
+	JNE          replace48
 	VADDPS       (CX)(DX*1), Y0, Y0
 	VMOVUPS      Y0, (CX)(DX*1)
 	VADDPS       32(CX)(DX*1), Y1, Y1
@@ -747,9 +1444,9 @@ repeat36:
 	VMOVUPS      Y11, 352(CX)(DX*1)
 	VADDPS       384(CX)(DX*1), Y12, Y12
 	VMOVUPS      Y12, 384(CX)(DX*1)
-	JMP          stored38
+	JMP          stored49
 
-replace37:
+replace48:
 	VMOVUPS Y0, (CX)(DX*1)
 	VMOVUPS Y1, 32(CX)(DX*1)
 	VMOVUPS Y2, 64(CX)(DX*1)
@@ -764,21 +1461,21 @@ replace37:
 	VMOVUPS Y11, 352(CX)(DX*1)
 	VMOVUPS Y12, 384(CX)(DX*1)
 
-stored38:
+stored49:
 	ADDQ $0x000001a0, DX
 	CMPQ DX, width+88(FP)
-	JEQ  finished32
-	JMP  loop34
+	JEQ  finished43
+	JMP  loop45
 
-done35:
-narrower33:
-loop40:
+done46:
+narrower44:
+loop51:
 	LEAQ   384(DX), BX
 	CMPQ   BX, width+88(FP)
-	JGT    done41
+	JGT    done52
 	LEAQ   416(DX), BX
 	CMPQ   BX, width+88(FP)
-	JEQ    narrower39
+	JEQ    narrower50
 	MOVQ   iStep+40(FP), BX
 	MOVQ   AX, SI
 	IMULQ  BX, SI
@@ -801,7 +1498,7 @@ loop40:
 	VXORPS Y10, Y10, Y10
 	VXORPS Y11, Y11, Y11
 
-repeat42:
+repeat53:
 	MOVLQSX      (DI), R9
 	IMULQ        bStride+80(FP), R9
 	ADDQ         BX, R9
@@ -821,9 +1518,9 @@ repeat42:
 	ADDQ         jStep+48(FP), SI
 	ADDQ         $0x00000004, DI
 	CMPQ         DI, R8
-	JLT          repeat42
+	JLT          repeat53
 	CMPB         replace+96(FP), $0x00
-	JNE          replace43
+	JNE          replace54
 	VADDPS       (CX)(DX*1), Y0, Y0
 	VMOVUPS      Y0, (CX)(DX*1)
 	VADDPS       32(CX)(DX*1), Y1, Y1
@@ -848,9 +1545,9 @@ repeat42:
 	VMOVUPS      Y10, 320(CX)(DX*1)
 	VADDPS       352(CX)(DX*1), Y11, Y11
 	VMOVUPS      Y11, 352(CX)(DX*1)
-	JMP          stored44
+	JMP          stored55
 
-replace43:
+replace54:
 	VMOVUPS Y0, (CX)(DX*1)
 	VMOVUPS Y1, 32(CX)(DX*1)
 	VMOVUPS Y2, 64(CX)(DX*1)
@@ -864,21 +1561,21 @@ replace43:
 	VMOVUPS Y10, 320(CX)(DX*1)
 	VMOVUPS Y11, 352(CX)(DX*1)
 
-stored44:
+stored55:
 	ADDQ $0x00000180, DX
 	CMPQ DX, width+88(FP)
-	JEQ  finished32
-	JMP  loop40
+	JEQ  finished43
+	JMP  loop51
 
-done41:
-narrower39:
-loop46:
+done52:
+narrower50:
+loop57:
 	LEAQ   352(DX), BX
 	CMPQ   BX, width+88(FP)
-	JGT    done47
+	JGT    done58
 	LEAQ   384(DX), BX
 	CMPQ   BX, width+88(FP)
-	JEQ    narrower45
+	JEQ    narrower56
 	MOVQ   iStep+40(FP), BX
 	MOVQ   AX, SI
 	IMULQ  BX, SI
@@ -900,7 +1597,7 @@ loop46:
 	VXORPS Y9, Y9, Y9
 	VXORPS Y10, Y10, Y10
 
-repeat48:
+repeat59:
 	MOVLQSX      (DI), R9
 	IMULQ        bStride+80(FP), R9
 	ADDQ         BX, R9
@@ -919,9 +1616,9 @@ repeat48:
 	ADDQ         jStep+48(FP), SI
 	ADDQ         $0x00000004, DI
 	CMPQ         DI, R8
-	JLT          repeat48
+	JLT          repeat59
 	CMPB         replace+96(FP), $0x00
-	JNE          replace49
+	JNE          replace60
 	VADDPS       (CX)(DX*1), Y0, Y0
 	VMOVUPS      Y0, (CX)(DX*1)
 	VADDPS       32(CX)(DX*1), Y1, Y1
@@ -944,9 +1641,9 @@ repeat48:
 	VMOVUPS      Y9, 288(CX)(DX*1)
 	VADDPS       320(CX)(DX*1), Y10, Y10
 	VMOVUPS      Y10, 320(CX)(DX*1)
-	JMP          stored50
+	JMP          stored61
 
-replace49:
+replace60:
 	VMOVUPS Y0, (CX)(DX*1)
 	VMOVUPS Y1, 32(CX)(DX*1)
 	VMOVUPS Y2, 64(CX)(DX*1)
@@ -959,21 +1656,21 @@ replace49:
 	VMOVUPS Y9, 288(CX)(DX*1)
 	VMOVUPS Y10, 320(CX)(DX*1)
 
-stored50:
+stored61:
 	ADDQ $0x00000160, DX
 	CMPQ DX, width+88(FP)
-	JEQ  finished32
-	JMP  loop46
+	JEQ  finished43
+	JMP  loop57
 
-done47:
-narrower45:
-loop52:
+done58:
+narrower56:
+loop63:
 	LEAQ   320(DX), BX
 	CMPQ   BX, width+88(FP)
-	JGT    done53
+	JGT    done64
 	LEAQ   352(DX), BX
 	CMPQ   BX, width+88(FP)
-	JEQ    narrower51
+	JEQ    narrower62
 	MOVQ   iStep+40(FP), BX
 	MOVQ   AX, SI
 	IMULQ  BX, SI
@@ -994,7 +1691,7 @@ loop52:
 	VXORPS Y8, Y8, Y8
 	VXORPS Y9, Y9, Y9
 
-repeat54:
+repeat65:
 	MOVLQSX      (DI), R9
 	IMULQ        bStride+80(FP), R9
 	ADDQ         BX, R9
@@ -1012,9 +1709,9 @@ repeat54:
 	ADDQ         jStep+48(FP), SI
 	ADDQ         $0x00000004, DI
 	CMPQ         DI, R8
-	JLT          repeat54
+	JLT          repeat65
 	CMPB         replace+96(FP), $0x00
-	JNE          replace55
+	JNE          replace66
 	VADDPS       (CX)(DX*1), Y0, Y0
 	VMOVUPS      Y0, (CX)(DX*1)
 	VADDPS       32(CX)(DX*1), Y1, Y1
@@ -1035,9 +1732,9 @@ repeat54:
 	VMOVUPS      Y8, 256(CX)(DX*1)
 	VADDPS       288(CX)(DX*1), Y9, Y9
 	VMOVUPS      Y9, 288(CX)(DX*1)
-	JMP          stored56
+	JMP          stored67
 
-replace55:
+replace66:
 	VMOVUPS Y0, (CX)(DX*1)
 	VMOVUPS Y1, 32(CX)(DX*1)
 	VMOVUPS Y2, 64(CX)(DX*1)
@@ -1049,21 +1746,21 @@ replace55:
 	VMOVUPS Y8, 256(CX)(DX*1)
 	VMOVUPS Y9, 288(CX)(DX*1)
 
-stored56:
+stored67:
 	ADDQ $0x00000140, DX
 	CMPQ DX, width+88(FP)
-	JEQ  finished32
-	JMP  loop52
+	JEQ  finished43
+	JMP  loop63
 
-done53:
-narrower51:
-loop58:
+done64:
+narrower62:
+loop69:
 	LEAQ   288(DX), BX
 	CMPQ   BX, width+88(FP)
-	JGT    done59
+	JGT    done70
 	LEAQ   320(DX), BX
 	CMPQ   BX, width+88(FP)
-	JEQ    narrower57
+	JEQ    narrower68
 	MOVQ   iStep+40(FP), BX
 	MOVQ   AX, SI
 	IMULQ  BX, SI
@@ -1083,7 +1780,7 @@ loop58:
 	VXORPS Y7, Y7, Y7
 	VXORPS Y8, Y8, Y8
 
-repeat60:
+repeat71:
 	MOVLQSX      (DI), R9
 	IMULQ        bStride+80(FP), R9
 	ADDQ         BX, R9
@@ -1100,9 +1797,9 @@ repeat60:
 	ADDQ         jStep+48(FP), SI
 	ADDQ         $0x00000004, DI
 	CMPQ         DI, R8
-	JLT          repeat60
+	JLT          repeat71
 	CMPB         replace+96(FP), $0x00
-	JNE          replace61
+	JNE          replace72
 	VADDPS       (CX)(DX*1), Y0, Y0
 	VMOVUPS      Y0, (CX)(DX*1)
 	VADDPS       32(CX)(DX*1), Y1, Y1
@@ -1121,9 +1818,9 @@ repeat60:
 	VMOVUPS      Y7, 224(CX)(DX*1)
 	VADDPS       256(CX)(DX*1), Y8, Y8
 	VMOVUPS      Y8, 256(CX)(DX*1)
-	JMP          stored62
+	JMP          stored73
 
-replace61:
+replace72:
 	VMOVUPS Y0, (CX)(DX*1)
 	VMOVUPS Y1, 32(CX)(DX*1)
 	VMOVUPS Y2, 64(CX)(DX*1)
@@ -1134,21 +1831,21 @@ replace61:
 	VMOVUPS Y7, 224(CX)(DX*1)
 	VMOVUPS Y8, 256(CX)(DX*1)
 
-stored62:
+stored73:
 	ADDQ $0x00000120, DX
 	CMPQ DX, width+88(FP)
-	JEQ  finished32
-	JMP  loop58
+	JEQ  finished43
+	JMP  loop69
 
-done59:
-narrower57:
-loop64:
+done70:
+narrower68:
+loop75:
 	LEAQ   256(DX), BX
 	CMPQ   BX, width+88(FP)
-	JGT    done65
+	JGT    done76
 	LEAQ   288(DX), BX
 	CMPQ   BX, width+88(FP)
-	JEQ    narrower63
+	JEQ    narrower74
 	MOVQ   iStep+40(FP), BX
 	MOVQ   AX, SI
 	IMULQ  BX, SI
@@ -1167,7 +1864,7 @@ loop64:
 	VXORPS Y6, Y6, Y6
 	VXORPS Y7, Y7, Y7
 
-repeat66:
+repeat77:
 	MOVLQSX      (DI), R9
 	IMULQ        bStride+80(FP), R9
 	ADDQ         BX, R9
@@ -1183,9 +1880,9 @@ repeat66:
 	ADDQ         jStep+48(FP), SI
 	ADDQ         $0x00000004, DI
 	CMPQ         DI, R8
-	JLT          repeat66
+	JLT          repeat77
 	CMPB         replace+96(FP), $0x00
-	JNE          replace67
+	JNE          replace78
 	VADDPS       (CX)(DX*1), Y0, Y0
 	VMOVUPS      Y0, (CX)(DX*1)
 	VADDPS       32(CX)(DX*1), Y1, Y1
@@ -1202,9 +1899,9 @@ repeat66:
 	VMOVUPS      Y6, 192(CX)(DX*1)
 	VADDPS       224(CX)(DX*1), Y7, Y7
 	VMOVUPS      Y7, 224(CX)(DX*1)
-	JMP          stored68
+	JMP          stored79
 
-replace67:
+replace78:
 	VMOVUPS Y0, (CX)(DX*1)
 	VMOVUPS Y1, 32(CX)(DX*1)
 	VMOVUPS Y2, 64(CX)(DX*1)
@@ -1214,21 +1911,21 @@ replace67:
 	VMOVUPS Y6, 192(CX)(DX*1)
 	VMOVUPS Y7, 224(CX)(DX*1)
 
-stored68:
+stored79:
 	ADDQ $0x00000100, DX
 	CMPQ DX, width+88(FP)
-	JEQ  finished32
-	JMP  loop64
+	JEQ  finished43
+	JMP  loop75
 
-done65:
-narrower63:
-loop70:
+done76:
+narrower74:
+loop81:
 	LEAQ   224(DX), BX
 	CMPQ   BX, width+88(FP)
-	JGT    done71
+	JGT    done82
 	LEAQ   256(DX), BX
 	CMPQ   BX, width+88(FP)
-	JEQ    narrower69
+	JEQ    narrower80
 	MOVQ   iStep+40(FP), BX
 	MOVQ   AX, SI
 	IMULQ  BX, SI
@@ -1246,7 +1943,7 @@ loop70:
 	VXORPS Y5, Y5, Y5
 	VXORPS Y6, Y6, Y6
 
-repeat72:
+repeat83:
 	MOVLQSX      (DI), R9
 	IMULQ        bStride+80(FP), R9
 	ADDQ         BX, R9
@@ -1261,9 +1958,9 @@ repeat72:
 	ADDQ         jStep+48(FP), SI
 	ADDQ         $0x00000004, DI
 	CMPQ         DI, R8
-	JLT          repeat72
+	JLT          repeat83
 	CMPB         replace+96(FP), $0x00
-	JNE          replace73
+	JNE          replace84
 	VADDPS       (CX)(DX*1), Y0, Y0
 	VMOVUPS      Y0, (CX)(DX*1)
 	VADDPS       32(CX)(DX*1), Y1, Y1
@@ -1278,9 +1975,9 @@ repeat72:
 	VMOVUPS      Y5, 160(CX)(DX*1)
 	VADDPS       192(CX)(DX*1), Y6, Y6
 	VMOVUPS      Y6, 192(CX)(DX*1)
-	JMP          stored74
+	JMP          stored85
 
-replace73:
+replace84:
 	VMOVUPS Y0, (CX)(DX*1)
 	VMOVUPS Y1, 32(CX)(DX*1)
 	VMOVUPS Y2, 64(CX)(DX*1)
@@ -1289,21 +1986,21 @@ replace73:
 	VMOVUPS Y5, 160(CX)(DX*1)
 	VMOVUPS Y6, 192(CX)(DX*1)
 
-stored74:
+stored85:
 	ADDQ $0x000000e0, DX
 	CMPQ DX, width+88(FP)
-	JEQ  finished32
-	JMP  loop70
+	JEQ  finished43
+	JMP  loop81
 
-done71:
-narrower69:
-loop76:
+done82:
+narrower80:
+loop87:
 	LEAQ   192(DX), BX
 	CMPQ   BX, width+88(FP)
-	JGT    done77
+	JGT    done88
 	LEAQ   224(DX), BX
 	CMPQ   BX, width+88(FP)
-	JEQ    narrower75
+	JEQ    narrower86
 	MOVQ   iStep+40(FP), BX
 	MOVQ   AX, SI
 	IMULQ  BX, SI
@@ -1320,7 +2017,7 @@ loop76:
 	VXORPS Y4, Y4, Y4
 	VXORPS Y5, Y5, Y5
 
-repeat78:
+repeat89:
 	MOVLQSX      (DI), R9
 	IMULQ        bStride+80(FP), R9
 	ADDQ         BX, R9
@@ -1334,9 +2031,9 @@ repeat78:
 	ADDQ         jStep+48(FP), SI
 	ADDQ         $0x00000004, DI
 	CMPQ         DI, R8
-	JLT          repeat78
+	JLT          repeat89
 	CMPB         replace+96(FP), $0x00
-	JNE          replace79
+	JNE          replace90
 	VADDPS       (CX)(DX*1), Y0, Y0
 	VMOVUPS      Y0, (CX)(DX*1)
 	VADDPS       32(CX)(DX*1), Y1, Y1
@@ -1349,9 +2046,9 @@ repeat78:
 	VMOVUPS      Y4, 128(CX)(DX*1)
 	VADDPS       160(CX)(DX*1), Y5, Y5
 	VMOVUPS      Y5, 160(CX)(DX*1)
-	JMP          stored80
+	JMP          stored91
 
-replace79:
+replace90:
 	VMOVUPS Y0, (CX)(DX*1)
 	VMOVUPS Y1, 32(CX)(DX*1)
 	VMOVUPS Y2, 64(CX)(DX*1)
@@ -1359,21 +2056,21 @@ replace79:
 	VMOVUPS Y4, 128(CX)(DX*1)
 	VMOVUPS Y5, 160(CX)(DX*1)
 
-stored80:
+stored91:
 	ADDQ $0x000000c0, DX
 	CMPQ DX, width+88(FP)
-	JEQ  finished32
-	JMP  loop76
+	JEQ  finished43
+	JMP  loop87
 
-done77:
-narrower75:
-loop82:
+done88:
+narrower86:
+loop93:
 	LEAQ   160(DX), BX
 	CMPQ   BX, width+88(FP)
-	JGT    done83
+	JGT    done94
 	LEAQ   192(DX), BX
 	CMPQ   BX, width+88(FP)
-	JEQ    narrower81
+	JEQ    narrower92
 	MOVQ   iStep+40(FP), BX
 	MOVQ   AX, SI
 	IMULQ  BX, SI
@@ -1389,7 +2086,7 @@ loop82:
 	VXORPS Y3, Y3, Y3
 	VXORPS Y4, Y4, Y4
 
-repeat84:
+repeat95:
 	MOVLQSX      (DI), R9
 	IMULQ        bStride+80(FP), R9
 	ADDQ         BX, R9
@@ -1402,9 +2099,9 @@ repeat84:
 	ADDQ         jStep+48(FP), SI
 	ADDQ         $0x00000004, DI
 	CMPQ         DI, R8
-	JLT          repeat84
+	JLT          repeat95
 	CMPB         replace+96(FP), $0x00
-	JNE          replace85
+	JNE          replace96
 	VADDPS       (CX)(DX*1), Y0, Y0
 	VMOVUPS      Y0, (CX)(DX*1)
 	VADDPS       32(CX)(DX*1), Y1, Y1
@@ -1415,30 +2112,30 @@ repeat84:
 	VMOVUPS      Y3, 96(CX)(DX*1)
 	VADDPS       128(CX)(DX*1), Y4, Y4
 	VMOVUPS      Y4, 128(CX)(DX*1)
-	JMP          stored86
+	JMP          stored97
 
-replace85:
+replace96:
 	VMOVUPS Y0, (CX)(DX*1)
 	VMOVUPS Y1, 32(CX)(DX*1)
 	VMOVUPS Y2, 64(CX)(DX*1)
 	VMOVUPS Y3, 96(CX)(DX*1)
 	VMOVUPS Y4, 128(CX)(DX*1)
 
-stored86:
+stored97:
 	ADDQ $0x000000a0, DX
 	CMPQ DX, width+88(FP)
-	JEQ  finished32
-	JMP  loop82
+	JEQ  finished43
+	JMP  loop93
 
-done83:
-narrower81:
-loop88:
+done94:
+narrower92:
+loop99:
 	LEAQ   128(DX), BX
 	CMPQ   BX, width+88(FP)
-	JGT    done89
+	JGT    done100
 	LEAQ   160(DX), BX
 	CMPQ   BX, width+88(FP)
-	JEQ    narrower87
+	JEQ    narrower98
 	MOVQ   iStep+40(FP), BX
 	MOVQ   AX, SI
 	IMULQ  BX, SI
@@ -1453,7 +2150,7 @@ loop88:
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
 
-repeat90:
+repeat101:
 	MOVLQSX      (DI), R9
 	IMULQ        bStride+80(FP), R9
 	ADDQ         BX, R9
@@ -1465,9 +2162,9 @@ repeat90:
 	ADDQ         jStep+48(FP), SI
 	ADDQ         $0x00000004, DI
 	CMPQ         DI, R8
-	JLT          repeat90
+	JLT          repeat101
 	CMPB         replace+96(FP), $0x00
-	JNE          replace91
+	JNE          replace102
 	VADDPS       (CX)(DX*1), Y0, Y0
 	VMOVUPS      Y0, (CX)(DX*1)
 	VADDPS       32(CX)(DX*1), Y1, Y1
@@ -1476,29 +2173,29 @@ repeat90:
 	VMOVUPS      Y2, 64(CX)(DX*1)
 	VADDPS       96(CX)(DX*1), Y3, Y3
 	VMOVUPS      Y3, 96(CX)(DX*1)
-	JMP          stored92
+	JMP          stored103
 
-replace91:
+replace102:
 	VMOVUPS Y0, (CX)(DX*1)
 	VMOVUPS Y1, 32(CX)(DX*1)
 	VMOVUPS Y2, 64(CX)(DX*1)
 	VMOVUPS Y3, 96(CX)(DX*1)
 
-stored92:
+stored103:
 	ADDQ $0x00000080, DX
 	CMPQ DX, width+88(FP)
-	JEQ  finished32
-	JMP  loop88
+	JEQ  finished43
+	JMP  loop99
 
-done89:
-narrower87:
-loop94:
+done100:
+narrower98:
+loop105:
 	LEAQ   96(DX), BX
 	CMPQ   BX, width+88(FP)
-	JGT    done95
+	JGT    done106
 	LEAQ   128(DX), BX
 	CMPQ   BX, width+88(FP)
-	JEQ    narrower93
+	JEQ    narrower104
 	MOVQ   iStep+40(FP), BX
 	MOVQ   AX, SI
 	IMULQ  BX, SI
@@ -1512,7 +2209,7 @@ loop94:
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 
-repeat96:
+repeat107:
 	MOVLQSX      (DI), R9
 	IMULQ        bStride+80(FP), R9
 	ADDQ         BX, R9
@@ -1523,34 +2220,34 @@ repeat96:
 	ADDQ         jStep+48(FP), SI
 	ADDQ         $0x00000004, DI
 	CMPQ         DI, R8
-	JLT          repeat96
+	JLT          repeat107
 	CMPB         replace+96(FP), $0x00
-	JNE          replace97
+	JNE          replace108
 	VADDPS       (CX)(DX*1), Y0, Y0
 	VMOVUPS      Y0, (CX)(DX*1)
 	VADDPS       32(CX)(DX*1), Y1, Y1
 	VMOVUPS      Y1, 32(CX)(DX*1)
 	VADDPS       64(CX)(DX*1), Y2, Y2
 	VMOVUPS      Y2, 64(CX)(DX*1)
-	JMP          stored98
+	JMP          stored109
 
-replace97:
+replace108:
 	VMOVUPS Y0, (CX)(DX*1)
 	VMOVUPS Y1, 32(CX)(DX*1)
 	VMOVUPS Y2, 64(CX)(DX*1)
 
-stored98:
+stored109:
 	ADDQ $0x00000060, DX
 	CMPQ DX, width+88(FP)
-	JEQ  finished32
-	JMP  loop94
+	JEQ  finished43
+	JMP  loop105
 
-done95:
-narrower93:
-loop100:
+done106:
+narrower104:
+loop111:
 	LEAQ   64(DX), BX
 	CMPQ   BX, width+88(FP)
-	JGT    done101
+	JGT    done112
 	MOVQ   iStep+40(FP), BX
 	MOVQ   AX, SI
 	IMULQ  BX, SI
@@ -1563,7 +2260,7 @@ loop100:
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 
-repeat102:
+repeat113:
 	MOVLQSX      (DI), R9
 	IMULQ        bStride+80(FP), R9
 	ADDQ         BX, R9
@@ -1573,30 +2270,30 @@ repeat102:
 	ADDQ         jStep+48(FP), SI
 	ADDQ         $0x00000004, DI
 	CMPQ         DI, R8
-	JLT          repeat102
+	JLT          repeat113
 	CMPB         replace+96(FP), $0x00
-	JNE          replace103
+	JNE          replace114
 	VADDPS       (CX)(DX*1), Y0, Y0
 	VMOVUPS      Y0, (CX)(DX*1)
 	VADDPS       32(CX)(DX*1), Y1, Y1
 	VMOVUPS      Y1, 32(CX)(DX*1)
-	JMP          stored104
+	JMP          stored115
 
-replace103:
+replace114:
 	VMOVUPS Y0, (CX)(DX*1)
 	VMOVUPS Y1, 32(CX)(DX*1)
 
-stored104:
+stored115:
 	ADDQ $0x00000040, DX
 	CMPQ DX, width+88(FP)
-	JEQ  finished32
-	JMP  loop100
+	JEQ  finished43
+	JMP  loop111
 
-done101:
-loop106:
+done112:
+loop117:
 	LEAQ   32(DX), BX
 	CMPQ   BX, width+88(FP)
-	JGT    done107
+	JGT    done118
 	MOVQ   iStep+40(FP), BX
 	MOVQ   AX, SI
 	IMULQ  BX, SI
@@ -1608,7 +2305,7 @@ loop106:
 	LEAQ   (DI)(R8*4), R8
 	VXORPS Y0, Y0, Y0
 
-repeat108:
+repeat119:
 	MOVLQSX      (DI), R9
 	IMULQ        bStride+80(FP), R9
 	ADDQ         BX, R9
@@ -1617,28 +2314,2307 @@ repeat108:
 	ADDQ         jStep+48(FP), SI
 	ADDQ         $0x00000004, DI
 	CMPQ         DI, R8
-	JLT          repeat108
+	JLT          repeat119
 	CMPB         replace+96(FP), $0x00
-	JNE          replace109
+	JNE          replace120
 	VADDPS       (CX)(DX*1), Y0, Y0
 	VMOVUPS      Y0, (CX)(DX*1)
-	JMP          stored110
+	JMP          stored121
 
-replace109:
+replace120:
 	VMOVUPS Y0, (CX)(DX*1)
 
-stored110:
+stored121:
 	ADDQ $0x00000020, DX
 	CMPQ DX, width+88(FP)
-	JEQ  finished32
-	JMP  loop106
+	JEQ  finished43
+	JMP  loop117
 
-done107:
-finished32:
+done118:
+finished43:
 	ADDQ $0x01, AX
-	JMP  loop30
+	JMP  loop41
 
-done31:
+done42:
+	VZEROUPPER
+	RET
+
+// func addProductAVX512(c *float32, cIndex *int32, cCount int, cStride int, coefficients *float32, iStep int, jStep int, b *float32, bIndex *int32, bCount int, bStride int, width int, replace bool)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·addProductAVX512(SB), NOSPLIT, $0-97
+	XORQ AX, AX
+
+loop122:
+	LEAQ    4(AX), CX
+	CMPQ    CX, cCount+16(FP)
+	JGT     done123
+	MOVQ    cIndex+8(FP), CX
+	MOVLQSX (CX)(AX*4), CX
+	IMULQ   cStride+24(FP), CX
+	ADDQ    c+0(FP), CX
+	MOVQ    cIndex+8(FP), DX
+	MOVLQSX 4(DX)(AX*4), DX
+	IMULQ   cStride+24(FP), DX
+	ADDQ    c+0(FP), DX
+	MOVQ    cIndex+8(FP), BX
+	MOVLQSX 8(BX)(AX*4), BX
+	IMULQ   cStride+24(FP), BX
+	ADDQ    c+0(FP), BX
+	MOVQ    cIndex+8(FP), SI
+	MOVLQSX 12(SI)(AX*4), SI
+	IMULQ   cStride+24(FP), SI
+	ADDQ    c+0(FP), SI
+	XORQ    DI, DI
+
+loop126:
+	LEAQ   320(DI), R8
+	CMPQ   R8, width+88(FP)
+	JGT    done127
+	LEAQ   384(DI), R8
+	CMPQ   R8, width+88(FP)
+	JEQ    narrower125
+	MOVQ   iStep+40(FP), R8
+	MOVQ   AX, R9
+	IMULQ  R8, R9
+	ADDQ   coefficients+32(FP), R9
+	LEAQ   (R8)(R8*2), R10
+	MOVQ   b+56(FP), R11
+	MOVQ   bIndex+64(FP), R12
+	MOVQ   bCount+72(FP), R13
+	ADDQ   DI, R11
+	LEAQ   (R12)(R13*4), R13
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	VXORPS Z6, Z6, Z6
+	VXORPS Z7, Z7, Z7
+	VXORPS Z8, Z8, Z8
+	VXORPS Z9, Z9, Z9
+	VXORPS Z10, Z10, Z10
+	VXORPS Z11, Z11, Z11
+	VXORPS Z12, Z12, Z12
+	VXORPS Z13, Z13, Z13
+	VXORPS Z14, Z14, Z14
+	VXORPS Z15, Z15, Z15
+	VXORPS Z16, Z16, Z16
+	VXORPS Z17, Z17, Z17
+	VXORPS Z18, Z18, Z18
+	VXORPS Z19, Z19, Z19
+
+repeat128:
+	MOVLQSX      (R12), R14
+	IMULQ        bStride+80(FP), R14
+	ADDQ         R11, R14
+	VMOVUPS      (R14), Z20
+	VMOVUPS      64(R14), Z21
+	VMOVUPS      128(R14), Z22
+	VMOVUPS      192(R14), Z23
+	VMOVUPS      256(R14), Z24
+	VBROADCASTSS (R9), Z25
+	VFMADD231PS  Z20, Z25, Z0
+	VFMADD231PS  Z21, Z25, Z1
+	VFMADD231PS  Z22, Z25, Z2
+	VFMADD231PS  Z23, Z25, Z3
+	VFMADD231PS  Z24, Z25, Z4
+	VBROADCASTSS (R9)(R8*1), Z25
+	VFMADD231PS  Z20, Z25, Z5
+	VFMADD231PS  Z21, Z25, Z6
+	VFMADD231PS  Z22, Z25, Z7
+	VFMADD231PS  Z23, Z25, Z8
+	VFMADD231PS  Z24, Z25, Z9
+	VBROADCASTSS (R9)(R8*2), Z25
+	VFMADD231PS  Z20, Z25, Z10
+	VFMADD231PS  Z21, Z25, Z11
+	VFMADD231PS  Z22, Z25, Z12
+	VFMADD231PS  Z23, Z25, Z13
+	VFMADD231PS  Z24, Z25, Z14
+	VBROADCASTSS (R9)(R10*1), Z25
+	VFMADD231PS  Z20, Z25, Z15
+	VFMADD231PS  Z21, Z25, Z16
+	VFMADD231PS  Z22, Z25, Z17
+	VFMADD231PS  Z23, Z25, Z18
+	VFMADD231PS  Z24, Z25, Z19
+	ADDQ         jStep+48(FP), R9
+	ADDQ         $0x00000004, R12
+	CMPQ         R12, R13
+	JLT          repeat128
+	CMPB         replace+96(FP), $0x00
+	JNE          replace129
+	VADDPS       (CX)(DI*1), Z0, Z0
+	VMOVUPS      Z0, (CX)(DI*1)
+	VADDPS       64(CX)(DI*1), Z1, Z1
+	VMOVUPS      Z1, 64(CX)(DI*1)
+	VADDPS       128(CX)(DI*1), Z2, Z2
+	VMOVUPS      Z2, 128(CX)(DI*1)
+	VADDPS       192(CX)(DI*1), Z3, Z3
+	VMOVUPS      Z3, 192(CX)(DI*1)
+	VADDPS       256(CX)(DI*1), Z4, Z4
+	VMOVUPS      Z4, 256(CX)(DI*1)
+	VADDPS       (DX)(DI*1), Z5, Z5
+	VMOVUPS      Z5, (DX)(DI*1)
+	VADDPS       64(DX)(DI*1), Z6, Z6
+	VMOVUPS      Z6, 64(DX)(DI*1)
+	VADDPS       128(DX)(DI*1), Z7, Z7
+	VMOVUPS      Z7, 128(DX)(DI*1)
+	VADDPS       192(DX)(DI*1), Z8, Z8
+	VMOVUPS      Z8, 192(DX)(DI*1)
+	VADDPS       256(DX)(DI*1), Z9, Z9
+	VMOVUPS      Z9, 256(DX)(DI*1)
+	VADDPS       (BX)(DI*1), Z10, Z10
+	VMOVUPS      Z10, (BX)(DI*1)
+	VADDPS       64(BX)(DI*1), Z11, Z11
+	VMOVUPS      Z11, 64(BX)(DI*1)
+	VADDPS       128(BX)(DI*1), Z12, Z12
+	VMOVUPS      Z12, 128(BX)(DI*1)
+	VADDPS       192(BX)(DI*1), Z13, Z13
+	VMOVUPS      Z13, 192(BX)(DI*1)
+	VADDPS       256(BX)(DI*1), Z14, Z14
+	VMOVUPS      Z14, 256(BX)(DI*1)
+	VADDPS       (SI)(DI*1), Z15, Z15
+	VMOVUPS      Z15, (SI)(DI*1)
+	VADDPS       64(SI)(DI*1), Z16, Z16
+	VMOVUPS      Z16, 64(SI)(DI*1)
+	VADDPS       128(SI)(DI*1), Z17, Z17
+	VMOVUPS      Z17, 128(SI)(DI*1)
+	VADDPS       192(SI)(DI*1), Z18, Z18
+	VMOVUPS      Z18, 192(SI)(DI*1)
+	VADDPS       256(SI)(DI*1), Z19, Z19
+	VMOVUPS      Z19, 256(SI)(DI*1)
+	JMP          stored130
+
+replace129:
+	VMOVUPS Z0, (CX)(DI*1)
+	VMOVUPS Z1, 64(CX)(DI*1)
+	VMOVUPS Z2, 128(CX)(DI*1)
+	VMOVUPS Z3, 192(CX)(DI*1)
+	VMOVUPS Z4, 256(CX)(DI*1)
+	VMOVUPS Z5, (DX)(DI*1)
+	VMOVUPS Z6, 64(DX)(DI*1)
+	VMOVUPS Z7, 128(DX)(DI*1)
+	VMOVUPS Z8, 192(DX)(DI*1)
+	VMOVUPS Z9, 256(DX)(DI*1)
+	VMOVUPS Z10, (BX)(DI*1)
+	VMOVUPS Z11, 64(BX)(DI*1)
+	VMOVUPS Z12, 128(BX)(DI*1)
+	VMOVUPS Z13, 192(BX)(DI*1)
+	VMOVUPS Z14, 256(BX)(DI*1)
+	VMOVUPS Z15, (SI)(DI*1)
+	VMOVUPS Z16, 64(SI)(DI*1)
+	VMOVUPS Z17, 128(SI)(DI*1)
+	VMOVUPS Z18, 192(SI)(DI*1)
+	VMOVUPS Z19, 256(SI)(DI*1)
+
+stored130:
+	ADDQ $0x00000140, DI
+	CMPQ DI, width+88(FP)
+	JEQ  finished124
+	JMP  loop126
+
+done127:
+narrower125:
+loop132:
+	LEAQ   256(DI), R8
+	CMPQ   R8, width+88(FP)
+	JGT    done133
+	LEAQ   320(DI), R8
+	CMPQ   R8, width+88(FP)
+	JEQ    narrower131
+	MOVQ   iStep+40(FP), R8
+	MOVQ   AX, R9
+	IMULQ  R8, R9
+	ADDQ   coefficients+32(FP), R9
+	LEAQ   (R8)(R8*2), R10
+	MOVQ   b+56(FP), R11
+	MOVQ   bIndex+64(FP), R12
+	MOVQ   bCount+72(FP), R13
+	ADDQ   DI, R11
+	LEAQ   (R12)(R13*4), R13
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	VXORPS Z6, Z6, Z6
+	VXORPS Z7, Z7, Z7
+	VXORPS Z8, Z8, Z8
+	VXORPS Z9, Z9, Z9
+	VXORPS Z10, Z10, Z10
+	VXORPS Z11, Z11, Z11
+	VXORPS Z12, Z12, Z12
+	VXORPS Z13, Z13, Z13
+	VXORPS Z14, Z14, Z14
+	VXORPS Z15, Z15, Z15
+
+repeat134:
+	MOVLQSX      (R12), R14
+	IMULQ        bStride+80(FP), R14
+	ADDQ         R11, R14
+	VMOVUPS      (R14), Z16
+	VMOVUPS      64(R14), Z17
+	VMOVUPS      128(R14), Z18
+	VMOVUPS      192(R14), Z19
+	VBROADCASTSS (R9), Z20
+	VFMADD231PS  Z16, Z20, Z0
+	VFMADD231PS  Z17, Z20, Z1
+	VFMADD231PS  Z18, Z20, Z2
+	VFMADD231PS  Z19, Z20, Z3
+	VBROADCASTSS (R9)(R8*1), Z20
+	VFMADD231PS  Z16, Z20, Z4
+	VFMADD231PS  Z17, Z20, Z5
+	VFMADD231PS  Z18, Z20, Z6
+	VFMADD231PS  Z19, Z20, Z7
+	VBROADCASTSS (R9)(R8*2), Z20
+	VFMADD231PS  Z16, Z20, Z8
+	VFMADD231PS  Z17, Z20, Z9
+	VFMADD231PS  Z18, Z20, Z10
+	VFMADD231PS  Z19, Z20, Z11
+	VBROADCASTSS (R9)(R10*1), Z20
+	VFMADD231PS  Z16, Z20, Z12
+	VFMADD231PS  Z17, Z20, Z13
+	VFMADD231PS  Z18, Z20, Z14
+	VFMADD231PS  Z19, Z20, Z15
+	ADDQ         jStep+48(FP), R9
+	ADDQ         $0x00000004, R12
+	CMPQ         R12, R13
+	JLT          repeat134
+	CMPB         replace+96(FP), $0x00
+	JNE          replace135
+	VADDPS       (CX)(DI*1), Z0, Z0
+	VMOVUPS      Z0, (CX)(DI*1)
+	VADDPS       64(CX)(DI*1), Z1, Z1
+	VMOVUPS      Z1, 64(CX)(DI*1)
+	VADDPS       128(CX)(DI*1), Z2, Z2
+	VMOVUPS      Z2, 128(CX)(DI*1)
+	VADDPS       192(CX)(DI*1), Z3, Z3
+	VMOVUPS      Z3, 192(CX)(DI*1)
+	VADDPS       (DX)(DI*1), Z4, Z4
+	VMOVUPS      Z4, (DX)(DI*1)
+	VADDPS       64(DX)(DI*1), Z5, Z5
+	VMOVUPS      Z5, 64(DX)(DI*1)
+	VADDPS       128(DX)(DI*1), Z6, Z6
+	VMOVUPS      Z6, 128(DX)(DI*1)
+	VADDPS       192(DX)(DI*1), Z7, Z7
+	VMOVUPS      Z7, 192(DX)(DI*1)
+	VADDPS       (BX)(DI*1), Z8, Z8
+	VMOVUPS      Z8, (BX)(DI*1)
+	VADDPS       64(BX)(DI*1), Z9, Z9
+	VMOVUPS      Z9, 64(BX)(DI*1)
+	VADDPS       128(BX)(DI*1), Z10, Z10
+	VMOVUPS      Z10, 128(BX)(DI*1)
+	VADDPS       192(BX)(DI*1), Z11, Z11
+	VMOVUPS      Z11, 192(BX)(DI*1)
+	VADDPS       (SI)(DI*1), Z12, Z12
+	VMOVUPS      Z12, (SI)(DI*1)
+	VADDPS       64(SI)(DI*1), Z13, Z13
+	VMOVUPS      Z13, 64(SI)(DI*1)
+	VADDPS       128(SI)(DI*1), Z14, Z14
+	VMOVUPS      Z14, 128(SI)(DI*1)
+	VADDPS       192(SI)(DI*1), Z15, Z15
+	VMOVUPS      Z15, 192(SI)(DI*1)
+	JMP          stored136
+
+replace135:
+	VMOVUPS Z0, (CX)(DI*1)
+	VMOVUPS Z1, 64(CX)(DI*1)
+	VMOVUPS Z2, 128(CX)(DI*1)
+	VMOVUPS Z3, 192(CX)(DI*1)
+	VMOVUPS Z4, (DX)(DI*1)
+	VMOVUPS Z5, 64(DX)(DI*1)
+	VMOVUPS Z6, 128(DX)(DI*1)
+	VMOVUPS Z7, 192(DX)(DI*1)
+	VMOVUPS Z8, (BX)(DI*1)
+	VMOVUPS Z9, 64(BX)(DI*1)
+	VMOVUPS Z10, 128(BX)(DI*1)
+	VMOVUPS Z11, 192(BX)(DI*1)
+	VMOVUPS Z12, (SI)(DI*1)
+	VMOVUPS Z13, 64(SI)(DI*1)
+	VMOVUPS Z14, 128(SI)(DI*1)
+	VMOVUPS Z15, 192(SI)(DI*1)
+
+stored136:
+	ADDQ $0x00000100, DI
+	CMPQ DI, width+88(FP)
+	JEQ  finished124
+	JMP  loop132
+
+done133:
+narrower131:
+loop138:
+	LEAQ   192(DI), R8
+	CMPQ   R8, width+88(FP)
+	JGT    done139
+	LEAQ   256(DI), R8
+	CMPQ   R8, width+88(FP)
+	JEQ    narrower137
+	MOVQ   iStep+40(FP), R8
+	MOVQ   AX, R9
+	IMULQ  R8, R9
+	ADDQ   coefficients+32(FP), R9
+	LEAQ   (R8)(R8*2), R10
+	MOVQ   b+56(FP), R11
+	MOVQ   bIndex+64(FP), R12
+	MOVQ   bCount+72(FP), R13
+	ADDQ   DI, R11
+	LEAQ   (R12)(R13*4), R13
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	VXORPS Z6, Z6, Z6
+	VXORPS Z7, Z7, Z7
+	VXORPS Z8, Z8, Z8
+	VXORPS Z9, Z9, Z9
+	VXORPS Z10, Z10, Z10
+	VXORPS Z11, Z11, Z11
+
+repeat140:
+	MOVLQSX      (R12), R14
+	IMULQ        bStride+80(FP), R14
+	ADDQ         R11, R14
+	VMOVUPS      (R14), Z12
+	VMOVUPS      64(R14), Z13
+	VMOVUPS      128(R14), Z14
+	VBROADCASTSS (R9), Z15
+	VFMADD231PS  Z12, Z15, Z0
+	VFMADD231PS  Z13, Z15, Z1
+	VFMADD231PS  Z14, Z15, Z2
+	VBROADCASTSS (R9)(R8*1), Z15
+	VFMADD231PS  Z12, Z15, Z3
+	VFMADD231PS  Z13, Z15, Z4
+	VFMADD231PS  Z14, Z15, Z5
+	VBROADCASTSS (R9)(R8*2), Z15
+	VFMADD231PS  Z12, Z15, Z6
+	VFMADD231PS  Z13, Z15, Z7
+	VFMADD231PS  Z14, Z15, Z8
+	VBROADCASTSS (R9)(R10*1), Z15
+	VFMADD231PS  Z12, Z15, Z9
+	VFMADD231PS  Z13, Z15, Z10
+	VFMADD231PS  Z14, Z15, Z11
+	ADDQ         jStep+48(FP), R9
+	ADDQ         $0x00000004, R12
+	CMPQ         R12, R13
+	JLT          repeat140
+	CMPB         replace+96(FP), $0x00
+	JNE          replace141
+	VADDPS       (CX)(DI*1), Z0, Z0
+	VMOVUPS      Z0, (CX)(DI*1)
+	VADDPS       64(CX)(DI*1), Z1, Z1
+	VMOVUPS      Z1, 64(CX)(DI*1)
+	VADDPS       128(CX)(DI*1), Z2, Z2
+	VMOVUPS      Z2, 128(CX)(DI*1)
+	VADDPS       (DX)(DI*1), Z3, Z3
+	VMOVUPS      Z3, (DX)(DI*1)
+	VADDPS       64(DX)(DI*1), Z4, Z4
+	VMOVUPS      Z4, 64(DX)(DI*1)
+	VADDPS       128(DX)(DI*1), Z5, Z5
+	VMOVUPS      Z5, 128(DX)(DI*1)
+	VADDPS       (BX)(DI*1), Z6, Z6
+	VMOVUPS      Z6, (BX)(DI*1)
+	VADDPS       64(BX)(DI*1), Z7, Z7
+	VMOVUPS      Z7, 64(BX)(DI*1)
+	VADDPS       128(BX)(DI*1), Z8, Z8
+	VMOVUPS      Z8, 128(BX)(DI*1)
+	VADDPS       (SI)(DI*1), Z9, Z9
+	VMOVUPS      Z9, (SI)(DI*1)
+	VADDPS       64(SI)(DI*1), Z10, Z10
+	VMOVUPS      Z10, 64(SI)(DI*1)
+	VADDPS       128(SI)(DI*1), Z11, Z11
+	VMOVUPS      Z11, 128(SI)(DI*1)
+	JMP          stored142
+
+replace141:
+	VMOVUPS Z0, (CX)(DI*1)
+	VMOVUPS Z1, 64(CX)(DI*1)
+	VMOVUPS Z2, 128(CX)(DI*1)
+	VMOVUPS Z3, (DX)(DI*1)
+	VMOVUPS Z4, 64(DX)(DI*1)
+	VMOVUPS Z5, 128(DX)(DI*1)
+	VMOVUPS Z6, (BX)(DI*1)
+	VMOVUPS Z7, 64(BX)(DI*1)
+	VMOVUPS Z8, 128(BX)(DI*1)
+	VMOVUPS Z9, (SI)(DI*1)
+	VMOVUPS Z10, 64(SI)(DI*1)
+	VMOVUPS Z11, 128(SI)(DI*1)
+
+stored142:
+	ADDQ $0x000000c0, DI
+	CMPQ DI, width+88(FP)
+	JEQ  finished124
+	JMP  loop138
+
+done139:
+narrower137:
+loop144:
+	LEAQ   128(DI), R8
+	CMPQ   R8, width+88(FP)
+	JGT    done145
+	MOVQ   iStep+40(FP), R8
+	MOVQ   AX, R9
+	IMULQ  R8, R9
+	ADDQ   coefficients+32(FP), R9
+	LEAQ   (R8)(R8*2), R10
+	MOVQ   b+56(FP), R11
+	MOVQ   bIndex+64(FP), R12
+	MOVQ   bCount+72(FP), R13
+	ADDQ   DI, R11
+	LEAQ   (R12)(R13*4), R13
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	VXORPS Z6, Z6, Z6
+	VXORPS Z7, Z7, Z7
+
+repeat146:
+	MOVLQSX      (R12), R14
+	IMULQ        bStride+80(FP), R14
+	ADDQ         R11, R14
+	VMOVUPS      (R14), Z8
+	VMOVUPS      64(R14), Z9
+	VBROADCASTSS (R9), Z10
+	VFMADD231PS  Z8, Z10, Z0
+	VFMADD231PS  Z9, Z10, Z1
+	VBROADCASTSS (R9)(R8*1), Z10
+	VFMADD231PS  Z8, Z10, Z2
+	VFMADD231PS  Z9, Z10, Z3
+	VBROADCASTSS (R9)(R8*2), Z10
+	VFMADD231PS  Z8, Z10, Z4
+	VFMADD231PS  Z9, Z10, Z5
+	VBROADCASTSS (R9)(R10*1), Z10
+	VFMADD231PS  Z8, Z10, Z6
+	VFMADD231PS  Z9, Z10, Z7
+	ADDQ         jStep+48(FP), R9
+	ADDQ         $0x00000004, R12
+	CMPQ         R12, R13
+	JLT          repeat146
+	CMPB         replace+96(FP), $0x00
+	JNE          replace147
+	VADDPS       (CX)(DI*1), Z0, Z0
+	VMOVUPS      Z0, (CX)(DI*1)
+	VADDPS       64(CX)(DI*1), Z1, Z1
+	VMOVUPS      Z1, 64(CX)(DI*1)
+	VADDPS       (DX)(DI*1), Z2, Z2
+	VMOVUPS      Z2, (DX)(DI*1)
+	VADDPS       64(DX)(DI*1), Z3, Z3
+	VMOVUPS      Z3, 64(DX)(DI*1)
+	VADDPS       (BX)(DI*1), Z4, Z4
+	VMOVUPS      Z4, (BX)(DI*1)
+	VADDPS       64(BX)(DI*1), Z5, Z5
+	VMOVUPS      Z5, 64(BX)(DI*1)
+	VADDPS       (SI)(DI*1), Z6, Z6
+	VMOVUPS      Z6, (SI)(DI*1)
+	VADDPS       64(SI)(DI*1), Z7, Z7
+	VMOVUPS      Z7, 64(SI)(DI*1)
+	JMP          stored148
+
+replace147:
+	VMOVUPS Z0, (CX)(DI*1)
+	VMOVUPS Z1, 64(CX)(DI*1)
+	VMOVUPS Z2, (DX)(DI*1)
+	VMOVUPS Z3, 64(DX)(DI*1)
+	VMOVUPS Z4, (BX)(DI*1)
+	VMOVUPS Z5, 64(BX)(DI*1)
+	VMOVUPS Z6, (SI)(DI*1)
+	VMOVUPS Z7, 64(SI)(DI*1)
+
+stored148:
+	ADDQ $0x00000080, DI
+	CMPQ DI, width+88(FP)
+	JEQ  finished124
+	JMP  loop144
+
+done145:
+loop150:
+	LEAQ   64(DI), R8
+	CMPQ   R8, width+88(FP)
+	JGT    done151
+	MOVQ   iStep+40(FP), R8
+	MOVQ   AX, R9
+	IMULQ  R8, R9
+	ADDQ   coefficients+32(FP), R9
+	LEAQ   (R8)(R8*2), R10
+	MOVQ   b+56(FP), R11
+	MOVQ   bIndex+64(FP), R12
+	MOVQ   bCount+72(FP), R13
+	ADDQ   DI, R11
+	LEAQ   (R12)(R13*4), R13
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+
+repeat152:
+	MOVLQSX      (R12), R14
+	IMULQ        bStride+80(FP), R14
+	ADDQ         R11, R14
+	VMOVUPS      (R14), Z4
+	VBROADCASTSS (R9), Z5
+	VFMADD231PS  Z4, Z5, Z0
+	VBROADCASTSS (R9)(R8*1), Z5
+	VFMADD231PS  Z4, Z5, Z1
+	VBROADCASTSS (R9)(R8*2), Z5
+	VFMADD231PS  Z4, Z5, Z2
+	VBROADCASTSS (R9)(R10*1), Z5
+	VFMADD231PS  Z4, Z5, Z3
+	ADDQ         jStep+48(FP), R9
+	ADDQ         $0x00000004, R12
+	CMPQ         R12, R13
+	JLT          repeat152
+	CMPB         replace+96(FP), $0x00
+	JNE          replace153
+	VADDPS       (CX)(DI*1), Z0, Z0
+	VMOVUPS      Z0, (CX)(DI*1)
+	VADDPS       (DX)(DI*1), Z1, Z1
+	VMOVUPS      Z1, (DX)(DI*1)
+	VADDPS       (BX)(DI*1), Z2, Z2
+	VMOVUPS      Z2, (BX)(DI*1)
+	VADDPS       (SI)(DI*1), Z3, Z3
+	VMOVUPS      Z3, (SI)(DI*1)
+	JMP          stored154
+
+replace153:
+	VMOVUPS Z0, (CX)(DI*1)
+	VMOVUPS Z1, (DX)(DI*1)
+	VMOVUPS Z2, (BX)(DI*1)
+	VMOVUPS Z3, (SI)(DI*1)
+
+stored154:
+	ADDQ $0x00000040, DI
+	CMPQ DI, width+88(FP)
+	JEQ  finished124
+	JMP  loop150
+
+done151:
+finished124:
+	ADDQ $0x04, AX
+	JMP  loop122
+
+done123:
+loop155:
+	LEAQ    1(AX), CX
+	CMPQ    CX, cCount+16(FP)
+	JGT     done156
+	MOVQ    cIndex+8(FP), CX
+	MOVLQSX (CX)(AX*4), CX
+	IMULQ   cStride+24(FP), CX
+	ADDQ    c+0(FP), CX
+	XORQ    DX, DX
+
+loop159:
+	LEAQ   1216(DX), BX
+	CMPQ   BX, width+88(FP)
+	JGT    done160
+	LEAQ   1280(DX), BX
+	CMPQ   BX, width+88(FP)
+	JEQ    narrower158
+	MOVQ   iStep+40(FP), BX
+	MOVQ   AX, SI
+	IMULQ  BX, SI
+	ADDQ   coefficients+32(FP), SI
+	MOVQ   b+56(FP), BX
+	MOVQ   bIndex+64(FP), DI
+	MOVQ   bCount+72(FP), R8
+	ADDQ   DX, BX
+	LEAQ   (DI)(R8*4), R8
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	VXORPS Z6, Z6, Z6
+	VXORPS Z7, Z7, Z7
+	VXORPS Z8, Z8, Z8
+	VXORPS Z9, Z9, Z9
+	VXORPS Z10, Z10, Z10
+	VXORPS Z11, Z11, Z11
+	VXORPS Z12, Z12, Z12
+	VXORPS Z13, Z13, Z13
+	VXORPS Z14, Z14, Z14
+	VXORPS Z15, Z15, Z15
+	VXORPS Z16, Z16, Z16
+	VXORPS Z17, Z17, Z17
+	VXORPS Z18, Z18, Z18
+
+repeat161:
+	MOVLQSX      (DI), R9
+	IMULQ        bStride+80(FP), R9
+	ADDQ         BX, R9
+	VBROADCASTSS (SI), Z19
+	VFMADD231PS  (R9), Z19, Z0
+	VFMADD231PS  64(R9), Z19, Z1
+	VFMADD231PS  128(R9), Z19, Z2
+	VFMADD231PS  192(R9), Z19, Z3
+	VFMADD231PS  256(R9), Z19, Z4
+	VFMADD231PS  320(R9), Z19, Z5
+	VFMADD231PS  384(R9), Z19, Z6
+	VFMADD231PS  448(R9), Z19, Z7
+	VFMADD231PS  512(R9), Z19, Z8
+	VFMADD231PS  576(R9), Z19, Z9
+	VFMADD231PS  640(R9), Z19, Z10
+	VFMADD231PS  704(R9), Z19, Z11
+	VFMADD231PS  768(R9), Z19, Z12
+	VFMADD231PS  832(R9), Z19, Z13
+	VFMADD231PS  896(R9), Z19, Z14
+	VFMADD231PS  960(R9), Z19, Z15
+	VFMADD231PS  1024(R9), Z19, Z16
+	VFMADD231PS  1088(R9), Z19, Z17
+	VFMADD231PS  1152(R9), Z19, Z18
+	ADDQ         jStep+48(FP), SI
+	ADDQ         $0x00000004, DI
+	CMPQ         DI, R8
+	JLT          repeat161
+	CMPB         replace+96(FP), $0x00
+	JNE          replace162
+	VADDPS       (CX)(DX*1), Z0, Z0
+	VMOVUPS      Z0, (CX)(DX*1)
+	VADDPS       64(CX)(DX*1), Z1, Z1
+	VMOVUPS      Z1, 64(CX)(DX*1)
+	VADDPS       128(CX)(DX*1), Z2, Z2
+	VMOVUPS      Z2, 128(CX)(DX*1)
+	VADDPS       192(CX)(DX*1), Z3, Z3
+	VMOVUPS      Z3, 192(CX)(DX*1)
+	VADDPS       256(CX)(DX*1), Z4, Z4
+	VMOVUPS      Z4, 256(CX)(DX*1)
+	VADDPS       320(CX)(DX*1), Z5, Z5
+	VMOVUPS      Z5, 320(CX)(DX*1)
+	VADDPS       384(CX)(DX*1), Z6, Z6
+	VMOVUPS      Z6, 384(CX)(DX*1)
+	VADDPS       448(CX)(DX*1), Z7, Z7
+	VMOVUPS      Z7, 448(CX)(DX*1)
+	VADDPS       512(CX)(DX*1), Z8, Z8
+	VMOVUPS      Z8, 512(CX)(DX*1)
+	VADDPS       576(CX)(DX*1), Z9, Z9
+	VMOVUPS      Z9, 576(CX)(DX*1)
+	VADDPS       640(CX)(DX*1), Z10, Z10
+	VMOVUPS      Z10, 640(CX)(DX*1)
+	VADDPS       704(CX)(DX*1), Z11, Z11
+	VMOVUPS      Z11, 704(CX)(DX*1)
+	VADDPS       768(CX)(DX*1), Z12, Z12
+	VMOVUPS      Z12, 768(CX)(DX*1)
+	VADDPS       832(CX)(DX*1), Z13, Z13
+	VMOVUPS      Z13, 832(CX)(DX*1)
+	VADDPS       896(CX)(DX*1), Z14, Z14
+	VMOVUPS      Z14, 896(CX)(DX*1)
+	VADDPS       960(CX)(DX*1), Z15, Z15
+	VMOVUPS      Z15, 960(CX)(DX*1)
+	VADDPS       1024(CX)(DX*1), Z16, Z16
+	VMOVUPS      Z16, 1024(CX)(DX*1)
+	VADDPS       1088(CX)(DX*1), Z17, Z17
+	VMOVUPS      Z17, 1088(CX)(DX*1)
+	VADDPS       1152(CX)(DX*1), Z18, Z18
+	VMOVUPS      Z18, 1152(CX)(DX*1)
+	JMP          stored163
+
+replace162:
+	VMOVUPS Z0, (CX)(DX*1)
+	VMOVUPS Z1, 64(CX)(DX*1)
+	VMOVUPS Z2, 128(CX)(DX*1)
+	VMOVUPS Z3, 192(CX)(DX*1)
+	VMOVUPS Z4, 256(CX)(DX*1)
+	VMOVUPS Z5, 320(CX)(DX*1)
+	VMOVUPS Z6, 384(CX)(DX*1)
+	VMOVUPS Z7, 448(CX)(DX*1)
+	VMOVUPS Z8, 512(CX)(DX*1)
+	VMOVUPS Z9, 576(CX)(DX*1)
+	VMOVUPS Z10, 640(CX)(DX*1)
+	VMOVUPS Z11, 704(CX)(DX*1)
+	VMOVUPS Z12, 768(CX)(DX*1)
+	VMOVUPS Z13, 832(CX)(DX*1)
+	VMOVUPS Z14, 896(CX)(DX*1)
+	VMOVUPS Z15, 960(CX)(DX*1)
+	VMOVUPS Z16, 1024(CX)(DX*1)
+	VMOVUPS Z17, 1088(CX)(DX*1)
+	VMOVUPS Z18, 1152(CX)(DX*1)
+
+stored163:
+	ADDQ $0x000004c0, DX
+	CMPQ DX, width+88(FP)
+	JEQ  finished157
+	JMP  loop159
+
+done160:
+narrower158:
+loop165:
+	LEAQ   1152(DX), BX
+	CMPQ   BX, width+88(FP)
+	JGT    done166
+	LEAQ   1216(DX), BX
+	CMPQ   BX, width+88(FP)
+	JEQ    narrower164
+	MOVQ   iStep+40(FP), BX
+	MOVQ   AX, SI
+	IMULQ  BX, SI
+	ADDQ   coefficients+32(FP), SI
+	MOVQ   b+56(FP), BX
+	MOVQ   bIndex+64(FP), DI
+	MOVQ   bCount+72(FP), R8
+	ADDQ   DX, BX
+	LEAQ   (DI)(R8*4), R8
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	VXORPS Z6, Z6, Z6
+	VXORPS Z7, Z7, Z7
+	VXORPS Z8, Z8, Z8
+	VXORPS Z9, Z9, Z9
+	VXORPS Z10, Z10, Z10
+	VXORPS Z11, Z11, Z11
+	VXORPS Z12, Z12, Z12
+	VXORPS Z13, Z13, Z13
+	VXORPS Z14, Z14, Z14
+	VXORPS Z15, Z15, Z15
+	VXORPS Z16, Z16, Z16
+	VXORPS Z17, Z17, Z17
+
+repeat167:
+	MOVLQSX      (DI), R9
+	IMULQ        bStride+80(FP), R9
+	ADDQ         BX, R9
+	VBROADCASTSS (SI), Z18
+	VFMADD231PS  (R9), Z18, Z0
+	VFMADD231PS  64(R9), Z18, Z1
+	VFMADD231PS  128(R9), Z18, Z2
+	VFMADD231PS  192(R9), Z18, Z3
+	VFMADD231PS  256(R9), Z18, Z4
+	VFMADD231PS  320(R9), Z18, Z5
+	VFMADD231PS  384(R9), Z18, Z6
+	VFMADD231PS  448(R9), Z18, Z7
+	VFMADD231PS  512(R9), Z18, Z8
+	VFMADD231PS  576(R9), Z18, Z9
+	VFMADD231PS  640(R9), Z18, Z10
+	VFMADD231PS  704(R9), Z18, Z11
+	VFMADD231PS  768(R9), Z18, Z12
+	VFMADD231PS  832(R9), Z18, Z13
+	VFMADD231PS  896(R9), Z18, Z14
+	VFMADD231PS  960(R9), Z18, Z15
+	VFMADD231PS  1024(R9), Z18, Z16
+	VFMADD231PS  1088(R9), Z18, Z17
+	ADDQ         jStep+48(FP), SI
+	ADDQ         $0x00000004, DI
+	CMPQ         DI, R8
+	JLT          repeat167
+	CMPB         replace+96(FP), $0x00
+	JNE          replace168
+	VADDPS       (CX)(DX*1), Z0, Z0
+	VMOVUPS      Z0, (CX)(DX*1)
+	VADDPS       64(CX)(DX*1), Z1, Z1
+	VMOVUPS      Z1, 64(CX)(DX*1)
+	VADDPS       128(CX)(DX*1), Z2, Z2
+	VMOVUPS      Z2, 128(CX)(DX*1)
+	VADDPS       192(CX)(DX*1), Z3, Z3
+	VMOVUPS      Z3, 192(CX)(DX*1)
+	VADDPS       256(CX)(DX*1), Z4, Z4
+	VMOVUPS      Z4, 256(CX)(DX*1)
+	VADDPS       320(CX)(DX*1), Z5, Z5
+	VMOVUPS      Z5, 320(CX)(DX*1)
+	VADDPS       384(CX)(DX*1), Z6, Z6
+	VMOVUPS      Z6, 384(CX)(DX*1)
+	VADDPS       448(CX)(DX*1), Z7, Z7
+	VMOVUPS      Z7, 448(CX)(DX*1)
+	VADDPS       512(CX)(DX*1), Z8, Z8
+	VMOVUPS      Z8, 512(CX)(DX*1)
+	VADDPS       576(CX)(DX*1), Z9, Z9
+	VMOVUPS      Z9, 576(CX)(DX*1)
+	VADDPS       640(CX)(DX*1), Z10, Z10
+	VMOVUPS      Z10, 640(CX)(DX*1)
+	VADDPS       704(CX)(DX*1), Z11, Z11
+	VMOVUPS      Z11, 704(CX)(DX*1)
+	VADDPS       768(CX)(DX*1), Z12, Z12
+	VMOVUPS      Z12, 768(CX)(DX*1)
+	VADDPS       832(CX)(DX*1), Z13, Z13
+	VMOVUPS      Z13, 832(CX)(DX*1)
+	VADDPS       896(CX)(DX*1), Z14, Z14
+	VMOVUPS      Z14, 896(CX)(DX*1)
+	VADDPS       960(CX)(DX*1), Z15, Z15
+	VMOVUPS      Z15, 960(CX)(DX*1)
+	VADDPS       1024(CX)(DX*1), Z16, Z16
+	VMOVUPS      Z16, 1024(CX)(DX*1)
+	VADDPS       1088(CX)(DX*1), Z17, Z17
+	VMOVUPS      Z17, 1088(CX)(DX*1)
+	JMP          stored169
+
+replace168:
+	VMOVUPS Z0, (CX)(DX*1)
+	VMOVUPS Z1, 64(CX)(DX*1)
+	VMOVUPS Z2, 128(CX)(DX*1)
+	VMOVUPS Z3, 192(CX)(DX*1)
+	VMOVUPS Z4, 256(CX)(DX*1)
+	VMOVUPS Z5, 320(CX)(DX*1)
+	VMOVUPS Z6, 384(CX)(DX*1)
+	VMOVUPS Z7, 448(CX)(DX*1)
+	VMOVUPS Z8, 512(CX)(DX*1)
+	VMOVUPS Z9, 576(CX)(DX*1)
+	VMOVUPS Z10, 640(CX)(DX*1)
+	VMOVUPS Z11, 704(CX)(DX*1)
+	VMOVUPS Z12, 768(CX)(DX*1)
+	VMOVUPS Z13, 832(CX)(DX*1)
+	VMOVUPS Z14, 896(CX)(DX*1)
+	VMOVUPS Z15, 960(CX)(DX*1)
+	VMOVUPS Z16, 1024(CX)(DX*1)
+	VMOVUPS Z17, 1088(CX)(DX*1)
+
+stored169:
+	ADDQ $0x00000480, DX
+	CMPQ DX, width+88(FP)
+	JEQ  finished157
+	JMP  loop165
+
+done166:
+narrower164:
+loop171:
+	LEAQ   1088(DX), BX
+	CMPQ   BX, width+88(FP)
+	JGT    done172
+	LEAQ   1152(DX), BX
+	CMPQ   BX, width+88(FP)
+	JEQ    narrower170
+	MOVQ   iStep+40(FP), BX
+	MOVQ   AX, SI
+	IMULQ  BX, SI
+	ADDQ   coefficients+32(FP), SI
+	MOVQ   b+56(FP), BX
+	MOVQ   bIndex+64(FP), DI
+	MOVQ   bCount+72(FP), R8
+	ADDQ   DX, BX
+	LEAQ   (DI)(R8*4), R8
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	VXORPS Z6, Z6, Z6
+	VXORPS Z7, Z7, Z7
+	VXORPS Z8, Z8, Z8
+	VXORPS Z9, Z9, Z9
+	VXORPS Z10, Z10, Z10
+	VXORPS Z11, Z11, Z11
+	VXORPS Z12, Z12, Z12
+	VXORPS Z13, Z13, Z13
+	VXORPS Z14, Z14, Z14
+	VXORPS Z15, Z15, Z15
+	VXORPS Z16, Z16, Z16
+
+repeat173:
+	MOVLQSX      (DI), R9
+	IMULQ        bStride+80(FP), R9
+	ADDQ         BX, R9
+	VBROADCASTSS (SI), Z17
+	VFMADD231PS  (R9), Z17, Z0
+	VFMADD231PS  64(R9), Z17, Z1
+	VFMADD231PS  128(R9), Z17, Z2
+	VFMADD231PS  192(R9), Z17, Z3
+	VFMADD231PS  256(R9), Z17, Z4
+	VFMADD231PS  320(R9), Z17, Z5
+	VFMADD231PS  384(R9), Z17, Z6
+	VFMADD231PS  448(R9), Z17, Z7
+	VFMADD231PS  512(R9), Z17, Z8
+	VFMADD231PS  576(R9), Z17, Z9
+	VFMADD231PS  640(R9), Z17, Z10
+	VFMADD231PS  704(R9), Z17, Z11
+	VFMADD231PS  768(R9), Z17, Z12
+	VFMADD231PS  832(R9), Z17, Z13
+	VFMADD231PS  896(R9), Z17, Z14
+	VFMADD231PS  960(R9), Z17, Z15
+	VFMADD231PS  1024(R9), Z17, Z16
+	ADDQ         jStep+48(FP), SI
+	ADDQ         $0x00000004, DI
+	CMPQ         DI, R8
+	JLT          repeat173
+	CMPB         replace+96(FP), $0x00
+	JNE          replace174
+	VADDPS       (CX)(DX*1), Z0, Z0
+	VMOVUPS      Z0, (CX)(DX*1)
+	VADDPS       64(CX)(DX*1), Z1, Z1
+	VMOVUPS      Z1, 64(CX)(DX*1)
+	VADDPS       128(CX)(DX*1), Z2, Z2
+	VMOVUPS      Z2, 128(CX)(DX*1)
+	VADDPS       192(CX)(DX*1), Z3, Z3
+	VMOVUPS      Z3, 192(CX)(DX*1)
+	VADDPS       256(CX)(DX*1), Z4, Z4
+	VMOVUPS      Z4, 256(CX)(DX*1)
+	VADDPS       320(CX)(DX*1), Z5, Z5
+	VMOVUPS      Z5, 320(CX)(DX*1)
+	VADDPS       384(CX)(DX*1), Z6, Z6
+	VMOVUPS      Z6, 384(CX)(DX*1)
+	VADDPS       448(CX)(DX*1), Z7, Z7
+	VMOVUPS      Z7, 448(CX)(DX*1)
+	VADDPS       512(CX)(DX*1), Z8, Z8
+	VMOVUPS      Z8, 512(CX)(DX*1)
+	VADDPS       576(CX)(DX*1), Z9, Z9
+	VMOVUPS      Z9, 576(CX)(DX*1)
+	VADDPS       640(CX)(DX*1), Z10, Z10
+	VMOVUPS      Z10, 640(CX)(DX*1)
+	VADDPS       704(CX)(DX*1), Z11, Z11
+	VMOVUPS      Z11, 704(CX)(DX*1)
+	VADDPS       768(CX)(DX*1), Z12, Z12
+	VMOVUPS      Z12, 768(CX)(DX*1)
+	VADDPS       832(CX)(DX*1), Z13, Z13
+	VMOVUPS      Z13, 832(CX)(DX*1)
+	VADDPS       896(CX)(DX*1), Z14, Z14
+	VMOVUPS      Z14, 896(CX)(DX*1)
+	VADDPS       960(CX)(DX*1), Z15, Z15
+	VMOVUPS      Z15, 960(CX)(DX*1)
+	VADDPS       1024(CX)(DX*1), Z16, Z16
+	VMOVUPS      Z16, 1024(CX)(DX*1)
+	JMP          stored175
+
+replace174:
+	VMOVUPS Z0, (CX)(DX*1)
+	VMOVUPS Z1, 64(CX)(DX*1)
+	VMOVUPS Z2, 128(CX)(DX*1)
+	VMOVUPS Z3, 192(CX)(DX*1)
+	VMOVUPS Z4, 256(CX)(DX*1)
+	VMOVUPS Z5, 320(CX)(DX*1)
+	VMOVUPS Z6, 384(CX)(DX*1)
+	VMOVUPS Z7, 448(CX)(DX*1)
+	VMOVUPS Z8, 512(CX)(DX*1)
+	VMOVUPS Z9, 576(CX)(DX*1)
+	VMOVUPS Z10, 640(CX)(DX*1)
+	VMOVUPS Z11, 704(CX)(DX*1)
+	VMOVUPS Z12, 768(CX)(DX*1)
+	VMOVUPS Z13, 832(CX)(DX*1)
+	VMOVUPS Z14, 896(CX)(DX*1)
+	VMOVUPS Z15, 960(CX)(DX*1)
+	VMOVUPS Z16, 1024(CX)(DX*1)
+
+stored175:
+	ADDQ $0x00000440, DX
+	CMPQ DX, width+88(FP)
+	JEQ  finished157
+	JMP  loop171
+
+done172:
+narrower170:
+loop177:
+	LEAQ   1024(DX), BX
+	CMPQ   BX, width+88(FP)
+	JGT    done178
+	LEAQ   1088(DX), BX
+	CMPQ   BX, width+88(FP)
+	JEQ    narrower176
+	MOVQ   iStep+40(FP), BX
+	MOVQ   AX, SI
+	IMULQ  BX, SI
+	ADDQ   coefficients+32(FP), SI
+	MOVQ   b+56(FP), BX
+	MOVQ   bIndex+64(FP), DI
+	MOVQ   bCount+72(FP), R8
+	ADDQ   DX, BX
+	LEAQ   (DI)(R8*4), R8
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	VXORPS Z6, Z6, Z6
+	VXORPS Z7, Z7, Z7
+	VXORPS Z8, Z8, Z8
+	VXORPS Z9, Z9, Z9
+	VXORPS Z10, Z10, Z10
+	VXORPS Z11, Z11, Z11
+	VXORPS Z12, Z12, Z12
+	VXORPS Z13, Z13, Z13
+	VXORPS Z14, Z14, Z14
+	VXORPS Z15, Z15, Z15
+
+repeat179:
+	MOVLQSX      (DI), R9
+	IMULQ        bStride+80(FP), R9
+	ADDQ         BX, R9
+	VBROADCASTSS (SI), Z16
+	VFMADD231PS  (R9), Z16, Z0
+	VFMADD231PS  64(R9), Z16, Z1
+	VFMADD231PS  128(R9), Z16, Z2
+	VFMADD231PS  192(R9), Z16, Z3
+	VFMADD231PS  256(R9), Z16, Z4
+	VFMADD231PS  320(R9), Z16, Z5
+	VFMADD231PS  384(R9), Z16, Z6
+	VFMADD231PS  448(R9), Z16, Z7
+	VFMADD231PS  512(R9), Z16, Z8
+	VFMADD231PS  576(R9), Z16, Z9
+	VFMADD231PS  640(R9), Z16, Z10
+	VFMADD231PS  704(R9), Z16, Z11
+	VFMADD231PS  768(R9), Z16, Z12
+	VFMADD231PS  832(R9), Z16, Z13
+	VFMADD231PS  896(R9), Z16, Z14
+	VFMADD231PS  960(R9), Z16, Z15
+	ADDQ         jStep+48(FP), SI
+	ADDQ         $0x00000004, DI
+	CMPQ         DI, R8
+	JLT          repeat179
+	CMPB         replace+96(FP), $0x00
+	JNE          replace180
+	VADDPS       (CX)(DX*1), Z0, Z0
+	VMOVUPS      Z0, (CX)(DX*1)
+	VADDPS       64(CX)(DX*1), Z1, Z1
+	VMOVUPS      Z1, 64(CX)(DX*1)
+	VADDPS       128(CX)(DX*1), Z2, Z2
+	VMOVUPS      Z2, 128(CX)(DX*1)
+	VADDPS       192(CX)(DX*1), Z3, Z3
+	VMOVUPS      Z3, 192(CX)(DX*1)
+	VADDPS       256(CX)(DX*1), Z4, Z4
+	VMOVUPS      Z4, 256(CX)(DX*1)
+	VADDPS       320(CX)(DX*1), Z5, Z5
+	VMOVUPS      Z5, 320(CX)(DX*1)
+	VADDPS       384(CX)(DX*1), Z6, Z6
+	VMOVUPS      Z6, 384(CX)(DX*1)
+	VADDPS       448(CX)(DX*1), Z7, Z7
+	VMOVUPS      Z7, 448(CX)(DX*1)
+	VADDPS       512(CX)(DX*1), Z8, Z8
+	VMOVUPS      Z8, 512(CX)(DX*1)
+	VADDPS       576(CX)(DX*1), Z9, Z9
+	VMOVUPS      Z9, 576(CX)(DX*1)
+	VADDPS       640(CX)(DX*1), Z10, Z10
+	VMOVUPS      Z10, 640(CX)(DX*1)
+	VADDPS       704(CX)(DX*1), Z11, Z11
+	VMOVUPS      Z11, 704(CX)(DX*1)
+	VADDPS       768(CX)(DX*1), Z12, Z12
+	VMOVUPS      Z12, 768(CX)(DX*1)
+	VADDPS       832(CX)(DX*1), Z13, Z13
+	VMOVUPS      Z13, 832(CX)(DX*1)
+	VADDPS       896(CX)(DX*1), Z14, Z14
+	VMOVUPS      Z14, 896(CX)(DX*1)
+	VADDPS       960(CX)(DX*1), Z15, Z15
+	VMOVUPS      Z15, 960(CX)(DX*1)
+	JMP          stored181
+
+replace180:
+	VMOVUPS Z0, (CX)(DX*1)
+	VMOVUPS Z1, 64(CX)(DX*1)
+	VMOVUPS Z2, 128(CX)(DX*1)
+	VMOVUPS Z3, 192(CX)(DX*1)
+	VMOVUPS Z4, 256(CX)(DX*1)
+	VMOVUPS Z5, 320(CX)(DX*1)
+	VMOVUPS Z6, 384(CX)(DX*1)
+	VMOVUPS Z7, 448(CX)(DX*1)
+	VMOVUPS Z8, 512(CX)(DX*1)
+	VMOVUPS Z9, 576(CX)(DX*1)
+	VMOVUPS Z10, 640(CX)(DX*1)
+	VMOVUPS Z11, 704(CX)(DX*1)
+	VMOVUPS Z12, 768(CX)(DX*1)
+	VMOVUPS Z13, 832(CX)(DX*1)
+	VMOVUPS Z14, 896(CX)(DX*1)
+	VMOVUPS Z15, 960(CX)(DX*1)
+
+stored181:
+	ADDQ $0x00000400, DX
+	CMPQ DX, width+88(FP)
+	JEQ  finished157
+	JMP  loop177
+
+done178:
+narrower176:
+loop183:
+	LEAQ   960(DX), BX
+	CMPQ   BX, width+88(FP)
+	JGT    done184
+	LEAQ   1024(DX), BX
+	CMPQ   BX, width+88(FP)
+	JEQ    narrower182
+	MOVQ   iStep+40(FP), BX
+	MOVQ   AX, SI
+	IMULQ  BX, SI
+	ADDQ   coefficients+32(FP), SI
+	MOVQ   b+56(FP), BX
+	MOVQ   bIndex+64(FP), DI
+	MOVQ   bCount+72(FP), R8
+	ADDQ   DX, BX
+	LEAQ   (DI)(R8*4), R8
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	VXORPS Z6, Z6, Z6
+	VXORPS Z7, Z7, Z7
+	VXORPS Z8, Z8, Z8
+	VXORPS Z9, Z9, Z9
+	VXORPS Z10, Z10, Z10
+	VXORPS Z11, Z11, Z11
+	VXORPS Z12, Z12, Z12
+	VXORPS Z13, Z13, Z13
+	VXORPS Z14, Z14, Z14
+
+repeat185:
+	MOVLQSX      (DI), R9
+	IMULQ        bStride+80(FP), R9
+	ADDQ         BX, R9
+	VBROADCASTSS (SI), Z15
+	VFMADD231PS  (R9), Z15, Z0
+	VFMADD231PS  64(R9), Z15, Z1
+	VFMADD231PS  128(R9), Z15, Z2
+	VFMADD231PS  192(R9), Z15, Z3
+	VFMADD231PS  256(R9), Z15, Z4
+	VFMADD231PS  320(R9), Z15, Z5
+	VFMADD231PS  384(R9), Z15, Z6
+	VFMADD231PS  448(R9), Z15, Z7
+	VFMADD231PS  512(R9), Z15, Z8
+	VFMADD231PS  576(R9), Z15, Z9
+	VFMADD231PS  640(R9), Z15, Z10
+	VFMADD231PS  704(R9), Z15, Z11
+	VFMADD231PS  768(R9), Z15, Z12
+	VFMADD231PS  832(R9), Z15, Z13
+	VFMADD231PS  896(R9), Z15, Z14
+	ADDQ         jStep+48(FP), SI
+	ADDQ         $0x00000004, DI
+	CMPQ         DI, R8
+	JLT          repeat185
+	CMPB         replace+96(FP), $0x00
+	JNE          replace186
+	VADDPS       (CX)(DX*1), Z0, Z0
+	VMOVUPS      Z0, (CX)(DX*1)
+	VADDPS       64(CX)(DX*1), Z1, Z1
+	VMOVUPS      Z1, 64(CX)(DX*1)
+	VADDPS       128(CX)(DX*1), Z2, Z2
+	VMOVUPS      Z2, 128(CX)(DX*1)
+	VADDPS       192(CX)(DX*1), Z3, Z3
+	VMOVUPS      Z3, 192(CX)(DX*1)
+	VADDPS       256(CX)(DX*1), Z4, Z4
+	VMOVUPS      Z4, 256(CX)(DX*1)
+	VADDPS       320(CX)(DX*1), Z5, Z5
+	VMOVUPS      Z5, 320(CX)(DX*1)
+	VADDPS       384(CX)(DX*1), Z6, Z6
+	VMOVUPS      Z6, 384(CX)(DX*1)
+	VADDPS       448(CX)(DX*1), Z7, Z7
+	VMOVUPS      Z7, 448(CX)(DX*1)
+	VADDPS       512(CX)(DX*1), Z8, Z8
+	VMOVUPS      Z8, 512(CX)(DX*1)
+	VADDPS       576(CX)(DX*1), Z9, Z9
+	VMOVUPS      Z9, 576(CX)(DX*1)
+	VADDPS       640(CX)(DX*1), Z10, Z10
+	VMOVUPS      Z10, 640(CX)(DX*1)
+	VADDPS       704(CX)(DX*1), Z11, Z11
+	VMOVUPS      Z11, 704(CX)(DX*1)
+	VADDPS       768(CX)(DX*1), Z12, Z12
+	VMOVUPS      Z12, 768(CX)(DX*1)
+	VADDPS       832(CX)(DX*1), Z13, Z13
+	VMOVUPS      Z13, 832(CX)(DX*1)
+	VADDPS       896(CX)(DX*1), Z14, Z14
+	VMOVUPS      Z14, 896(CX)(DX*1)
+	JMP          stored187
+
+replace186:
+	VMOVUPS Z0, (CX)(DX*1)
+	VMOVUPS Z1, 64(CX)(DX*1)
+	VMOVUPS Z2, 128(CX)(DX*1)
+	VMOVUPS Z3, 192(CX)(DX*1)
+	VMOVUPS Z4, 256(CX)(DX*1)
+	VMOVUPS Z5, 320(CX)(DX*1)
+	VMOVUPS Z6, 384(CX)(DX*1)
+	VMOVUPS Z7, 448(CX)(DX*1)
+	VMOVUPS Z8, 512(CX)(DX*1)
+	VMOVUPS Z9, 576(CX)(DX*1)
+	VMOVUPS Z10, 640(CX)(DX*1)
+	VMOVUPS Z11, 704(CX)(DX*1)
+	VMOVUPS Z12, 768(CX)(DX*1)
+	VMOVUPS Z13, 832(CX)(DX*1)
+	VMOVUPS Z14, 896(CX)(DX*1)
+
+stored187:
+	ADDQ $0x000003c0, DX
+	CMPQ DX, width+88(FP)
+	JEQ  finished157
+	JMP  loop183
+
+done184:
+narrower182:
+loop189:
+	LEAQ   896(DX), BX
+	CMPQ   BX, width+88(FP)
+	JGT    done190
+	LEAQ   960(DX), BX
+	CMPQ   BX, width+88(FP)
+	JEQ    narrower188
+	MOVQ   iStep+40(FP), BX
+	MOVQ   AX, SI
+	IMULQ  BX, SI
+	ADDQ   coefficients+32(FP), SI
+	MOVQ   b+56(FP), BX
+	MOVQ   bIndex+64(FP), DI
+	MOVQ   bCount+72(FP), R8
+	ADDQ   DX, BX
+	LEAQ   (DI)(R8*4), R8
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	VXORPS Z6, Z6, Z6
+	VXORPS Z7, Z7, Z7
+	VXORPS Z8, Z8, Z8
+	VXORPS Z9, Z9, Z9
+	VXORPS Z10, Z10, Z10
+	VXORPS Z11, Z11, Z11
+	VXORPS Z12, Z12, Z12
+	VXORPS Z13, Z13, Z13
+
+repeat191:
+	MOVLQSX      (DI), R9
+	IMULQ        bStride+80(FP), R9
+	ADDQ         BX, R9
+	VBROADCASTSS (SI), Z14
+	VFMADD231PS  (R9), Z14, Z0
+	VFMADD231PS  64(R9), Z14, Z1
+	VFMADD231PS  128(R9), Z14, Z2
+	VFMADD231PS  192(R9), Z14, Z3
+	VFMADD231PS  256(R9), Z14, Z4
+	VFMADD231PS  320(R9), Z14, Z5
+	VFMADD231PS  384(R9), Z14, Z6
+	VFMADD231PS  448(R9), Z14, Z7
+	VFMADD231PS  512(R9), Z14, Z8
+	VFMADD231PS  576(R9), Z14, Z9
+	VFMADD231PS  640(R9), Z14, Z10
+	VFMADD231PS  704(R9), Z14, Z11
+	VFMADD231PS  768(R9), Z14, Z12
+	VFMADD231PS  832(R9), Z14, Z13
+	ADDQ         jStep+48(FP), SI
+	ADDQ         $0x00000004, DI
+	CMPQ         DI, R8
+	JLT          repeat191
+	CMPB         replace+96(FP), $0x00
+	JNE          replace192
+	VADDPS       (CX)(DX*1), Z0, Z0
+	VMOVUPS      Z0, (CX)(DX*1)
+	VADDPS       64(CX)(DX*1), Z1, Z1
+	VMOVUPS      Z1, 64(CX)(DX*1)
+	VADDPS       128(CX)(DX*1), Z2, Z2
+	VMOVUPS      Z2, 128(CX)(DX*1)
+	VADDPS       192(CX)(DX*1), Z3, Z3
+	VMOVUPS      Z3, 192(CX)(DX*1)
+	VADDPS       256(CX)(DX*1), Z4, Z4
+	VMOVUPS      Z4, 256(CX)(DX*1)
+	VADDPS       320(CX)(DX*1), Z5, Z5
+	VMOVUPS      Z5, 320(CX)(DX*1)
+	VADDPS       384(CX)(DX*1), Z6, Z6
+	VMOVUPS      Z6, 384(CX)(DX*1)
+	VADDPS       448(CX)(DX*1), Z7, Z7
+	VMOVUPS      Z7, 448(CX)(DX*1)
+	VADDPS       512(CX)(DX*1), Z8, Z8
+	VMOVUPS      Z8, 512(CX)(DX*1)
+	VADDPS       576(CX)(DX*1), Z9, Z9
+	VMOVUPS      Z9, 576(CX)(DX*1)
+	VADDPS       640(CX)(DX*1), Z10, Z10
+	VMOVUPS      Z10, 640(CX)(DX*1)
+	VADDPS       704(CX)(DX*1), Z11, Z11
+	VMOVUPS      Z11, 704(CX)(DX*1)
+	VADDPS       768(CX)(DX*1), Z12, Z12
+	VMOVUPS      Z12, 768(CX)(DX*1)
+	VADDPS       832(CX)(DX*1), Z13, Z13
+	VMOVUPS      Z13, 832(CX)(DX*1)
+	JMP          stored193
+
+replace192:
+	VMOVUPS Z0, (CX)(DX*1)
+	VMOVUPS Z1, 64(CX)(DX*1)
+	VMOVUPS Z2, 128(CX)(DX*1)
+	VMOVUPS Z3, 192(CX)(DX*1)
+	VMOVUPS Z4, 256(CX)(DX*1)
+	VMOVUPS Z5, 320(CX)(DX*1)
+	VMOVUPS Z6, 384(CX)(DX*1)
+	VMOVUPS Z7, 448(CX)(DX*1)
+	VMOVUPS Z8, 512(CX)(DX*1)
+	VMOVUPS Z9, 576(CX)(DX*1)
+	VMOVUPS Z10, 640(CX)(DX*1)
+	VMOVUPS Z11, 704(CX)(DX*1)
+	VMOVUPS Z12, 768(CX)(DX*1)
+	VMOVUPS Z13, 832(CX)(DX*1)
+
+stored193:
+	ADDQ $0x00000380, DX
+	CMPQ DX, width+88(FP)
+	JEQ  finished157
+	JMP  loop189
+
+done190:
+narrower188:
+loop195:
+	LEAQ   832(DX), BX
+	CMPQ   BX, width+88(FP)
+	JGT    done196
+	LEAQ   896(DX), BX
+	CMPQ   BX, width+88(FP)
+	JEQ    narrower194
+	MOVQ   iStep+40(FP), BX
+	MOVQ   AX, SI
+	IMULQ  BX, SI
+	ADDQ   coefficients+32(FP), SI
+	MOVQ   b+56(FP), BX
+	MOVQ   bIndex+64(FP), DI
+	MOVQ   bCount+72(FP), R8
+	ADDQ   DX, BX
+	LEAQ   (DI)(R8*4), R8
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	VXORPS Z6, Z6, Z6
+	VXORPS Z7, Z7, Z7
+	VXORPS Z8, Z8, Z8
+	VXORPS Z9, Z9, Z9
+	VXORPS Z10, Z10, Z10
+	VXORPS Z11, Z11, Z11
+	VXORPS Z12, Z12, Z12
+
+repeat197:
+	MOVLQSX      (DI), R9
+	IMULQ        bStride+80(FP), R9
+	ADDQ         BX, R9
+	VBROADCASTSS (SI), Z13
+	VFMADD231PS  (R9), Z13, Z0
+	VFMADD231PS  64(R9), Z13, Z1
+	VFMADD231PS  128(R9), Z13, Z2
+	VFMADD231PS  192(R9), Z13, Z3
+	VFMADD231PS  256(R9), Z13, Z4
+	VFMADD231PS  320(R9), Z13, Z5
+	VFMADD231PS  384(R9), Z13, Z6
+	VFMADD231PS  448(R9), Z13, Z7
+	VFMADD231PS  512(R9), Z13, Z8
+	VFMADD231PS  576(R9), Z13, Z9
+	VFMADD231PS  640(R9), Z13, Z10
+	VFMADD231PS  704(R9), Z13, Z11
+	VFMADD231PS  768(R9), Z13, Z12
+	ADDQ         jStep+48(FP), SI
+	ADDQ         $0x00000004, DI
+	CMPQ         DI, R8
+	JLT          repeat197
+	CMPB         replace+96(FP), $0x00
+	JNE          replace198
+	VADDPS       (CX)(DX*1), Z0, Z0
+	VMOVUPS      Z0, (CX)(DX*1)
+	VADDPS       64(CX)(DX*1), Z1, Z1
+	VMOVUPS      Z1, 64(CX)(DX*1)
+	VADDPS       128(CX)(DX*1), Z2, Z2
+	VMOVUPS      Z2, 128(CX)(DX*1)
+	VADDPS       192(CX)(DX*1), Z3, Z3
+	VMOVUPS      Z3, 192(CX)(DX*1)
+	VADDPS       256(CX)(DX*1), Z4, Z4
+	VMOVUPS      Z4, 256(CX)(DX*1)
+	VADDPS       320(CX)(DX*1), Z5, Z5
+	VMOVUPS      Z5, 320(CX)(DX*1)
+	VADDPS       384(CX)(DX*1), Z6, Z6
+	VMOVUPS      Z6, 384(CX)(DX*1)
+	VADDPS       448(CX)(DX*1), Z7, Z7
+	VMOVUPS      Z7, 448(CX)(DX*1)
+	VADDPS       512(CX)(DX*1), Z8, Z8
+	VMOVUPS      Z8, 512(CX)(DX*1)
+	VADDPS       576(CX)(DX*1), Z9, Z9
+	VMOVUPS      Z9, 576(CX)(DX*1)
+	VADDPS       640(CX)(DX*1), Z10, Z10
+	VMOVUPS      Z10, 640(CX)(DX*1)
+	VADDPS       704(CX)(DX*1), Z11, Z11
+	VMOVUPS      Z11, 704(CX)(DX*1)
+	VADDPS       768(CX)(DX*1), Z12, Z12
+	VMOVUPS      Z12, 768(CX)(DX*1)
+	JMP          stored199
+
+replace198:
+	VMOVUPS Z0, (CX)(DX*1)
+	VMOVUPS Z1, 64(CX)(DX*1)
+	VMOVUPS Z2, 128(CX)(DX*1)
+	VMOVUPS Z3, 192(CX)(DX*1)
+	VMOVUPS Z4, 256(CX)(DX*1)
+	VMOVUPS Z5, 320(CX)(DX*1)
+	VMOVUPS Z6, 384(CX)(DX*1)
+	VMOVUPS Z7, 448(CX)(DX*1)
+	VMOVUPS Z8, 512(CX)(DX*1)
+	VMOVUPS Z9, 576(CX)(DX*1)
+	VMOVUPS Z10, 640(CX)(DX*1)
+	VMOVUPS Z11, 704(CX)(DX*1)
+	VMOVUPS Z12, 768(CX)(DX*1)
+
+stored199:
+	ADDQ $0x00000340, DX
+	CMPQ DX, width+88(FP)
+	JEQ  finished157
+	JMP  loop195
+
+done196:
+narrower194:
+loop201:
+	LEAQ   768(DX), BX
+	CMPQ   BX, width+88(FP)
+	JGT    done202
+	LEAQ   832(DX), BX
+	CMPQ   BX, width+88(FP)
+	JEQ    narrower200
+	MOVQ   iStep+40(FP), BX
+	MOVQ   AX, SI
+	IMULQ  BX, SI
+	ADDQ   coefficients+32(FP), SI
+	MOVQ   b+56(FP), BX
+	MOVQ   bIndex+64(FP), DI
+	MOVQ   bCount+72(FP), R8
+	ADDQ   DX, BX
+	LEAQ   (DI)(R8*4), R8
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	VXORPS Z6, Z6, Z6
+	VXORPS Z7, Z7, Z7
+	VXORPS Z8, Z8, Z8
+	VXORPS Z9, Z9, Z9
+	VXORPS Z10, Z10, Z10
+	VXORPS Z11, Z11, Z11
+
+repeat203:
+	MOVLQSX      (DI), R9
+	IMULQ        bStride+80(FP), R9
+	ADDQ         BX, R9
+	VBROADCASTSS (SI), Z12
+	VFMADD231PS  (R9), Z12, Z0
+	VFMADD231PS  64(R9), Z12, Z1
+	VFMADD231PS  128(R9), Z12, Z2
+	VFMADD231PS  192(R9), Z12, Z3
+	VFMADD231PS  256(R9), Z12, Z4
+	VFMADD231PS  320(R9), Z12, Z5
+	VFMADD231PS  384(R9), Z12, Z6
+	VFMADD231PS  448(R9), Z12, Z7
+	VFMADD231PS  512(R9), Z12, Z8
+	VFMADD231PS  576(R9), Z12, Z9
+	VFMADD231PS  640(R9), Z12, Z10
+	VFMADD231PS  704(R9), Z12, Z11
+	ADDQ         jStep+48(FP), SI
+	ADDQ         $0x00000004, DI
+	CMPQ         DI, R8
+	JLT          repeat203
+	CMPB         replace+96(FP), $0x00
+	JNE          replace204
+	VADDPS       (CX)(DX*1), Z0, Z0
+	VMOVUPS      Z0, (CX)(DX*1)
+	VADDPS       64(CX)(DX*1), Z1, Z1
+	VMOVUPS      Z1, 64(CX)(DX*1)
+	VADDPS       128(CX)(DX*1), Z2, Z2
+	VMOVUPS      Z2, 128(CX)(DX*1)
+	VADDPS       192(CX)(DX*1), Z3, Z3
+	VMOVUPS      Z3, 192(CX)(DX*1)
+	VADDPS       256(CX)(DX*1), Z4, Z4
+	VMOVUPS      Z4, 256(CX)(DX*1)
+	VADDPS       320(CX)(DX*1), Z5, Z5
+	VMOVUPS      Z5, 320(CX)(DX*1)
+	VADDPS       384(CX)(DX*1), Z6, Z6
+	VMOVUPS      Z6, 384(CX)(DX*1)
+	VADDPS       448(CX)(DX*1), Z7, Z7
+	VMOVUPS      Z7, 448(CX)(DX*1)
+	VADDPS       512(CX)(DX*1), Z8, Z8
+	VMOVUPS      Z8, 512(CX)(DX*1)
+	VADDPS       576(CX)(DX*1), Z9, Z9
+	VMOVUPS      Z9, 576(CX)(DX*1)
+	VADDPS       640(CX)(DX*1), Z10, Z10
+	VMOVUPS      Z10, 640(CX)(DX*1)
+	VADDPS       704(CX)(DX*1), Z11, Z11
+	VMOVUPS      Z11, 704(CX)(DX*1)
+	JMP          stored205
+
+replace204:
+	VMOVUPS Z0, (CX)(DX*1)
+	VMOVUPS Z1, 64(CX)(DX*1)
+	VMOVUPS Z2, 128(CX)(DX*1)
+	VMOVUPS Z3, 192(CX)(DX*1)
+	VMOVUPS Z4, 256(CX)(DX*1)
+	VMOVUPS Z5, 320(CX)(DX*1)
+	VMOVUPS Z6, 384(CX)(DX*1)
+	VMOVUPS Z7, 448(CX)(DX*1)
+	VMOVUPS Z8, 512(CX)(DX*1)
+	VMOVUPS Z9, 576(CX)(DX*1)
+	VMOVUPS Z10, 640(CX)(DX*1)
+	VMOVUPS Z11, 704(CX)(DX*1)
+
+stored205:
+	ADDQ $0x00000300, DX
+	CMPQ DX, width+88(FP)
+	JEQ  finished157
+	JMP  loop201
+
+done202:
+narrower200:
+loop207:
+	LEAQ   704(DX), BX
+	CMPQ   BX, width+88(FP)
+	JGT    done208
+	LEAQ   768(DX), BX
+	CMPQ   BX, width+88(FP)
+	JEQ    narrower206
+	MOVQ   iStep+40(FP), BX
+	MOVQ   AX, SI
+	IMULQ  BX, SI
+	ADDQ   coefficients+32(FP), SI
+	MOVQ   b+56(FP), BX
+	MOVQ   bIndex+64(FP), DI
+	MOVQ   bCount+72(FP), R8
+	ADDQ   DX, BX
+	LEAQ   (DI)(R8*4), R8
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	VXORPS Z6, Z6, Z6
+	VXORPS Z7, Z7, Z7
+	VXORPS Z8, Z8, Z8
+	VXORPS Z9, Z9, Z9
+	VXORPS Z10, Z10, Z10
+
+repeat209:
+	MOVLQSX      (DI), R9
+	IMULQ        bStride+80(FP), R9
+	ADDQ         BX, R9
+	VBROADCASTSS (SI), Z11
+	VFMADD231PS  (R9), Z11, Z0
+	VFMADD231PS  64(R9), Z11, Z1
+	VFMADD231PS  128(R9), Z11, Z2
+	VFMADD231PS  192(R9), Z11, Z3
+	VFMADD231PS  256(R9), Z11, Z4
+	VFMADD231PS  320(R9), Z11, Z5
+	VFMADD231PS  384(R9), Z11, Z6
+	VFMADD231PS  448(R9), Z11, Z7
+	VFMADD231PS  512(R9), Z11, Z8
+	VFMADD231PS  576(R9), Z11, Z9
+	VFMADD231PS  640(R9), Z11, Z10
+	ADDQ         jStep+48(FP), SI
+	ADDQ         $0x00000004, DI
+	CMPQ         DI, R8
+	JLT          repeat209
+	CMPB         replace+96(FP), $0x00
+	JNE          replace210
+	VADDPS       (CX)(DX*1), Z0, Z0
+	VMOVUPS      Z0, (CX)(DX*1)
+	VADDPS       64(CX)(DX*1), Z1, Z1
+	VMOVUPS      Z1, 64(CX)(DX*1)
+	VADDPS       128(CX)(DX*1), Z2, Z2
+	VMOVUPS      Z2, 128(CX)(DX*1)
+	VADDPS       192(CX)(DX*1), Z3, Z3
+	VMOVUPS      Z3, 192(CX)(DX*1)
+	VADDPS       256(CX)(DX*1), Z4, Z4
+	VMOVUPS      Z4, 256(CX)(DX*1)
+	VADDPS       320(CX)(DX*1), Z5, Z5
+	VMOVUPS      Z5, 320(CX)(DX*1)
+	VADDPS       384(CX)(DX*1), Z6, Z6
+	VMOVUPS      Z6, 384(CX)(DX*1)
+	VADDPS       448(CX)(DX*1), Z7, Z7
+	VMOVUPS      Z7, 448(CX)(DX*1)
+	VADDPS       512(CX)(DX*1), Z8, Z8
+	VMOVUPS      Z8, 512(CX)(DX*1)
+	VADDPS       576(CX)(DX*1), Z9, Z9
+	VMOVUPS      Z9, 576(CX)(DX*1)
+	VADDPS       640(CX)(DX*1), Z10, Z10
+	VMOVUPS      Z10, 640(CX)(DX*1)
+	JMP          stored211
+
+replace210:
+	VMOVUPS Z0, (CX)(DX*1)
+	VMOVUPS Z1, 64(CX)(DX*1)
+	VMOVUPS Z2, 128(CX)(DX*1)
+	VMOVUPS Z3, 192(CX)(DX*1)
+	VMOVUPS Z4, 256(CX)(DX*1)
+	VMOVUPS Z5, 320(CX)(DX*1)
+	VMOVUPS Z6, 384(CX)(DX*1)
+	VMOVUPS Z7, 448(CX)(DX*1)
+	VMOVUPS Z8, 512(CX)(DX*1)
+	VMOVUPS Z9, 576(CX)(DX*1)
+	VMOVUPS Z10, 640(CX)(DX*1)
+
+stored211:
+	ADDQ $0x000002c0, DX
+	CMPQ DX, width+88(FP)
+	JEQ  finished157
+	JMP  loop207
+
+done208:
+narrower206:
+loop213:
+	LEAQ   640(DX), BX
+	CMPQ   BX, width+88(FP)
+	JGT    done214
+	LEAQ   704(DX), BX
+	CMPQ   BX, width+88(FP)
+	JEQ    narrower212
+	MOVQ   iStep+40(FP), BX
+	MOVQ   AX, SI
+	IMULQ  BX, SI
+	ADDQ   coefficients+32(FP), SI
+	MOVQ   b+56(FP), BX
+	MOVQ   bIndex+64(FP), DI
+	MOVQ   bCount+72(FP), R8
+	ADDQ   DX, BX
+	LEAQ   (DI)(R8*4), R8
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	VXORPS Z6, Z6, Z6
+	VXORPS Z7, Z7, Z7
+	VXORPS Z8, Z8, Z8
+	VXORPS Z9, Z9, Z9
+
+repeat215:
+	MOVLQSX      (DI), R9
+	IMULQ        bStride+80(FP), R9
+	ADDQ         BX, R9
+	VBROADCASTSS (SI), Z10
+	VFMADD231PS  (R9), Z10, Z0
+	VFMADD231PS  64(R9), Z10, Z1
+	VFMADD231PS  128(R9), Z10, Z2
+	VFMADD231PS  192(R9), Z10, Z3
+	VFMADD231PS  256(R9), Z10, Z4
+	VFMADD231PS  320(R9), Z10, Z5
+	VFMADD231PS  384(R9), Z10, Z6
+	VFMADD231PS  448(R9), Z10, Z7
+	VFMADD231PS  512(R9), Z10, Z8
+	VFMADD231PS  576(R9), Z10, Z9
+	ADDQ         jStep+48(FP), SI
+	ADDQ         $0x00000004, DI
+	CMPQ         DI, R8
+	JLT          repeat215
+	CMPB         replace+96(FP), $0x00
+	JNE          replace216
+	VADDPS       (CX)(DX*1), Z0, Z0
+	VMOVUPS      Z0, (CX)(DX*1)
+	VADDPS       64(CX)(DX*1), Z1, Z1
+	VMOVUPS      Z1, 64(CX)(DX*1)
+	VADDPS       128(CX)(DX*1), Z2, Z2
+	VMOVUPS      Z2, 128(CX)(DX*1)
+	VADDPS       192(CX)(DX*1), Z3, Z3
+	VMOVUPS      Z3, 192(CX)(DX*1)
+	VADDPS       256(CX)(DX*1), Z4, Z4
+	VMOVUPS      Z4, 256(CX)(DX*1)
+	VADDPS       320(CX)(DX*1), Z5, Z5
+	VMOVUPS      Z5, 320(CX)(DX*1)
+	VADDPS       384(CX)(DX*1), Z6, Z6
+	VMOVUPS      Z6, 384(CX)(DX*1)
+	VADDPS       448(CX)(DX*1), Z7, Z7
+	VMOVUPS      Z7, 448(CX)(DX*1)
+	VADDPS       512(CX)(DX*1), Z8, Z8
+	VMOVUPS      Z8, 512(CX)(DX*1)
+	VADDPS       576(CX)(DX*1), Z9, Z9
+	VMOVUPS      Z9, 576(CX)(DX*1)
+	JMP          stored217
+
+replace216:
+	VMOVUPS Z0, (CX)(DX*1)
+	VMOVUPS Z1, 64(CX)(DX*1)
+	VMOVUPS Z2, 128(CX)(DX*1)
+	VMOVUPS Z3, 192(CX)(DX*1)
+	VMOVUPS Z4, 256(CX)(DX*1)
+	VMOVUPS Z5, 320(CX)(DX*1)
+	VMOVUPS Z6, 384(CX)(DX*1)
+	VMOVUPS Z7, 448(CX)(DX*1)
+	VMOVUPS Z8, 512(CX)(DX*1)
+	VMOVUPS Z9, 576(CX)(DX*1)
+
+stored217:
+	ADDQ $0x00000280, DX
+	CMPQ DX, width+88(FP)
+	JEQ  finished157
+	JMP  loop213
+
+done214:
+narrower212:
+loop219:
+	LEAQ   576(DX), BX
+	CMPQ   BX, width+88(FP)
+	JGT    done220
+	LEAQ   640(DX), BX
+	CMPQ   BX, width+88(FP)
+	JEQ    narrower218
+	MOVQ   iStep+40(FP), BX
+	MOVQ   AX, SI
+	IMULQ  BX, SI
+	ADDQ   coefficients+32(FP), SI
+	MOVQ   b+56(FP), BX
+	MOVQ   bIndex+64(FP), DI
+	MOVQ   bCount+72(FP), R8
+	ADDQ   DX, BX
+	LEAQ   (DI)(R8*4), R8
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	VXORPS Z6, Z6, Z6
+	VXORPS Z7, Z7, Z7
+	VXORPS Z8, Z8, Z8
+
+repeat221:
+	MOVLQSX      (DI), R9
+	IMULQ        bStride+80(FP), R9
+	ADDQ         BX, R9
+	VBROADCASTSS (SI), Z9
+	VFMADD231PS  (R9), Z9, Z0
+	VFMADD231PS  64(R9), Z9, Z1
+	VFMADD231PS  128(R9), Z9, Z2
+	VFMADD231PS  192(R9), Z9, Z3
+	VFMADD231PS  256(R9), Z9, Z4
+	VFMADD231PS  320(R9), Z9, Z5
+	VFMADD231PS  384(R9), Z9, Z6
+	VFMADD231PS  448(R9), Z9, Z7
+	VFMADD231PS  512(R9), Z9, Z8
+	ADDQ         jStep+48(FP), SI
+	ADDQ         $0x00000004, DI
+	CMPQ         DI, R8
+	JLT          repeat221
+	CMPB         replace+96(FP), $0x00
+	JNE          replace222
+	VADDPS       (CX)(DX*1), Z0, Z0
+	VMOVUPS      Z0, (CX)(DX*1)
+	VADDPS       64(CX)(DX*1), Z1, Z1
+	VMOVUPS      Z1, 64(CX)(DX*1)
+	VADDPS       128(CX)(DX*1), Z2, Z2
+	VMOVUPS      Z2, 128(CX)(DX*1)
+	VADDPS       192(CX)(DX*1), Z3, Z3
+	VMOVUPS      Z3, 192(CX)(DX*1)
+	VADDPS       256(CX)(DX*1), Z4, Z4
+	VMOVUPS      Z4, 256(CX)(DX*1)
+	VADDPS       320(CX)(DX*1), Z5, Z5
+	VMOVUPS      Z5, 320(CX)(DX*1)
+	VADDPS       384(CX)(DX*1), Z6, Z6
+	VMOVUPS      Z6, 384(CX)(DX*1)
+	VADDPS       448(CX)(DX*1), Z7, Z7
+	VMOVUPS      Z7, 448(CX)(DX*1)
+	VADDPS       512(CX)(DX*1), Z8, Z8
+	VMOVUPS      Z8, 512(CX)(DX*1)
+	JMP          stored223
+
+replace222:
+	VMOVUPS Z0, (CX)(DX*1)
+	VMOVUPS Z1, 64(CX)(DX*1)
+	VMOVUPS Z2, 128(CX)(DX*1)
+	VMOVUPS Z3, 192(CX)(DX*1)
+	VMOVUPS Z4, 256(CX)(DX*1)
+	VMOVUPS Z5, 320(CX)(DX*1)
+	VMOVUPS Z6, 384(CX)(DX*1)
+	VMOVUPS Z7, 448(CX)(DX*1)
+	VMOVUPS Z8, 512(CX)(DX*1)
+
+stored223:
+	ADDQ $0x00000240, DX
+	CMPQ DX, width+88(FP)
+	JEQ  finished157
+	JMP  loop219
+
+done220:
+narrower218:
+loop225:
+	LEAQ   512(DX), BX
+	CMPQ   BX, width+88(FP)
+	JGT    done226
+	LEAQ   576(DX), BX
+	CMPQ   BX, width+88(FP)
+	JEQ    narrower224
+	MOVQ   iStep+40(FP), BX
+	MOVQ   AX, SI
+	IMULQ  BX, SI
+	ADDQ   coefficients+32(FP), SI
+	MOVQ   b+56(FP), BX
+	MOVQ   bIndex+64(FP), DI
+	MOVQ   bCount+72(FP), R8
+	ADDQ   DX, BX
+	LEAQ   (DI)(R8*4), R8
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	VXORPS Z6, Z6, Z6
+	VXORPS Z7, Z7, Z7
+
+repeat227:
+	MOVLQSX      (DI), R9
+	IMULQ        bStride+80(FP), R9
+	ADDQ         BX, R9
+	VBROADCASTSS (SI), Z8
+	VFMADD231PS  (R9), Z8, Z0
+	VFMADD231PS  64(R9), Z8, Z1
+	VFMADD231PS  128(R9), Z8, Z2
+	VFMADD231PS  192(R9), Z8, Z3
+	VFMADD231PS  256(R9), Z8, Z4
+	VFMADD231PS  320(R9), Z8, Z5
+	VFMADD231PS  384(R9), Z8, Z6
+	VFMADD231PS  448(R9), Z8, Z7
+	ADDQ         jStep+48(FP), SI
+	ADDQ         $0x00000004, DI
+	CMPQ         DI, R8
+	JLT          repeat227
+	CMPB         replace+96(FP), $0x00
+	JNE          replace228
+	VADDPS       (CX)(DX*1), Z0, Z0
+	VMOVUPS      Z0, (CX)(DX*1)
+	VADDPS       64(CX)(DX*1), Z1, Z1
+	VMOVUPS      Z1, 64(CX)(DX*1)
+	VADDPS       128(CX)(DX*1), Z2, Z2
+	VMOVUPS      Z2, 128(CX)(DX*1)
+	VADDPS       192(CX)(DX*1), Z3, Z3
+	VMOVUPS      Z3, 192(CX)(DX*1)
+	VADDPS       256(CX)(DX*1), Z4, Z4
+	VMOVUPS      Z4, 256(CX)(DX*1)
+	VADDPS       320(CX)(DX*1), Z5, Z5
+	VMOVUPS      Z5, 320(CX)(DX*1)
+	VADDPS       384(CX)(DX*1), Z6, Z6
+	VMOVUPS      Z6, 384(CX)(DX*1)
+	VADDPS       448(CX)(DX*1), Z7, Z7
+	VMOVUPS      Z7, 448(CX)(DX*1)
+	JMP          stored229
+
+replace228:
+	VMOVUPS Z0, (CX)(DX*1)
+	VMOVUPS Z1, 64(CX)(DX*1)
+	VMOVUPS Z2, 128(CX)(DX*1)
+	VMOVUPS Z3, 192(CX)(DX*1)
+	VMOVUPS Z4, 256(CX)(DX*1)
+	VMOVUPS Z5, 320(CX)(DX*1)
+	VMOVUPS Z6, 384(CX)(DX*1)
+	VMOVUPS Z7, 448(CX)(DX*1)
+
+stored229:
+	ADDQ $0x00000200, DX
+	CMPQ DX, width+88(FP)
+	JEQ  finished157
+	JMP  loop225
+
+done226:
+narrower224:
+loop231:
+	LEAQ   448(DX), BX
+	CMPQ   BX, width+88(FP)
+	JGT    done232
+	LEAQ   512(DX), BX
+	CMPQ   BX, width+88(FP)
+	JEQ    narrower230
+	MOVQ   iStep+40(FP), BX
+	MOVQ   AX, SI
+	IMULQ  BX, SI
+	ADDQ   coefficients+32(FP), SI
+	MOVQ   b+56(FP), BX
+	MOVQ   bIndex+64(FP), DI
+	MOVQ   bCount+72(FP), R8
+	ADDQ   DX, BX
+	LEAQ   (DI)(R8*4), R8
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	VXORPS Z6, Z6, Z6
+
+repeat233:
+	MOVLQSX      (DI), R9
+	IMULQ        bStride+80(FP), R9
+	ADDQ         BX, R9
+	VBROADCASTSS (SI), Z7
+	VFMADD231PS  (R9), Z7, Z0
+	VFMADD231PS  64(R9), Z7, Z1
+	VFMADD231PS  128(R9), Z7, Z2
+	VFMADD231PS  192(R9), Z7, Z3
+	VFMADD231PS  256(R9), Z7, Z4
+	VFMADD231PS  320(R9), Z7, Z5
+	VFMADD231PS  384(R9), Z7, Z6
+	ADDQ         jStep+48(FP), SI
+	ADDQ         $0x00000004, DI
+	CMPQ         DI, R8
+	JLT          repeat233
+	CMPB         replace+96(FP), $0x00
+	JNE          replace234
+	VADDPS       (CX)(DX*1), Z0, Z0
+	VMOVUPS      Z0, (CX)(DX*1)
+	VADDPS       64(CX)(DX*1), Z1, Z1
+	VMOVUPS      Z1, 64(CX)(DX*1)
+	VADDPS       128(CX)(DX*1), Z2, Z2
+	VMOVUPS      Z2, 128(CX)(DX*1)
+	VADDPS       192(CX)(DX*1), Z3, Z3
+	VMOVUPS      Z3, 192(CX)(DX*1)
+	VADDPS       256(CX)(DX*1), Z4, Z4
+	VMOVUPS      Z4, 256(CX)(DX*1)
+	VADDPS       320(CX)(DX*1), Z5, Z5
+	VMOVUPS      Z5, 320(CX)(DX*1)
+	VADDPS       384(CX)(DX*1), Z6, Z6
+	VMOVUPS      Z6, 384(CX)(DX*1)
+	JMP          stored235
+
+replace234:
+	VMOVUPS Z0, (CX)(DX*1)
+	VMOVUPS Z1, 64(CX)(DX*1)
+	VMOVUPS Z2, 128(CX)(DX*1)
+	VMOVUPS Z3, 192(CX)(DX*1)
+	VMOVUPS Z4, 256(CX)(DX*1)
+	VMOVUPS Z5, 320(CX)(DX*1)
+	VMOVUPS Z6, 384(CX)(DX*1)
+
+stored235:
+	ADDQ $0x000001c0, DX
+	CMPQ DX, width+88(FP)
+	JEQ  finished157
+	JMP  loop231
+
+done232:
+narrower230:
+loop237:
+	LEAQ   384(DX), BX
+	CMPQ   BX, width+88(FP)
+	JGT    done238
+	LEAQ   448(DX), BX
+	CMPQ   BX, width+88(FP)
+	JEQ    narrower236
+	MOVQ   iStep+40(FP), BX
+	MOVQ   AX, SI
+	IMULQ  BX, SI
+	ADDQ   coefficients+32(FP), SI
+	MOVQ   b+56(FP), BX
+	MOVQ   bIndex+64(FP), DI
+	MOVQ   bCount+72(FP), R8
+	ADDQ   DX, BX
+	LEAQ   (DI)(R8*4), R8
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+
+repeat239:
+	MOVLQSX      (DI), R9
+	IMULQ        bStride+80(FP), R9
+	ADDQ         BX, R9
+	VBROADCASTSS (SI), Z6
+	VFMADD231PS  (R9), Z6, Z0
+	VFMADD231PS  64(R9), Z6, Z1
+	VFMADD231PS  128(R9), Z6, Z2
+	VFMADD231PS  192(R9), Z6, Z3
+	VFMADD231PS  256(R9), Z6, Z4
+	VFMADD231PS  320(R9), Z6, Z5
+	ADDQ         jStep+48(FP), SI
+	ADDQ         $0x00000004, DI
+	CMPQ         DI, R8
+	JLT          repeat239
+	CMPB         replace+96(FP), $0x00
+	JNE          replace240
+	VADDPS       (CX)(DX*1), Z0, Z0
+	VMOVUPS      Z0, (CX)(DX*1)
+	VADDPS       64(CX)(DX*1), Z1, Z1
+	VMOVUPS      Z1, 64(CX)(DX*1)
+	VADDPS       128(CX)(DX*1), Z2, Z2
+	VMOVUPS      Z2, 128(CX)(DX*1)
+	VADDPS       192(CX)(DX*1), Z3, Z3
+	VMOVUPS      Z3, 192(CX)(DX*1)
+	VADDPS       256(CX)(DX*1), Z4, Z4
+	VMOVUPS      Z4, 256(CX)(DX*1)
+	VADDPS       320(CX)(DX*1), Z5, Z5
+	VMOVUPS      Z5, 320(CX)(DX*1)
+	JMP          stored241
+
+replace240:
+	VMOVUPS Z0, (CX)(DX*1)
+	VMOVUPS Z1, 64(CX)(DX*1)
+	VMOVUPS Z2, 128(CX)(DX*1)
+	VMOVUPS Z3, 192(CX)(DX*1)
+	VMOVUPS Z4, 256(CX)(DX*1)
+	VMOVUPS Z5, 320(CX)(DX*1)
+
+stored241:
+	ADDQ $0x00000180, DX
+	CMPQ DX, width+88(FP)
+	JEQ  finished157
+	JMP  loop237
+
+done238:
+narrower236:
+loop243:
+	LEAQ   320(DX), BX
+	CMPQ   BX, width+88(FP)
+	JGT    done244
+	LEAQ   384(DX), BX
+	CMPQ   BX, width+88(FP)
+	JEQ    narrower242
+	MOVQ   iStep+40(FP), BX
+	MOVQ   AX, SI
+	IMULQ  BX, SI
+	ADDQ   coefficients+32(FP), SI
+	MOVQ   b+56(FP), BX
+	MOVQ   bIndex+64(FP), DI
+	MOVQ   bCount+72(FP), R8
+	ADDQ   DX, BX
+	LEAQ   (DI)(R8*4), R8
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+
+repeat245:
+	MOVLQSX      (DI), R9
+	IMULQ        bStride+80(FP), R9
+	ADDQ         BX, R9
+	VBROADCASTSS (SI), Z5
+	VFMADD231PS  (R9), Z5, Z0
+	VFMADD231PS  64(R9), Z5, Z1
+	VFMADD231PS  128(R9), Z5, Z2
+	VFMADD231PS  192(R9), Z5, Z3
+	VFMADD231PS  256(R9), Z5, Z4
+	ADDQ         jStep+48(FP), SI
+	ADDQ         $0x00000004, DI
+	CMPQ         DI, R8
+	JLT          repeat245
+	CMPB         replace+96(FP), $0x00
+	JNE          replace246
+	VADDPS       (CX)(DX*1), Z0, Z0
+	VMOVUPS      Z0, (CX)(DX*1)
+	VADDPS       64(CX)(DX*1), Z1, Z1
+	VMOVUPS      Z1, 64(CX)(DX*1)
+	VADDPS       128(CX)(DX*1), Z2, Z2
+	VMOVUPS      Z2, 128(CX)(DX*1)
+	VADDPS       192(CX)(DX*1), Z3, Z3
+	VMOVUPS      Z3, 192(CX)(DX*1)
+	VADDPS       256(CX)(DX*1), Z4, Z4
+	VMOVUPS      Z4, 256(CX)(DX*1)
+	JMP          stored247
+
+replace246:
+	VMOVUPS Z0, (CX)(DX*1)
+	VMOVUPS Z1, 64(CX)(DX*1)
+	VMOVUPS Z2, 128(CX)(DX*1)
+	VMOVUPS Z3, 192(CX)(DX*1)
+	VMOVUPS Z4, 256(CX)(DX*1)
+
+stored247:
+	ADDQ $0x00000140, DX
+	CMPQ DX, width+88(FP)
+	JEQ  finished157
+	JMP  loop243
+
+done244:
+narrower242:
+loop249:
+	LEAQ   256(DX), BX
+	CMPQ   BX, width+88(FP)
+	JGT    done250
+	LEAQ   320(DX), BX
+	CMPQ   BX, width+88(FP)
+	JEQ    narrower248
+	MOVQ   iStep+40(FP), BX
+	MOVQ   AX, SI
+	IMULQ  BX, SI
+	ADDQ   coefficients+32(FP), SI
+	MOVQ   b+56(FP), BX
+	MOVQ   bIndex+64(FP), DI
+	MOVQ   bCount+72(FP), R8
+	ADDQ   DX, BX
+	LEAQ   (DI)(R8*4), R8
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+
+repeat251:
+	MOVLQSX      (DI), R9
+	IMULQ        bStride+80(FP), R9
+	ADDQ         BX, R9
+	VBROADCASTSS (SI), Z4
+	VFMADD231PS  (R9), Z4, Z0
+	VFMADD231PS  64(R9), Z4, Z1
+	VFMADD231PS  128(R9), Z4, Z2
+	VFMADD231PS  192(R9), Z4, Z3
+	ADDQ         jStep+48(FP), SI
+	ADDQ         $0x00000004, DI
+	CMPQ         DI, R8
+	JLT          repeat251
+	CMPB         replace+96(FP), $0x00
+	JNE          replace252
+	VADDPS       (CX)(DX*1), Z0, Z0
+	VMOVUPS      Z0, (CX)(DX*1)
+	VADDPS       64(CX)(DX*1), Z1, Z1
+	VMOVUPS      Z1, 64(CX)(DX*1)
+	VADDPS       128(CX)(DX*1), Z2, Z2
+	VMOVUPS      Z2, 128(CX)(DX*1)
+	VADDPS       192(CX)(DX*1), Z3, Z3
+	VMOVUPS      Z3, 192(CX)(DX*1)
+	JMP          stored253
+
+replace252:
+	VMOVUPS Z0, (CX)(DX*1)
+	VMOVUPS Z1, 64(CX)(DX*1)
+	VMOVUPS Z2, 128(CX)(DX*1)
+	VMOVUPS Z3, 192(CX)(DX*1)
+
+stored253:
+	ADDQ $0x00000100, DX
+	CMPQ DX, width+88(FP)
+	JEQ  finished157
+	JMP  loop249
+
+done250:
+narrower248:
+loop255:
+	LEAQ   192(DX), BX
+	CMPQ   BX, width+88(FP)
+	JGT    done256
+	LEAQ   256(DX), BX
+	CMPQ   BX, width+88(FP)
+	JEQ    narrower254
+	MOVQ   iStep+40(FP), BX
+	MOVQ   AX, SI
+	IMULQ  BX, SI
+	ADDQ   coefficients+32(FP), SI
+	MOVQ   b+56(FP), BX
+	MOVQ   bIndex+64(FP), DI
+	MOVQ   bCount+72(FP), R8
+	ADDQ   DX, BX
+	LEAQ   (DI)(R8*4), R8
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+
+repeat257:
+	MOVLQSX      (DI), R9
+	IMULQ        bStride+80(FP), R9
+	ADDQ         BX, R9
+	VBROADCASTSS (SI), Z3
+	VFMADD231PS  (R9), Z3, Z0
+	VFMADD231PS  64(R9), Z3, Z1
+	VFMADD231PS  128(R9), Z3, Z2
+	ADDQ         jStep+48(FP), SI
+	ADDQ         $0x00000004, DI
+	CMPQ         DI, R8
+	JLT          repeat257
+	CMPB         replace+96(FP), $0x00
+	JNE          replace258
+	VADDPS       (CX)(DX*1), Z0, Z0
+	VMOVUPS      Z0, (CX)(DX*1)
+	VADDPS       64(CX)(DX*1), Z1, Z1
+	VMOVUPS      Z1, 64(CX)(DX*1)
+	VADDPS       128(CX)(DX*1), Z2, Z2
+	VMOVUPS      Z2, 128(CX)(DX*1)
+	JMP          stored259
+
+replace258:
+	VMOVUPS Z0, (CX)(DX*1)
+	VMOVUPS Z1, 64(CX)(DX*1)
+	VMOVUPS Z2, 128(CX)(DX*1)
+
+stored259:
+	ADDQ $0x000000c0, DX
+	CMPQ DX, width+88(FP)
+	JEQ  finished157
+	JMP  loop255
+
+done256:
+narrower254:
+loop261:
+	LEAQ   128(DX), BX
+	CMPQ   BX, width+88(FP)
+	JGT    done262
+	MOVQ   iStep+40(FP), BX
+	MOVQ   AX, SI
+	IMULQ  BX, SI
+	ADDQ   coefficients+32(FP), SI
+	MOVQ   b+56(FP), BX
+	MOVQ   bIndex+64(FP), DI
+	MOVQ   bCount+72(FP), R8
+	ADDQ   DX, BX
+	LEAQ   (DI)(R8*4), R8
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+
+repeat263:
+	MOVLQSX      (DI), R9
+	IMULQ        bStride+80(FP), R9
+	ADDQ         BX, R9
+	VBROADCASTSS (SI), Z2
+	VFMADD231PS  (R9), Z2, Z0
+	VFMADD231PS  64(R9), Z2, Z1
+	ADDQ         jStep+48(FP), SI
+	ADDQ         $0x00000004, DI
+	CMPQ         DI, R8
+	JLT          repeat263
+	CMPB         replace+96(FP), $0x00
+	JNE          replace264
+	VADDPS       (CX)(DX*1), Z0, Z0
+	VMOVUPS      Z0, (CX)(DX*1)
+	VADDPS       64(CX)(DX*1), Z1, Z1
+	VMOVUPS      Z1, 64(CX)(DX*1)
+	JMP          stored265
+
+replace264:
+	VMOVUPS Z0, (CX)(DX*1)
+	VMOVUPS Z1, 64(CX)(DX*1)
+
+stored265:
+	ADDQ $0x00000080, DX
+	CMPQ DX, width+88(FP)
+	JEQ  finished157
+	JMP  loop261
+
+done262:
+loop267:
+	LEAQ   64(DX), BX
+	CMPQ   BX, width+88(FP)
+	JGT    done268
+	MOVQ   iStep+40(FP), BX
+	MOVQ   AX, SI
+	IMULQ  BX, SI
+	ADDQ   coefficients+32(FP), SI
+	MOVQ   b+56(FP), BX
+	MOVQ   bIndex+64(FP), DI
+	MOVQ   bCount+72(FP), R8
+	ADDQ   DX, BX
+	LEAQ   (DI)(R8*4), R8
+	VXORPS Z0, Z0, Z0
+
+repeat269:
+	MOVLQSX      (DI), R9
+	IMULQ        bStride+80(FP), R9
+	ADDQ         BX, R9
+	VBROADCASTSS (SI), Z1
+	VFMADD231PS  (R9), Z1, Z0
+	ADDQ         jStep+48(FP), SI
+	ADDQ         $0x00000004, DI
+	CMPQ         DI, R8
+	JLT          repeat269
+	CMPB         replace+96(FP), $0x00
+	JNE          replace270
+	VADDPS       (CX)(DX*1), Z0, Z0
+	VMOVUPS      Z0, (CX)(DX*1)
+	JMP          stored271
+
+replace270:
+	VMOVUPS Z0, (CX)(DX*1)
+
+stored271:
+	ADDQ $0x00000040, DX
+	CMPQ DX, width+88(FP)
+	JEQ  finished157
+	JMP  loop267
+
+done268:
+finished157:
+	ADDQ $0x01, AX
+	JMP  loop155
+
+done156:
 	VZEROUPPER
 	RET
 
@@ -1647,7 +4623,7 @@ done31:
 TEXT ·prefetchSIMD(SB), NOSPLIT, $0-40
 	XORQ AX, AX
 
-repeat111:
+repeat272:
 	MOVQ    rIndex+8(FP), CX
 	MOVLQSX (CX)(AX*4), CX
 	IMULQ   rStride+24(FP), CX
@@ -1655,14 +4631,14 @@ repeat111:
 	MOVQ    width+32(FP), DX
 	ADDQ    CX, DX
 
-repeat112:
+repeat273:
 	PREFETCHT0 (CX)
 	ADDQ       $0x00000040, CX
 	CMPQ       CX, DX
-	JLT        repeat112
+	JLT        repeat273
 	ADDQ       $0x00000001, AX
 	CMPQ       AX, rCount+16(FP)
-	JLT        repeat111
+	JLT        repeat272
 	RET
 
 // func dotSIMD(x []float32, y []float32) float32
@@ -1677,10 +4653,10 @@ TEXT ·dotSIMD(SB), NOSPLIT, $0-52
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
 
-loop113:
+loop274:
 	LEAQ        32(AX), SI
 	CMPQ        SI, CX
-	JGT         done114
+	JGT         done275
 	VMOVUPS     (DX)(AX*4), Y4
 	VFMADD231PS (BX)(AX*4), Y4, Y0
 	VMOVUPS     32(DX)(AX*4), Y4
@@ -1690,19 +4666,19 @@ loop113:
 	VMOVUPS     96(DX)(AX*4), Y4
 	VFMADD231PS 96(BX)(AX*4), Y4, Y3
 	ADDQ        $0x00000020, AX
-	JMP         loop113
+	JMP         loop274
 
-done114:
-loop115:
+done275:
+loop276:
 	LEAQ        8(AX), SI
 	CMPQ        SI, CX
-	JGT         done116
+	JGT         done277
 	VMOVUPS     (DX)(AX*4), Y4
 	VFMADD231PS (BX)(AX*4), Y4, Y0
 	ADDQ        $0x00000008, AX
-	JMP         loop115
+	JMP         loop276
 
-done116:
+done277:
 	VADDPS       Y1, Y0, Y0
 	VADDPS       Y3, Y2, Y2
 	VADDPS       Y2, Y0, Y0
@@ -1730,10 +4706,10 @@ TEXT ·axpySIMD(SB), NOSPLIT, $0-56
 	MOVQ         x_base+32(FP), BX
 	VBROADCASTSS a+24(FP), Y0
 
-loop117:
+loop278:
 	LEAQ        32(AX), SI
 	CMPQ        SI, CX
-	JGT         done118
+	JGT         done279
 	VMOVUPS     (DX)(AX*4), Y1
 	VFMADD231PS (BX)(AX*4), Y0, Y1
 	VMOVUPS     Y1, (DX)(AX*4)
@@ -1747,20 +4723,20 @@ loop117:
 	VFMADD231PS 96(BX)(AX*4), Y0, Y1
 	VMOVUPS     Y1, 96(DX)(AX*4)
 	ADDQ        $0x00000020, AX
-	JMP         loop117
+	JMP         loop278
 
-done118:
-loop119:
+done279:
+loop280:
 	LEAQ        8(AX), SI
 	CMPQ        SI, CX
-	JGT         done120
+	JGT         done281
 	VMOVUPS     (DX)(AX*4), Y1
 	VFMADD231PS (BX)(AX*4), Y0, Y1
 	VMOVUPS     Y1, (DX)(AX*4)
 	ADDQ        $0x00000008, AX
-	JMP         loop119
+	JMP         loop280
 
-done120:
+done281:
 	VZEROUPPER
 	RET
 
@@ -1773,10 +4749,10 @@ TEXT ·scaleSIMD(SB), NOSPLIT, $0-56
 	MOVQ         x_base+32(FP), BX
 	VBROADCASTSS a+24(FP), Y0
 
-loop121:
+loop282:
 	LEAQ    32(AX), SI
 	CMPQ    SI, CX
-	JGT     done122
+	JGT     done283
 	VMULPS  (BX)(AX*4), Y0, Y1
 	VMOVUPS Y1, (DX)(AX*4)
 	VMULPS  32(BX)(AX*4), Y0, Y1
@@ -1786,19 +4762,19 @@ loop121:
 	VMULPS  96(BX)(AX*4), Y0, Y1
 	VMOVUPS Y1, 96(DX)(AX*4)
 	ADDQ    $0x00000020, AX
-	JMP     loop121
+	JMP     loop282
 
-done122:
-loop123:
+done283:
+loop284:
 	LEAQ    8(AX), SI
 	CMPQ    SI, CX
-	JGT     done124
+	JGT     done285
 	VMULPS  (BX)(AX*4), Y0, Y1
 	VMOVUPS Y1, (DX)(AX*4)
 	ADDQ    $0x00000008, AX
-	JMP     loop123
+	JMP     loop284
 
-done124:
+done285:
 	VZEROUPPER
 	RET
 
@@ -1842,10 +4818,10 @@ TEXT ·residualsSIMD(SB), NOSPLIT, $0-96
 	VMOVD        R8, X9
 	VBROADCASTSS X9, Y9
 
-loop125:
+loop286:
 	LEAQ        8(AX), R8
 	CMPQ        R8, CX
-	JGT         done126
+	JGT         done287
 	VMINPS      (BX)(AX*4), Y0, Y10
 	VMAXPS      Y10, Y1, Y10
 	VMOVAPS     Y3, Y11
@@ -1867,9 +4843,9 @@ loop125:
 	VSUBPS      Y10, Y11, Y10
 	VMOVUPS     Y10, (DX)(AX*4)
 	ADDQ        $0x00000008, AX
-	JMP         loop125
+	JMP         loop286
 
-done126:
+done287:
 	VZEROUPPER
 	RET
 
@@ -1893,10 +4869,10 @@ TEXT ·adaGradPairSIMD(SB), NOSPLIT, $0-100
 	VMOVD        R8, X3
 	VBROADCASTSS X3, Y3
 
-loop127:
+loop288:
 	LEAQ         8(AX), R8
 	CMPQ         R8, CX
-	JGT          done128
+	JGT          done289
 	VMOVUPS      (DX)(AX*4), Y4
 	VMOVUPS      (SI)(AX*4), Y5
 	VMULPS       Y0, Y5, Y6
@@ -1924,8 +4900,8 @@ loop127:
 	VMOVUPS      Y5, (SI)(AX*4)
 	VMOVUPS      Y4, (DI)(AX*4)
 	ADDQ         $0x00000008, AX
-	JMP          loop127
+	JMP          loop288
 
-done128:
+done289:
 	VZEROUPPER
 	RET

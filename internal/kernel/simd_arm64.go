@@ -6,3 +6,8 @@ const (
 	simdName = "neon"
 	hasSIMD  = true // every arm64 CPU has NEON
 )
+
+// NEON has one size of register, so the wide kernels take no rows and no columns.
+
+func wideDots([]float32, int, *Rows, *Rows) int               { return 0 }
+func wideProduct(*Rows, []float32, int, int, *Rows, bool) int { return 0 }

@@ -1,4 +1,4 @@
-// Avx2 writes the AVX2 and FMA kernels of package kernel. Run "make generate".
+// Kernels writes the AVX2 and AVX-512 assembly of package kernel. Run "make generate".
 package main
 
 import (
@@ -14,10 +14,24 @@ const (
 	vectorBytes = 4 * lanes
 )
 
+// registers is one size of vector register.
+type registers struct {
+	bytes    int
+	allocate func() reg.VecVirtual
+}
+
+var (
+	avx2   = registers{bytes: vectorBytes, allocate: build.YMM}
+	avx512 = registers{bytes: 2 * vectorBytes, allocate: build.ZMM}
+)
+
 func main() {
 	build.ConstraintExpr("amd64,!noasm")
 	dots()
-	addProduct()
+	dotsAVX512()
+	// A single row of 300 columns takes three passes with AVX2, and one with AVX-512.
+	addProduct("addProductSIMD", avx2, 3, 13)
+	addProduct("addProductAVX512", avx512, 5, 19)
 	prefetch()
 	dot()
 	axpy()
@@ -79,23 +93,23 @@ func load(from operand.Op) reg.GPVirtual {
 	return r
 }
 
-func zeroVectors(n int) []reg.VecVirtual {
+func (r registers) zeros(n int) []reg.VecVirtual {
 	vectors := make([]reg.VecVirtual, n)
 	for i := range vectors {
-		vectors[i] = build.YMM()
+		vectors[i] = r.allocate()
 		build.VXORPS(vectors[i], vectors[i], vectors[i])
 	}
 	return vectors
 }
 
-func loadVector(from operand.Mem) reg.VecVirtual {
-	v := build.YMM()
+func (r registers) load(from operand.Mem) reg.VecVirtual {
+	v := r.allocate()
 	build.VMOVUPS(from, v)
 	return v
 }
 
-func broadcast(from operand.Mem) reg.VecVirtual {
-	v := build.YMM()
+func (r registers) broadcast(from operand.Mem) reg.VecVirtual {
+	v := r.allocate()
 	build.VBROADCASTSS(from, v)
 	return v
 }
@@ -114,24 +128,28 @@ func leave() {
 	build.RET()
 }
 
-// sumFour adds up the lanes of each of four vectors, always in the order
-// ((0+2)+(1+3)) + ((4+6)+(5+7)). It overwrites them, and needs one more register.
-func sumFour(v []reg.VecVirtual) reg.Register {
-	fold := func(low, high func(a, b, to operand.Op), x, y reg.VecVirtual) {
-		t := build.YMM()
+// foldFour adds up each group of four lanes in each of four vectors, in the order
+// (0+2)+(1+3). Each group of the result holds the four vectors' sums over that
+// group. It overwrites the vectors, and needs one more register.
+func (r registers) foldFour(v []reg.VecVirtual) reg.VecVirtual {
+	fold := func(low, high func(...operand.Op), x, y reg.VecVirtual) {
+		t := r.allocate()
 		low(y, x, t)
 		high(y, x, x)
 		build.VADDPS(x, t, x)
 	}
-	lowS := func(a, b, to operand.Op) { build.VUNPCKLPS(a, b, to) }
-	highS := func(a, b, to operand.Op) { build.VUNPCKHPS(a, b, to) }
-	lowD := func(a, b, to operand.Op) { build.VUNPCKLPD(a, b, to) }
-	highD := func(a, b, to operand.Op) { build.VUNPCKHPD(a, b, to) }
-	fold(lowS, highS, v[0], v[1])
-	fold(lowS, highS, v[2], v[3])
-	fold(lowD, highD, v[0], v[2])
+	fold(build.VUNPCKLPS, build.VUNPCKHPS, v[0], v[1])
+	fold(build.VUNPCKLPS, build.VUNPCKHPS, v[2], v[3])
+	fold(build.VUNPCKLPD, build.VUNPCKHPD, v[0], v[2])
+	return v[0]
+}
+
+// sumFour adds up the lanes of each of four AVX2 vectors, always in the order
+// ((0+2)+(1+3)) + ((4+6)+(5+7)). It overwrites them.
+func sumFour(v []reg.VecVirtual) reg.Register {
+	folded := avx2.foldFour(v)
 	upper := build.XMM()
-	build.VEXTRACTF128(operand.U8(1), v[0], upper)
-	build.VADDPS(upper, v[0].AsX(), upper)
+	build.VEXTRACTF128(operand.U8(1), folded, upper)
+	build.VADDPS(upper, folded.AsX(), upper)
 	return upper
 }

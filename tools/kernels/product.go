@@ -40,8 +40,10 @@ func (r rows) clamped(at reg.Register, offset int) reg.GPVirtual {
 	return position
 }
 
+var dotsSignature = "func(dst *float32, step int, " + rowsSignature("a") + ", " + rowsSignature("b") + ", width int)"
+
 func dots() {
-	build.TEXT("dotsSIMD", build.NOSPLIT, "func(dst *float32, step int, "+rowsSignature("a")+", "+rowsSignature("b")+", width int)")
+	build.TEXT("dotsSIMD", build.NOSPLIT, dotsSignature)
 	a, i := rowsArgument("a"), zero()
 	while(fits(i, blockRows, a.count), func() { dotsOfRows(i, blockRows, 3) })
 	while(fits(i, 1, a.count), func() { dotsOfRows(i, 1, 8) })
@@ -61,17 +63,17 @@ func dotsOfRows(i reg.Register, height, span int) {
 		for c := range bRows {
 			bRows[c] = b.address(b.clamped(j, c), 0)
 		}
-		sums, column := zeroVectors(height*span), zero()
+		sums, column := avx2.zeros(height*span), zero()
 		at := func(row reg.Register) operand.Mem { return operand.Mem{Base: row, Index: column, Scale: 1} }
 		repeat(column, vectorBytes, argument("width"), func() {
 			fromB := make([]operand.Op, span)
 			for c := range fromB {
 				if fromB[c] = at(bRows[c]); height > 1 {
-					fromB[c] = loadVector(at(bRows[c]))
+					fromB[c] = avx2.load(at(bRows[c]))
 				}
 			}
 			for r := range height {
-				fromA := loadVector(at(aRows[r]))
+				fromA := avx2.load(at(aRows[r]))
 				for c := range span {
 					build.VFMADD231PS(fromB[c], fromA, sums[c*height+r])
 				}
@@ -104,17 +106,18 @@ func storeSums(sums []reg.VecVirtual, i, j reg.Register, height int) {
 	}
 }
 
-func addProduct() {
-	build.TEXT("addProductSIMD", build.NOSPLIT, "func("+rowsSignature("c")+", coefficients *float32, iStep, jStep int, "+rowsSignature("b")+", width int, replace bool)")
+// addProduct writes the kernel for one size of register. It takes up to
+// blockSpan vectors of a block of rows at a time, and up to rowSpan of a single row.
+func addProduct(name string, size registers, blockSpan, rowSpan int) {
+	build.TEXT(name, build.NOSPLIT, "func("+rowsSignature("c")+", coefficients *float32, iStep, jStep int, "+rowsSignature("b")+", width int, replace bool)")
 	c, i := rowsArgument("c"), zero()
-	while(fits(i, blockRows, c.count), func() { addToRows(i, blockRows, 3) })
-	// 13 vectors cover 200 columns in two passes, and 300 in three.
-	while(fits(i, 1, c.count), func() { addToRows(i, 1, 13) })
+	while(fits(i, blockRows, c.count), func() { addToRows(size, i, blockRows, blockSpan) })
+	while(fits(i, 1, c.count), func() { addToRows(size, i, 1, rowSpan) })
 	leave()
 }
 
 // addToRows updates height rows of c, from i on, at most widest vectors at a time.
-func addToRows(i reg.Register, height, widest int) {
+func addToRows(size registers, i reg.Register, height, widest int) {
 	cRows := make([]reg.GPVirtual, height)
 	for r := range cRows {
 		cRows[r] = rowsArgument("c").address(i, r)
@@ -122,13 +125,13 @@ func addToRows(i reg.Register, height, widest int) {
 	column, finished := zero(), label("finished")
 	for span := widest; span > 0; span-- {
 		narrower := label("narrower")
-		while(fits(column, span*vectorBytes, argument("width")), func() {
+		while(fits(column, span*size.bytes, argument("width")), func() {
 			if span > 2 { // leave no lone vector, whose few sums would wait on each other
-				build.CMPQ(fits(column, (span+1)*vectorBytes, argument("width"))())
+				build.CMPQ(fits(column, (span+1)*size.bytes, argument("width"))())
 				build.JEQ(narrower)
 			}
-			addToBlock(cRows, i, column, span)
-			build.ADDQ(operand.U32(span*vectorBytes), column)
+			addToBlock(size, cRows, i, column, span)
+			build.ADDQ(operand.U32(span*size.bytes), column)
 			build.CMPQ(column, argument("width"))
 			build.JEQ(finished)
 		})
@@ -138,7 +141,7 @@ func addToRows(i reg.Register, height, widest int) {
 	build.ADDQ(operand.U8(height), i)
 }
 
-func addToBlock(cRows []reg.GPVirtual, i, column reg.Register, span int) {
+func addToBlock(size registers, cRows []reg.GPVirtual, i, column reg.Register, span int) {
 	b, height := rowsArgument("b"), len(cRows)
 	iStep, g := load(argument("iStep")), load(i)
 	build.IMULQ(iStep, g)
@@ -156,7 +159,7 @@ func addToBlock(cRows []reg.GPVirtual, i, column reg.Register, span int) {
 	build.ADDQ(column, bColumn)
 	build.LEAQ(operand.Mem{Base: index, Index: end, Scale: 4}, end)
 
-	sums := zeroVectors(height * span)
+	sums := size.zeros(height * span)
 	repeat(index, 4, end, func() {
 		row := build.GP64()
 		build.MOVLQSX(operand.Mem{Base: index}, row)
@@ -164,13 +167,13 @@ func addToBlock(cRows []reg.GPVirtual, i, column reg.Register, span int) {
 		build.ADDQ(bColumn, row)
 		fromB := make([]operand.Op, span)
 		for v := range fromB {
-			at := operand.Mem{Base: row, Disp: v * vectorBytes}
+			at := operand.Mem{Base: row, Disp: v * size.bytes}
 			if fromB[v] = at; height > 1 {
-				fromB[v] = loadVector(at)
+				fromB[v] = size.load(at)
 			}
 		}
 		for r := range height {
-			factor := broadcast(coefficients[r])
+			factor := size.broadcast(coefficients[r])
 			for v := range span {
 				build.VFMADD231PS(fromB[v], factor, sums[r*span+v])
 			}
@@ -180,7 +183,7 @@ func addToBlock(cRows []reg.GPVirtual, i, column reg.Register, span int) {
 	store := func(add bool) {
 		// Row by row, so that a row listed twice gets both sums.
 		for k, sum := range sums {
-			at := operand.Mem{Base: cRows[k/span], Index: column, Scale: 1, Disp: k % span * vectorBytes}
+			at := operand.Mem{Base: cRows[k/span], Index: column, Scale: 1, Disp: k % span * size.bytes}
 			if add {
 				build.VADDPS(at, sum, sum)
 			}

@@ -49,8 +49,8 @@ func constant(value float32) reg.VecVirtual { return constantBits(math.Float32bi
 
 func dot() {
 	s := begin("dotSIMD", "func(x, y []float32) float32", "x", "y")
-	sums := zeroVectors(4)
-	add := func(v int) { build.VFMADD231PS(s.vector("y", v), loadVector(s.vector("x", v)), sums[v]) }
+	sums := avx2.zeros(4)
+	add := func(v int) { build.VFMADD231PS(s.vector("y", v), avx2.load(s.vector("x", v)), sums[v]) }
 	s.each(4, add)
 	s.each(1, add)
 	build.VADDPS(sums[1], sums[0], sums[0])
@@ -62,9 +62,9 @@ func dot() {
 
 func axpy() {
 	s := begin("axpySIMD", "func(y []float32, a float32, x []float32)", "y", "x")
-	a := broadcast(argument("a"))
+	a := avx2.broadcast(argument("a"))
 	body := func(v int) {
-		y := loadVector(s.vector("y", v))
+		y := avx2.load(s.vector("y", v))
 		build.VFMADD231PS(s.vector("x", v), a, y)
 		build.VMOVUPS(y, s.vector("y", v))
 	}
@@ -75,7 +75,7 @@ func axpy() {
 
 func scale() {
 	s := begin("scaleSIMD", "func(dst []float32, a float32, x []float32)", "dst", "x")
-	a := broadcast(argument("a"))
+	a := avx2.broadcast(argument("a"))
 	body := func(v int) {
 		product := build.YMM()
 		build.VMULPS(s.vector("x", v), a, product)
@@ -111,8 +111,8 @@ func residuals() {
 		build.VPSLLD(operand.U8(23), n, n)
 		build.VPADDD(n, power, power)
 		build.VADDPS(one, power, power)
-		build.VDIVPS(power, loadVector(s.vector("weights", 0)), power)
-		build.VSUBPS(power, loadVector(s.vector("targets", 0)), power)
+		build.VDIVPS(power, avx2.load(s.vector("weights", 0)), power)
+		build.VSUBPS(power, avx2.load(s.vector("targets", 0)), power)
 		build.VMOVUPS(power, s.vector("dst", 0))
 	})
 	leave()
@@ -120,14 +120,14 @@ func residuals() {
 
 func adaGradPair() {
 	s := begin("adaGradPairSIMD", "func(x, xSquares, y, ySquares []float32, factor float32)", "x", "xSquares", "y", "ySquares")
-	g, magic, minusHalf, threeHalves := broadcast(argument("factor")), constantBits(0x5f375a86), constant(-0.5), constant(1.5)
+	g, magic, minusHalf, threeHalves := avx2.broadcast(argument("factor")), constantBits(0x5f375a86), constant(-0.5), constant(1.5)
 	s.each(1, func(int) {
-		x, y := loadVector(s.vector("x", 0)), loadVector(s.vector("y", 0))
+		x, y := avx2.load(s.vector("x", 0)), avx2.load(s.vector("y", 0))
 		dx, dy := build.YMM(), build.YMM()
 		build.VMULPS(g, y, dx)
 		build.VMULPS(g, x, dy)
 		update := func(name string, value, d reg.VecVirtual) {
-			squares, root, newton := loadVector(s.vector(name+"Squares", 0)), build.YMM(), build.YMM()
+			squares, root, newton := avx2.load(s.vector(name+"Squares", 0)), build.YMM(), build.YMM()
 			build.VPSRLD(operand.U8(1), squares, root)
 			build.VPSUBD(root, magic, root)
 			build.VMULPS(root, root, newton)
