@@ -49,6 +49,10 @@ func rowsLeft(j operand.Mem) reg.GPVirtual {
 // sumPairs multiplies a block of a's rows by some pairs of b's rows. It returns
 // blockPairs sums for each row of a, of which the unused ones are zero.
 func sumPairs(i, j operand.Mem, pairs int) []reg.VecVirtual {
+	bits, upperHalf := build.GP32(), build.K()
+	build.MOVL(operand.U32(0xff00), bits)
+	build.KMOVW(bits, upperHalf)
+
 	a, b := rowsArgument("a"), rowsArgument("b")
 	bRows, firstOfB := make([]reg.GPVirtual, 2*pairs), load(j)
 	for c := range len(bRows) - 1 {
@@ -66,7 +70,7 @@ func sumPairs(i, j operand.Mem, pairs int) []reg.VecVirtual {
 		for c := range fromB {
 			fromB[c] = build.ZMM()
 			build.VBROADCASTF32X8(at(bRows[2*c]), fromB[c])
-			build.VINSERTF32X8(operand.U8(1), at(bRows[2*c+1]), fromB[c], fromB[c])
+			build.VBROADCASTF32X8(at(bRows[2*c+1]), upperHalf, fromB[c])
 		}
 		for r, row := range aRows {
 			fromA := build.ZMM()
