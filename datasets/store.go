@@ -31,12 +31,12 @@ type Store struct {
 	// Catalogue is a YAML file of other addresses and checksums; by default SENTBENCH_CATALOGUE.
 	Catalogue string
 
-	noDownloads bool
+	checkOnly bool
 }
 
 // files returns the store of the files that items are made from.
 func (s Store) files() store.Store {
-	return store.Store{Mirror: s.Mirror, Cache: s.Cache, Offline: s.Offline, Catalogue: s.Catalogue, NoDownloads: s.noDownloads}
+	return store.Store{Mirror: s.Mirror, Cache: s.Cache, Offline: s.Offline, Catalogue: s.Catalogue, CheckOnly: s.checkOnly}
 }
 
 // Options are the choices in reading a built-in task. They are not part of its digest.
@@ -60,7 +60,8 @@ func (s Store) resolve(name string, kinds ...Kind) (entry, []store.File, error) 
 
 func (e entry) needsOneFile() bool { return e.Kind == Vectors || e.Kind == Corpus && e.texts == nil }
 
-// Describe is [Lookup] with the item's Digest. It reads no file of data.
+// Describe is [Lookup] with the item's Digest. It reads no file of data. The
+// credit of a downloaded Wikipedia dump gives its date.
 func (s Store) Describe(name string, kinds ...Kind) (Item, error) {
 	e, files, err := s.resolve(name, kinds...)
 	if err != nil {
@@ -71,15 +72,21 @@ func (s Store) Describe(name string, kinds ...Kind) (Item, error) {
 		return e.Item, nil
 	}
 	if tokens := files[0].Tokens; tokens > 0 {
-		e.Tokens, e.Words = min(tokens, cmp.Or(e.MaxTokens, tokens)), int(min(int64(e.Words), tokens))
+		e.Tokens = min(tokens, cmp.Or(e.MaxTokens, tokens))
+		e.Words = int(min(int64(e.Words), tokens))
 	}
-	if e.members == nil && !slices.ContainsFunc(files, func(f store.File) bool { return f.Digest() != files[0].Digest() }) {
-		e.Digest = files[0].Digest()
+	if files[0].Digest == "" {
+		if date := s.files().Find(files, true, 0).Date; date != "" {
+			e.Credit += ", dump of " + date
+		}
+	}
+	if e.members == nil && !slices.ContainsFunc(files, func(f store.File) bool { return f.Digest != files[0].Digest }) {
+		e.Digest = files[0].Digest
 		return e.Item, nil
 	}
 	sum := sha256.New()
 	for _, f := range files {
-		fmt.Fprintf(sum, "%s  %s\n", f.Digest(), path.Join(f.Path, e.members[f.Path]))
+		fmt.Fprintf(sum, "%s  %s\n", f.Digest, path.Join(f.Path, e.members[f.Path]))
 	}
 	e.Digest = hex.EncodeToString(sum.Sum(nil))
 	return e.Item, nil
@@ -173,7 +180,7 @@ func (s Store) Fetch(ctx context.Context, name string) error {
 
 // Verify is [Store.Fetch] without downloads.
 func (s Store) Verify(ctx context.Context, name string) error {
-	s.noDownloads = true
+	s.checkOnly = true
 	return s.Fetch(ctx, name)
 }
 
@@ -183,7 +190,8 @@ func (s Store) Find(name string) (store.Holding, error) {
 	if err != nil || len(files) == 0 {
 		return store.Holding{Place: store.Generated}, err
 	}
-	return s.files().Find(files, e.needsOneFile(), e.bytesPerToken*cmp.Or(files[0].Tokens, e.Tokens))
+	guessedBytes := e.bytesPerToken * cmp.Or(files[0].Tokens, e.Tokens)
+	return s.files().Find(files, e.needsOneFile(), guessedBytes), nil
 }
 
 // Available fails if an item is neither on this machine nor to be had by download. It reads no data.
@@ -196,9 +204,10 @@ func (s Store) Available(name string) error {
 }
 
 // Downloads lists the files in the cache that sentbench made and can make
-// again: downloads, whole or partial, and corpora that it wrote.
-func (s Store) Downloads() ([]string, error) {
-	paths, err := s.files().Downloads()
+// again: downloads, whole or partial, and corpora that it wrote. Set
+// compareBytes before removing them, as for [store.Store.Downloads].
+func (s Store) Downloads(ctx context.Context, compareBytes bool) ([]string, error) {
+	paths, err := s.files().Downloads(ctx, compareBytes)
 	if err != nil || s.Cache == "" {
 		return nil, err
 	}

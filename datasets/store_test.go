@@ -150,14 +150,14 @@ func TestOverlay(t *testing.T) {
 
 func TestDownloadsLeavesOthersFiles(t *testing.T) {
 	store := Store{Cache: t.TempDir()}
-	if found := must(store.Downloads()); found != nil {
+	if found := must(store.Downloads(t.Context(), true)); found != nil {
 		t.Errorf("an empty cache holds %q", found)
 	}
-	want := []string{must(store.Corpus(t.Context(), "demo")), write(t, filepath.Join(store.Cache, "data", "text8", "text8.zip"), "")}
-	for _, other := range []string{"text8/notes.txt", "demo/mine.txt", "wiki-50m/wiki-50m.txt.zst"} {
+	want := []string{must(store.Corpus(t.Context(), "demo"))}
+	for _, other := range []string{"text8/notes.txt", "text8/text8.zip", "demo/mine.txt", "wiki-50m/wiki-50m.txt.zst"} {
 		write(t, filepath.Join(store.Cache, "data", other), "")
 	}
-	if diff := cmp.Diff(want, must(store.Downloads())); diff != "" {
+	if diff := cmp.Diff(want, must(store.Downloads(t.Context(), true))); diff != "" {
 		t.Error(diff)
 	}
 }

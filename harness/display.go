@@ -118,6 +118,11 @@ func (d *display) begin(ctx context.Context, label string, weight float64) (_ co
 			j.share = min(1, float64(done)/float64(total))
 		}
 	})
+	ctx = progress.WithNotes(ctx, func(note string) {
+		d.mu.Lock()
+		defer d.mu.Unlock()
+		d.notes = append(d.notes, note)
+	})
 	return ctx, func(ok bool) {
 		d.mu.Lock()
 		defer d.mu.Unlock()

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"crypto/sha1"
 	"crypto/sha256"
 	"fmt"
 	"io"
@@ -19,6 +20,8 @@ import (
 	"testing"
 	"time"
 )
+
+const dumpListPath = "wikipedia/enwiki-latest-sha1sums.txt"
 
 // fault is a wrong answer to a request for a file.
 type fault func(w http.ResponseWriter, file []byte)
@@ -83,6 +86,9 @@ func newSite(t *testing.T, files map[string][]byte, faults func(file string) []f
 	t.Cleanup(server.Close)
 	catalogue := []byte("version: 1\nfiles:\n")
 	for name, content := range files {
+		if name == dumpListPath {
+			continue
+		}
 		pin := fmt.Sprintf(", bytes: %d, checksum: '%x'", len(content), sha256.Sum256(content))
 		if name == dumpPath {
 			pin = "" // as upstream, it is known only once it has arrived
@@ -173,12 +179,16 @@ func TestLargeProfilesRunFromDownloads(t *testing.T) {
 func TestDumpIsKnownByTheBytesThatArrived(t *testing.T) {
 	t.Parallel()
 	files := smallUpstream()
+	files[dumpListPath] = fmt.Appendf(nil, "%x  enwiki-20261101-pages-articles-multistream.xml.bz2\n", sha1.Sum(files[dumpPath]))
 	s := newSite(t, files, nil)
 	run := func() string {
 		t.Helper()
 		output := s.run(t, "paper")
 		if !strings.Contains(s.output(t, "manifest.json"), fmt.Sprintf("%x", sha256.Sum256(files[dumpPath]))) {
 			t.Error("the manifest lacks the dump's digest")
+		}
+		if !strings.Contains(s.output(t, "manifest.json"), "dump of 2026-11-01") {
+			t.Error("the manifest lacks the dump's date")
 		}
 		return output
 	}
@@ -187,5 +197,17 @@ func TestDumpIsKnownByTheBytesThatArrived(t *testing.T) {
 	must(0, os.Truncate(filepath.Join(s.dir, "cache", "data", dumpPath), int64(len(files[dumpPath])/2)))
 	if output := run(); !strings.Contains(output, "computed 0 steps") || len(s.requests()[dumpPath]) != 1 {
 		t.Errorf("a damaged dump was not simply fetched again:\n%s", output)
+	}
+}
+
+func TestFetchSaysThatItWaits(t *testing.T) {
+	t.Parallel()
+	limited := func(w http.ResponseWriter, _ []byte) { w.WriteHeader(http.StatusTooManyRequests) }
+	files := map[string][]byte{"text8/text8.zip": zipped("text8", []byte("a b c"))}
+	command := exec.CommandContext(t.Context(), "sentbench", "data", "fetch", "text8")
+	command.Dir = newSite(t, files, func(string) []fault { return []fault{limited} }).dir
+	command.Env = slices.Concat(os.Environ(), isolated("cache"), []string{"SENTBENCH_CATALOGUE=catalogue.yaml"})
+	if output, err := command.CombinedOutput(); err != nil || !bytes.Contains(output, []byte("429 Too Many Requests; waiting out its rate limit")) {
+		t.Errorf("%v\n%s", err, output)
 	}
 }

@@ -3,18 +3,14 @@ package store
 import (
 	"bytes"
 	"cmp"
-	"crypto/md5"
-	"crypto/sha1"
-	"crypto/sha256"
 	_ "embed"
-	"encoding/hex"
 	"errors"
 	"fmt"
-	"hash"
 	"io"
 	"maps"
 	"net/url"
 	"os"
+	"path"
 	"regexp"
 	"slices"
 	"strconv"
@@ -28,8 +24,8 @@ import (
 
 const (
 	catalogueVersion = 1
-	// MaxCatalogueBytes limits the file that SENTBENCH_CATALOGUE names.
-	MaxCatalogueBytes = 1 << 20
+	// maxCatalogueBytes limits the file that SENTBENCH_CATALOGUE names.
+	maxCatalogueBytes = 1 << 20
 )
 
 //go:embed catalogue.yaml
@@ -39,61 +35,41 @@ var catalogueText []byte
 type catalogue struct {
 	Version int                 `yaml:"version"`
 	Site    string              `yaml:"site"` // the address of a folder laid out like a mirror
-	Files   map[string]File     `yaml:"files"`
-	Notices map[string][]string `yaml:"notices"`
+	Files   map[string]entry    `yaml:"files"`
+	Notices map[string][]string `yaml:"notices"` // by folder
 }
 
-// File is one file of a mirror.
-type File struct {
+// entry is what a catalogue says of one file.
+type entry struct {
 	Content checksum  `yaml:"content"` // of what an archive holds, however it was packed
-	Tokens  int64     `yaml:"tokens"`  // of a corpus that replaces the built-in one
+	Tokens  int64     `yaml:"tokens"`
 	Copies  []address `yaml:"copies"`
-
-	Path     string   `yaml:"-"` // with slashes, inside the mirror
-	digest   checksum // its identity, which added addresses do not change
-	Replaced bool     `yaml:"-"` // a user's catalogue gives other data under this name
 }
 
-// address is one known copy of a file.
+// address is one known copy of a file. A copy that only mirrors hold has no URL.
 type address struct {
 	URL      string   `yaml:"url"`
-	Member   string   `yaml:"member"` // the URL gives a .tar.gz, and the file is this member
+	Member   string   `yaml:"member"` // If set, the URL gives a .tar.gz, and the file is this member.
 	Bytes    int64    `yaml:"bytes"`
 	Checksum checksum `yaml:"checksum"`
 }
 
-// checksum is SHA-256, SHA-1 or MD5 in hexadecimal. Some makers publish only the weaker two.
-type checksum string
-
-func (c checksum) hash() hash.Hash {
-	switch len(c) {
-	case 2 * sha256.Size:
-		return sha256.New()
-	case 2 * sha1.Size:
-		return sha1.New()
-	case 2 * md5.Size:
-		return md5.New()
+// String gives the address for messages, without a password.
+func (a address) String() string {
+	shown := a.URL
+	if u, err := url.Parse(a.URL); err == nil {
+		shown = u.Redacted()
 	}
-	return nil
-}
-
-func sumOf(h hash.Hash) checksum { return checksum(hex.EncodeToString(h.Sum(nil))) }
-
-func (c *checksum) UnmarshalYAML(node *yaml.Node) error {
-	*c = checksum(strings.ToLower(node.Value))
-	if _, err := hex.DecodeString(node.Value); err != nil || c.hash() == nil {
-		return fmt.Errorf("line %d: %.70q is not a SHA-256, SHA-1 or MD5 checksum in hexadecimal", node.Line, node.Value)
+	if a.Member != "" {
+		shown += " (its member " + a.Member + ")"
 	}
-	return nil
+	return shown
 }
-
-// Digest identifies the content of the file. It is empty for one that changes upstream.
-func (f File) Digest() string { return string(f.digest) }
 
 // checksums lists those of the whole file, one for each known packing.
-func (f File) checksums() []checksum {
+func (e entry) checksums() []checksum {
 	var sums []checksum
-	for _, a := range f.Copies {
+	for _, a := range e.Copies {
 		if a.Checksum != "" && a.Member == "" {
 			sums = append(sums, a.Checksum)
 		}
@@ -101,19 +77,87 @@ func (f File) checksums() []checksum {
 	return sums
 }
 
-// identity stands for the file's content, or is "" if nothing is pinned.
-func (f File) identity() checksum { return cmp.Or(f.Content, cmp.Or(f.checksums()...)) }
+// digest stands for the file's content. It is empty if the entry has no checksum.
+func (e entry) digest() checksum { return cmp.Or(e.Content, cmp.Or(e.checksums()...)) }
+
+// File is one file of the built-in data.
+type File struct {
+	Path string // inside a mirror, with slashes
+	// Digest identifies the content. It is empty for a file that changes upstream.
+	Digest string
+	// Replaced says that the user's catalogue gives other data under this name.
+	Replaced bool
+	// Tokens is the size of a corpus, if the user's catalogue gives one.
+	Tokens int64
+
+	content   checksum
+	checksums []checksum // A copy that has one of these is accepted, whatever content says.
+	addresses []address
+	notices   []string
+}
+
+// Files looks up paths in the built-in catalogue, with the user's laid over it.
+func (s Store) Files(paths ...string) ([]File, error) {
+	builtIn, err := builtInCatalogue()
+	if err != nil {
+		return nil, err
+	}
+	var user catalogue
+	if name := cmp.Or(s.Catalogue, os.Getenv("SENTBENCH_CATALOGUE")); name != "" {
+		if user, err = readUserCatalogue(name, builtIn); err != nil {
+			return nil, err
+		}
+	}
+	files := make([]File, len(paths))
+	for i, name := range paths {
+		usual, ok := builtIn.Files[name]
+		if !ok {
+			return nil, fmt.Errorf("%s is not in catalogue.yaml", name)
+		}
+		f := merge(usual, user.Files[name])
+		f.Path = name
+		f.notices = builtIn.Notices[path.Dir(name)]
+		if user.Site != "" {
+			f.addresses = slices.Insert(f.addresses, 0, address{URL: strings.TrimRight(user.Site, "/") + "/" + name})
+		}
+		files[i] = f
+	}
+	return files, nil
+}
+
+// merge applies a user's entry. One without a new digest only adds addresses.
+// Any other describes different data, for which no built-in address may stand in.
+func merge(usual, user entry) File {
+	f := File{Tokens: user.Tokens}
+	copies := slices.Concat(user.Copies, usual.Copies)
+	defining := usual
+	if digest := user.digest(); digest != "" && digest != usual.Content && !slices.Contains(usual.checksums(), digest) {
+		f.Replaced = true
+		copies = slices.Clone(user.Copies)
+		defining = user
+	}
+	f.Digest = string(defining.digest())
+	f.content = defining.Content
+	// Where the content's checksum is known, a user's further copy must have that content.
+	f.checksums = defining.checksums()
+	if f.content == "" {
+		f.checksums = entry{Copies: copies}.checksums()
+	}
+	f.addresses = slices.DeleteFunc(copies, func(a address) bool { return a.URL == "" })
+	return f
+}
 
 var builtInCatalogue = sync.OnceValues(func() (catalogue, error) {
 	return parseCatalogue("catalogue.yaml", catalogueText)
 })
 
+// These reword the errors of the YAML library, which name Go types.
 var (
 	yamlLine       = regexp.MustCompile(`line (\d+): (.*)`)
 	yamlUnknownKey = regexp.MustCompile(`^field (.*) not found in type store\.(\w+)`)
-	catalogueKeys  = map[string][]string{
+	keysOfType     = map[string][]string{
 		"catalogue": {"version", "site", "files"},
-		"File":      {"content", "tokens", "copies"},
+		"entry":     {"content", "tokens", "copies"},
 		"address":   {"url", "member", "bytes", "checksum"},
 	}
 )
@@ -134,85 +178,44 @@ func parseCatalogue(name string, text []byte) (catalogue, error) {
 		line, _ = strconv.Atoi(m[1])
 		err = errors.New(m[2])
 		if key := yamlUnknownKey.FindStringSubmatch(m[2]); key != nil {
-			err = inputerr.Unknown("key", key[1], catalogueKeys[key[2]])
+			err = inputerr.Unknown("key", key[1], keysOfType[key[2]])
 		}
 	}
 	return c, inputerr.At(name, line, "%w", err)
 }
 
-// readOverlay reads a user's catalogue, which may name only files that are built in.
-func readOverlay(path string, builtIn catalogue) (catalogue, error) {
-	f, err := os.Open(path)
+// readUserCatalogue reads a catalogue that may name only files that are built in.
+func readUserCatalogue(name string, builtIn catalogue) (catalogue, error) {
+	if sizeOf(name) > maxCatalogueBytes {
+		return catalogue{}, inputerr.At(name, 0, "%w", tooLarge(maxCatalogueBytes))
+	}
+	text, err := os.ReadFile(name)
 	if err != nil {
 		return catalogue{}, fmt.Errorf("SENTBENCH_CATALOGUE: %w", err)
 	}
-	defer f.Close()
-	text, err := io.ReadAll(limited(f, MaxCatalogueBytes))
-	if err != nil {
-		return catalogue{}, inputerr.At(path, 0, "%w", err)
-	}
-	c, err := parseCatalogue(path, text)
+	c, err := parseCatalogue(name, text)
 	if err != nil {
 		return c, err
 	}
-	fault := func(value string, cause error) error {
+	faultAt := func(value string, cause error) error {
 		before, _, _ := bytes.Cut(text, []byte(value))
-		return inputerr.At(path, 1+bytes.Count(before, []byte("\n")), "%w", cause)
+		return inputerr.At(name, 1+bytes.Count(before, []byte("\n")), "%w", cause)
 	}
 	addresses := []string{c.Site}
-	for _, name := range slices.Sorted(maps.Keys(c.Files)) {
-		if _, ok := builtIn.Files[name]; !ok {
-			return c, fault(name, inputerr.Unknown("file", name, slices.Sorted(maps.Keys(builtIn.Files))))
+	for _, file := range slices.Sorted(maps.Keys(c.Files)) {
+		if _, ok := builtIn.Files[file]; !ok {
+			return c, faultAt(file, inputerr.Unknown("file", file, slices.Sorted(maps.Keys(builtIn.Files))))
 		}
-		for _, a := range c.Files[name].Copies {
+		for _, a := range c.Files[file].Copies {
 			addresses = append(addresses, a.URL)
 		}
 	}
 	for _, address := range addresses {
-		if u, err := url.Parse(address); address != "" && (err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https") {
-			return c, fault(address, errors.New("an address must start with http:// or https://"))
+		u, err := url.Parse(address)
+		isWeb := err == nil && u.Host != "" && (u.Scheme == "http" || u.Scheme == "https")
+		if address != "" && !isWeb {
+			return c, faultAt(address, errors.New("an address must start with http:// or https://"))
 		}
 	}
 	return c, nil
-}
-
-// Files resolves paths against the built-in catalogue and the user's.
-func (s Store) Files(paths ...string) ([]File, error) {
-	builtIn, err := builtInCatalogue()
-	if err != nil {
-		return nil, err
-	}
-	var overlay catalogue
-	if path := cmp.Or(s.Catalogue, os.Getenv("SENTBENCH_CATALOGUE")); path != "" {
-		if overlay, err = readOverlay(path, builtIn); err != nil {
-			return nil, err
-		}
-	}
-	files := make([]File, len(paths))
-	for i, path := range paths {
-		f, ok := builtIn.Files[path]
-		if !ok {
-			panic("store: " + path + " is not in catalogue.yaml")
-		}
-		f = f.overlaid(overlay.Files[path])
-		if overlay.Site != "" {
-			site := address{URL: strings.TrimRight(overlay.Site, "/") + "/" + path}
-			f.Copies = slices.Concat([]address{site}, f.Copies)
-		}
-		f.Path = path
-		files[i] = f
-	}
-	return files, nil
-}
-
-// overlaid applies a user's entry. One that pins nothing new only adds
-// addresses. Any other is different data, which no built-in address may stand in for.
-func (f File) overlaid(user File) File {
-	if id := user.identity(); id != "" && id != f.Content && !slices.Contains(f.checksums(), id) {
-		user.Replaced, user.digest = true, id
-		return user
-	}
-	f.Tokens, f.digest = user.Tokens, f.identity()
-	f.Copies = slices.Concat(user.Copies, f.Copies)
-	return f
 }

@@ -1,5 +1,6 @@
 # Where each file comes from and how it is recognised. docs/data.md describes the
-# fields. A copy without a url is one that mirrors are known to hold.
+# fields. A copy without a url is one that mirrors are known to hold. A copy
+# without a checksum must have that of another copy.
 version: 1
 
 files:
@@ -7,6 +8,9 @@ files:
     content: 20701c5675b5327116388288aa3225c61bc1005708ccbda9bfb83c22891263d6
     copies:
       - url: https://ndownloader.figshare.com/files/5975967
+        checksum: 8f1b2514ca22a5ade8fbb9cfa5727df95fa587f4c87b786e15c759fa66d95610
+      - url: http://qwone.com/~jason/20Newsgroups/20news-bydate.tar.gz
+        bytes: 14464277
         checksum: 8f1b2514ca22a5ade8fbb9cfa5727df95fa587f4c87b786e15c759fa66d95610
   imdb/aclImdb_v1.tar.gz:
     content: b155ae18c4016500d64b7ea091f3f04c4ea9e702ab3bdb2b4aa0effbd4da11c6
@@ -35,6 +39,9 @@ files:
     content: 2996e86fb978f93cca8f566cc56998923e7fe581
     copies:
       - url: http://mattmahoney.net/dc/enwik9.zip
+        bytes: 322592222
+        checksum: 3e773f8a1577fda2e27f871ca17f31fd
+      - url: https://mattmahoney.net/dc/enwik9.zip
         bytes: 322592222
         checksum: 3e773f8a1577fda2e27f871ca17f31fd
   wikipedia/enwiki-latest-pages-articles-multistream.xml.bz2:
@@ -68,6 +75,8 @@ files:
       - url: https://nlp.stanford.edu/data/glove.840B.300d.zip
         bytes: 2176768927
         checksum: c06db255e65095393609f19a4cfca20bf3a71e20cc53e892aafa490347e3849f
+      - url: https://huggingface.co/stanfordnlp/glove/resolve/1db2080b2d94def6e5b0386a523102f9d8849e9d/glove.840B.300d.zip
+        checksum: f47355dd5b267bd10f08671e513790690233c76a9ffd73aa915d78f894a8912e
   googlenews/word2vec-google-news-300.gz:
     copies:
       - url: https://github.com/RaRe-Technologies/gensim-data/releases/download/word2vec-google-news-300/word2vec-google-news-300.gz
@@ -98,6 +107,8 @@ files:
       - url: https://raw.githubusercontent.com/PrincetonML/SIF/84b5b4c1c1ca20b6af19fc78cae005a1818ec571/auxiliary_data/enwiki_vocab_min200.txt
         bytes: 2398218
         checksum: 472326d0b31161ecd316f10fdb548f4cd812b6ff0b7c030b6cc0cbaf5de8b7cd
+      - url: https://raw.githubusercontent.com/kawine/usif/71ffef5b6d7295c36354136bfc6728a10bd25d32/enwiki_vocab_min200.txt
+        bytes: 2398218
   men/MEN_dataset_natural_form_full:
     copies:
       - url: https://raw.githubusercontent.com/lukaselmer/hyperwords/bc7a84beccede98fecfe1ff3a60ada46650df6da/testsets/ws/bruni_men.txt
@@ -133,6 +144,8 @@ files:
       - url: https://raw.githubusercontent.com/alvations/stasis/1fc82d8a9bc988b7d2ddedc8fc61b71ec2e69c4d/SICK-data/SICK_test_annotated.txt
         bytes: 559979
         checksum: 2b8aa806658d6fc23c6824c83776c2d4fee7556000817b5ec0f982861413b7d0
+      - url: https://raw.githubusercontent.com/kawine/usif/71ffef5b6d7295c36354136bfc6728a10bd25d32/STS/SICK-data/SICK_test_annotated.txt
+        bytes: 559979
   simlex999/SimLex-999.txt:
     copies:
       - url: https://raw.githubusercontent.com/mrmechko/simcross/ffc5c7598185be00260d81fd71274db32e6bceda/SimLex-999/SimLex-999.txt
@@ -158,191 +171,267 @@ files:
       - url: https://raw.githubusercontent.com/alvations/stasis/1fc82d8a9bc988b7d2ddedc8fc61b71ec2e69c4d/STS-data/STS2012-gold/STS.gs.MSRpar.txt
         bytes: 4500
         checksum: 5526be59228bc34ccb3cb6f1f56c0d7278d3419b8886713ae016fd92b151f19c
+      - url: https://raw.githubusercontent.com/kawine/usif/71ffef5b6d7295c36354136bfc6728a10bd25d32/STS/STS-data/STS2012-gold/STS.gs.MSRpar.txt
+        bytes: 4500
   sts12/STS.gs.MSRvid.txt:
     copies:
       - url: https://raw.githubusercontent.com/alvations/stasis/1fc82d8a9bc988b7d2ddedc8fc61b71ec2e69c4d/STS-data/STS2012-gold/STS.gs.MSRvid.txt
         bytes: 4500
         checksum: 9c6096c6bcfb0144c8bbddb00900ca9198c88498630cd0c8f08d18365f1d7150
+      - url: https://raw.githubusercontent.com/kawine/usif/71ffef5b6d7295c36354136bfc6728a10bd25d32/STS/STS-data/STS2012-gold/STS.gs.MSRvid.txt
+        bytes: 4500
   sts12/STS.gs.SMTeuroparl.txt:
     copies:
       - url: https://raw.githubusercontent.com/alvations/stasis/1fc82d8a9bc988b7d2ddedc8fc61b71ec2e69c4d/STS-data/STS2012-gold/STS.gs.SMTeuroparl.txt
         bytes: 2754
         checksum: 708530c4d006d06881f3289fce35d624d7efe562dcf0fe5f8aa0eec3a135f6d4
+      - url: https://raw.githubusercontent.com/kawine/usif/71ffef5b6d7295c36354136bfc6728a10bd25d32/STS/STS-data/STS2012-gold/STS.gs.SMTeuroparl.txt
+        bytes: 2754
   sts12/STS.gs.surprise.OnWN.txt:
     copies:
       - url: https://raw.githubusercontent.com/alvations/stasis/1fc82d8a9bc988b7d2ddedc8fc61b71ec2e69c4d/STS-data/STS2012-gold/STS.gs.surprise.OnWN.txt
         bytes: 4500
         checksum: 088d8ca22c0aa406e4a5d2e6e308a4f38b482b8e736c2445a38ffb6e4c4fb4fd
+      - url: https://raw.githubusercontent.com/kawine/usif/71ffef5b6d7295c36354136bfc6728a10bd25d32/STS/STS-data/STS2012-gold/STS.gs.surprise.OnWN.txt
+        bytes: 4500
   sts12/STS.gs.surprise.SMTnews.txt:
     copies:
       - url: https://raw.githubusercontent.com/alvations/stasis/1fc82d8a9bc988b7d2ddedc8fc61b71ec2e69c4d/STS-data/STS2012-gold/STS.gs.surprise.SMTnews.txt
         bytes: 2394
         checksum: aa6dfc868db333c43dc59be14d46fa6587c7ebddc0d497e717f647bf35121cf1
+      - url: https://raw.githubusercontent.com/kawine/usif/71ffef5b6d7295c36354136bfc6728a10bd25d32/STS/STS-data/STS2012-gold/STS.gs.surprise.SMTnews.txt
+        bytes: 2394
   sts12/STS.input.MSRpar.txt:
     copies:
       - url: https://raw.githubusercontent.com/alvations/stasis/1fc82d8a9bc988b7d2ddedc8fc61b71ec2e69c4d/STS-data/STS2012-gold/STS.input.MSRpar.txt
         bytes: 163764
         checksum: 76bf7089f9e7c05732163a227b3ce679512554513eb783f2548b07d659bd733d
+      - url: https://raw.githubusercontent.com/kawine/usif/71ffef5b6d7295c36354136bfc6728a10bd25d32/STS/STS-data/STS2012-gold/STS.input.MSRpar.txt
+        bytes: 163764
   sts12/STS.input.MSRvid.txt:
     copies:
       - url: https://raw.githubusercontent.com/alvations/stasis/1fc82d8a9bc988b7d2ddedc8fc61b71ec2e69c4d/STS-data/STS2012-gold/STS.input.MSRvid.txt
         bytes: 48893
         checksum: 476d14034a241f71b832e4ae557dd6cdbe265b57c915570a2583f93b4456948d
+      - url: https://raw.githubusercontent.com/kawine/usif/71ffef5b6d7295c36354136bfc6728a10bd25d32/STS/STS-data/STS2012-gold/STS.input.MSRvid.txt
+        bytes: 48893
   sts12/STS.input.SMTeuroparl.txt:
     copies:
       - url: https://raw.githubusercontent.com/alvations/stasis/1fc82d8a9bc988b7d2ddedc8fc61b71ec2e69c4d/STS-data/STS2012-gold/STS.input.SMTeuroparl.txt
         bytes: 59522
         checksum: dd31dbb6e7eef8a0d00347fe012f7cf372943167e30f60f6fb3b10219a41941f
+      - url: https://raw.githubusercontent.com/kawine/usif/71ffef5b6d7295c36354136bfc6728a10bd25d32/STS/STS-data/STS2012-gold/STS.input.SMTeuroparl.txt
+        bytes: 59522
   sts12/STS.input.surprise.OnWN.txt:
     copies:
       - url: https://raw.githubusercontent.com/alvations/stasis/1fc82d8a9bc988b7d2ddedc8fc61b71ec2e69c4d/STS-data/STS2012-gold/STS.input.surprise.OnWN.txt
         bytes: 67373
         checksum: 07ec7b91348aece0873b41f7fc4e76e9fddf05bdb82c048c98d92f5db0bec07d
+      - url: https://raw.githubusercontent.com/kawine/usif/71ffef5b6d7295c36354136bfc6728a10bd25d32/STS/STS-data/STS2012-gold/STS.input.surprise.OnWN.txt
+        bytes: 67373
   sts12/STS.input.surprise.SMTnews.txt:
     copies:
       - url: https://raw.githubusercontent.com/alvations/stasis/1fc82d8a9bc988b7d2ddedc8fc61b71ec2e69c4d/STS-data/STS2012-gold/STS.input.surprise.SMTnews.txt
         bytes: 58678
         checksum: 2788a98ef33c3b7b704ef4891fe863cfcf061338e8aa41cb737d0f137f3ba03c
+      - url: https://raw.githubusercontent.com/kawine/usif/71ffef5b6d7295c36354136bfc6728a10bd25d32/STS/STS-data/STS2012-gold/STS.input.surprise.SMTnews.txt
+        bytes: 58678
   sts13/STS.gs.FNWN.txt:
     copies:
       - url: https://raw.githubusercontent.com/alvations/stasis/1fc82d8a9bc988b7d2ddedc8fc61b71ec2e69c4d/STS-data/STS2013-gold/STS.gs.FNWN.txt
         bytes: 685
         checksum: 8ca95b7228119578e2007839cf7969f22c4f1fd41fd610c4b7f9683072d98066
+      - url: https://raw.githubusercontent.com/kawine/usif/71ffef5b6d7295c36354136bfc6728a10bd25d32/STS/STS-data/STS2013-gold/STS.gs.FNWN.txt
+        bytes: 685
   sts13/STS.gs.OnWN.txt:
     copies:
       - url: https://raw.githubusercontent.com/alvations/stasis/1fc82d8a9bc988b7d2ddedc8fc61b71ec2e69c4d/STS-data/STS2013-gold/STS.gs.OnWN.txt
         bytes: 2001
         checksum: 0cd497aaddb00a2fb6db25f77bccfc09e8aa012e11549b81b434bab1a27ad954
+      - url: https://raw.githubusercontent.com/kawine/usif/71ffef5b6d7295c36354136bfc6728a10bd25d32/STS/STS-data/STS2013-gold/STS.gs.OnWN.txt
+        bytes: 2001
   sts13/STS.gs.headlines.txt:
     copies:
       - url: https://raw.githubusercontent.com/alvations/stasis/1fc82d8a9bc988b7d2ddedc8fc61b71ec2e69c4d/STS-data/STS2013-gold/STS.gs.headlines.txt
         bytes: 2716
         checksum: f49f64089011436dd296ef384c07160219406feef7dc4b9fa2af52a519f32bc6
+      - url: https://raw.githubusercontent.com/kawine/usif/71ffef5b6d7295c36354136bfc6728a10bd25d32/STS/STS-data/STS2013-gold/STS.gs.headlines.txt
+        bytes: 2716
   sts13/STS.input.FNWN.txt:
     copies:
       - url: https://raw.githubusercontent.com/alvations/stasis/1fc82d8a9bc988b7d2ddedc8fc61b71ec2e69c4d/STS-data/STS2013-gold/STS.input.FNWN.txt
         bytes: 45727
         checksum: b48fc64cd85703ac6431f8ea6722f325fe9620fd4f33b3d5c24dd89c553e74bc
+      - url: https://raw.githubusercontent.com/kawine/usif/71ffef5b6d7295c36354136bfc6728a10bd25d32/STS/STS-data/STS2013-gold/STS.input.FNWN.txt
+        bytes: 45727
   sts13/STS.input.OnWN.txt:
     copies:
       - url: https://raw.githubusercontent.com/alvations/stasis/1fc82d8a9bc988b7d2ddedc8fc61b71ec2e69c4d/STS-data/STS2013-gold/STS.input.OnWN.txt
         bytes: 47247
         checksum: 127c66889627f26dc11864dc9be4ba1e4895ed60125985c755429ad588e4b9c8
+      - url: https://raw.githubusercontent.com/kawine/usif/71ffef5b6d7295c36354136bfc6728a10bd25d32/STS/STS-data/STS2013-gold/STS.input.OnWN.txt
+        bytes: 47247
   sts13/STS.input.headlines.txt:
     copies:
       - url: https://raw.githubusercontent.com/alvations/stasis/1fc82d8a9bc988b7d2ddedc8fc61b71ec2e69c4d/STS-data/STS2013-gold/STS.input.headlines.txt
         bytes: 69120
         checksum: 885e6149fff28a79591ba464c13626d03593b822c88c7c04b6564354d31c7561
+      - url: https://raw.githubusercontent.com/kawine/usif/71ffef5b6d7295c36354136bfc6728a10bd25d32/STS/STS-data/STS2013-gold/STS.input.headlines.txt
+        bytes: 69120
   sts14/STS.gs.OnWN.txt:
     copies:
       - url: https://raw.githubusercontent.com/alvations/stasis/1fc82d8a9bc988b7d2ddedc8fc61b71ec2e69c4d/STS-data/STS2014-gold/STS.gs.OnWN.txt
         bytes: 2765
         checksum: 1c80147df270ea4cfce14a47ed29f8a2f10d5dc016d02836077fd786ff7f535b
+      - url: https://raw.githubusercontent.com/kawine/usif/71ffef5b6d7295c36354136bfc6728a10bd25d32/STS/STS-data/STS2014-gold/STS.gs.OnWN.txt
+        bytes: 2765
   sts14/STS.gs.deft-forum.txt:
     copies:
       - url: https://raw.githubusercontent.com/alvations/stasis/1fc82d8a9bc988b7d2ddedc8fc61b71ec2e69c4d/STS-data/STS2014-gold/STS.gs.deft-forum.txt
         bytes: 1780
         checksum: ba6dc76696b5c93985590a325b4d142449932cdf0d715b2bab1b1743fe3c488c
+      - url: https://raw.githubusercontent.com/kawine/usif/71ffef5b6d7295c36354136bfc6728a10bd25d32/STS/STS-data/STS2014-gold/STS.gs.deft-forum.txt
+        bytes: 1780
   sts14/STS.gs.deft-news.txt:
     copies:
       - url: https://raw.githubusercontent.com/alvations/stasis/1fc82d8a9bc988b7d2ddedc8fc61b71ec2e69c4d/STS-data/STS2014-gold/STS.gs.deft-news.txt
         bytes: 1058
         checksum: 105c5b333abd50c274efb4dae9e3e0dab36ed63eee780cfb49955b1586bd62f2
+      - url: https://raw.githubusercontent.com/kawine/usif/71ffef5b6d7295c36354136bfc6728a10bd25d32/STS/STS-data/STS2014-gold/STS.gs.deft-news.txt
+        bytes: 1058
   sts14/STS.gs.headlines.txt:
     copies:
       - url: https://raw.githubusercontent.com/alvations/stasis/1fc82d8a9bc988b7d2ddedc8fc61b71ec2e69c4d/STS-data/STS2014-gold/STS.gs.headlines.txt
         bytes: 2610
         checksum: f243c34647255cd0b994565ed4f58dd31506e7d9c9d6250d1a6dd14095625832
+      - url: https://raw.githubusercontent.com/kawine/usif/71ffef5b6d7295c36354136bfc6728a10bd25d32/STS/STS-data/STS2014-gold/STS.gs.headlines.txt
+        bytes: 2610
   sts14/STS.gs.images.txt:
     copies:
       - url: https://raw.githubusercontent.com/alvations/stasis/1fc82d8a9bc988b7d2ddedc8fc61b71ec2e69c4d/STS-data/STS2014-gold/STS.gs.images.txt
         bytes: 2550
         checksum: fc994ebacc7074c332626fa9e29542d7340a48a3cdb999b47cdb59c378523a62
+      - url: https://raw.githubusercontent.com/kawine/usif/71ffef5b6d7295c36354136bfc6728a10bd25d32/STS/STS-data/STS2014-gold/STS.gs.images.txt
+        bytes: 2550
   sts14/STS.gs.tweet-news.txt:
     copies:
       - url: https://raw.githubusercontent.com/alvations/stasis/1fc82d8a9bc988b7d2ddedc8fc61b71ec2e69c4d/STS-data/STS2014-gold/STS.gs.tweet-news.txt
         bytes: 2640
         checksum: 0098c644bfeaa2d511a8297b1940771865900c372c9dd49a62726dc5ec02c9a3
+      - url: https://raw.githubusercontent.com/kawine/usif/71ffef5b6d7295c36354136bfc6728a10bd25d32/STS/STS-data/STS2014-gold/STS.gs.tweet-news.txt
+        bytes: 2640
   sts14/STS.input.OnWN.txt:
     copies:
       - url: https://raw.githubusercontent.com/alvations/stasis/1fc82d8a9bc988b7d2ddedc8fc61b71ec2e69c4d/STS-data/STS2014-gold/STS.input.OnWN.txt
         bytes: 68106
         checksum: a227d5fe1c1f729a52a0b39b5b36d3225e1bca3c278e7ed392cac2ecd3990f1c
+      - url: https://raw.githubusercontent.com/kawine/usif/71ffef5b6d7295c36354136bfc6728a10bd25d32/STS/STS-data/STS2014-gold/STS.input.OnWN.txt
+        bytes: 68106
   sts14/STS.input.deft-forum.txt:
     copies:
       - url: https://raw.githubusercontent.com/alvations/stasis/1fc82d8a9bc988b7d2ddedc8fc61b71ec2e69c4d/STS-data/STS2014-gold/STS.input.deft-forum.txt
         bytes: 42219
         checksum: 8b48aa15bb850e2827446f6e98cc3c5123ff283924b4571a409aa2fab73e35c6
+      - url: https://raw.githubusercontent.com/kawine/usif/71ffef5b6d7295c36354136bfc6728a10bd25d32/STS/STS-data/STS2014-gold/STS.input.deft-forum.txt
+        bytes: 42219
   sts14/STS.input.deft-news.txt:
     copies:
       - url: https://raw.githubusercontent.com/alvations/stasis/1fc82d8a9bc988b7d2ddedc8fc61b71ec2e69c4d/STS-data/STS2014-gold/STS.input.deft-news.txt
         bytes: 62688
         checksum: 92df5b8c48873cbfba36b73a77955fb965c9244776df9e9c2c4d2f6155bdeefe
+      - url: https://raw.githubusercontent.com/kawine/usif/71ffef5b6d7295c36354136bfc6728a10bd25d32/STS/STS-data/STS2014-gold/STS.input.deft-news.txt
+        bytes: 62688
   sts14/STS.input.headlines.txt:
     copies:
       - url: https://raw.githubusercontent.com/alvations/stasis/1fc82d8a9bc988b7d2ddedc8fc61b71ec2e69c4d/STS-data/STS2014-gold/STS.input.headlines.txt
         bytes: 71549
         checksum: a19f84294325c62a2a403b59957196fd7737f86654ded0e04e0b54bc4a8bcf9e
+      - url: https://raw.githubusercontent.com/kawine/usif/71ffef5b6d7295c36354136bfc6728a10bd25d32/STS/STS-data/STS2014-gold/STS.input.headlines.txt
+        bytes: 71549
   sts14/STS.input.images.txt:
     copies:
       - url: https://raw.githubusercontent.com/alvations/stasis/1fc82d8a9bc988b7d2ddedc8fc61b71ec2e69c4d/STS-data/STS2014-gold/STS.input.images.txt
         bytes: 69478
         checksum: cec1b3c08b0e4c88aeaf8dca047f5b28f4a8588eeef58475e0f16491d2bb7193
+      - url: https://raw.githubusercontent.com/kawine/usif/71ffef5b6d7295c36354136bfc6728a10bd25d32/STS/STS-data/STS2014-gold/STS.input.images.txt
+        bytes: 69478
   sts14/STS.input.tweet-news.txt:
     copies:
       - url: https://raw.githubusercontent.com/alvations/stasis/1fc82d8a9bc988b7d2ddedc8fc61b71ec2e69c4d/STS-data/STS2014-gold/STS.input.tweet-news.txt
         bytes: 92117
         checksum: 250d29ec9394e35443b2a73016ccc55e11b20939a3b8ee3bea9a858ba2f9adc0
+      - url: https://raw.githubusercontent.com/kawine/usif/71ffef5b6d7295c36354136bfc6728a10bd25d32/STS/STS-data/STS2014-gold/STS.input.tweet-news.txt
+        bytes: 92117
   sts15/STS.gs.answers-forums.txt:
     copies:
       - url: https://raw.githubusercontent.com/alvations/stasis/1fc82d8a9bc988b7d2ddedc8fc61b71ec2e69c4d/STS-data/STS2015-gold/STS.gs.answers-forums.txt
         bytes: 3500
         checksum: 1644301a7540e5484da285002e9269062852efb2272be614cad99c9530f6a102
+      - url: https://raw.githubusercontent.com/kawine/usif/71ffef5b6d7295c36354136bfc6728a10bd25d32/STS/STS-data/test_evaluation_task2a/STS.gs.answers-forums.txt
+        bytes: 3500
   sts15/STS.gs.answers-students.txt:
     copies:
       - url: https://raw.githubusercontent.com/alvations/stasis/1fc82d8a9bc988b7d2ddedc8fc61b71ec2e69c4d/STS-data/STS2015-gold/STS.gs.answers-students.txt
         bytes: 4500
         checksum: 028db213140f8c7aef7497c4ae38b6380938f20359852231669c83dce11c3701
+      - url: https://raw.githubusercontent.com/kawine/usif/71ffef5b6d7295c36354136bfc6728a10bd25d32/STS/STS-data/test_evaluation_task2a/STS.gs.answers-students.txt
+        bytes: 4500
   sts15/STS.gs.belief.txt:
     copies:
       - url: https://raw.githubusercontent.com/alvations/stasis/1fc82d8a9bc988b7d2ddedc8fc61b71ec2e69c4d/STS-data/STS2015-gold/STS.gs.belief.txt
         bytes: 3500
         checksum: 5736192faaccbdbecd0ef6b73ec04b24115cd2e48d55dc3b1b170da3d2a81c75
+      - url: https://raw.githubusercontent.com/kawine/usif/71ffef5b6d7295c36354136bfc6728a10bd25d32/STS/STS-data/test_evaluation_task2a/STS.gs.belief.txt
+        bytes: 3500
   sts15/STS.gs.headlines.txt:
     copies:
       - url: https://raw.githubusercontent.com/alvations/stasis/1fc82d8a9bc988b7d2ddedc8fc61b71ec2e69c4d/STS-data/STS2015-gold/STS.gs.headlines.txt
         bytes: 4500
         checksum: e8e432f769c8a94ddb62ae3343890ac24a9dd78a116d56c707313bc59413dd56
+      - url: https://raw.githubusercontent.com/kawine/usif/71ffef5b6d7295c36354136bfc6728a10bd25d32/STS/STS-data/test_evaluation_task2a/STS.gs.headlines.txt
+        bytes: 4500
   sts15/STS.gs.images.txt:
     copies:
       - url: https://raw.githubusercontent.com/alvations/stasis/1fc82d8a9bc988b7d2ddedc8fc61b71ec2e69c4d/STS-data/STS2015-gold/STS.gs.images.txt
         bytes: 4500
         checksum: ed8878209098c77ca7f02ac413d3fd698f92ad3425999555e50fda89fc46012a
+      - url: https://raw.githubusercontent.com/kawine/usif/71ffef5b6d7295c36354136bfc6728a10bd25d32/STS/STS-data/test_evaluation_task2a/STS.gs.images.txt
+        bytes: 4500
   sts15/STS.input.answers-forums.txt:
     copies:
       - url: https://raw.githubusercontent.com/alvations/stasis/1fc82d8a9bc988b7d2ddedc8fc61b71ec2e69c4d/STS-data/STS2015-gold/STS.input.answers-forums.txt
         bytes: 347534
         checksum: fe8e460a74e8e38704ac4e6ddcedec89fd6e51cd0467d6f4301b444b259688e1
+      - url: https://raw.githubusercontent.com/kawine/usif/71ffef5b6d7295c36354136bfc6728a10bd25d32/STS/STS-data/test_evaluation_task2a/STS.input.answers-forums.txt
+        bytes: 347534
   sts15/STS.input.answers-students.txt:
     copies:
       - url: https://raw.githubusercontent.com/alvations/stasis/1fc82d8a9bc988b7d2ddedc8fc61b71ec2e69c4d/STS-data/STS2015-gold/STS.input.answers-students.txt
         bytes: 161643
         checksum: 16eedf46fb3b29822b275a0ddcff8e873a6eb4bafba244a17c4049ffc318d62a
+      - url: https://raw.githubusercontent.com/kawine/usif/71ffef5b6d7295c36354136bfc6728a10bd25d32/STS/STS-data/test_evaluation_task2a/STS.input.answers-students.txt
+        bytes: 161643
   sts15/STS.input.belief.txt:
     copies:
       - url: https://raw.githubusercontent.com/alvations/stasis/1fc82d8a9bc988b7d2ddedc8fc61b71ec2e69c4d/STS-data/STS2015-gold/STS.input.belief.txt
         bytes: 281234
         checksum: 6e924a19fb1abbce01a8666f07766250b46a96c89272de8e5b01d0905bc61b79
+      - url: https://raw.githubusercontent.com/kawine/usif/71ffef5b6d7295c36354136bfc6728a10bd25d32/STS/STS-data/test_evaluation_task2a/STS.input.belief.txt
+        bytes: 281234
   sts15/STS.input.headlines.txt:
     copies:
       - url: https://raw.githubusercontent.com/alvations/stasis/1fc82d8a9bc988b7d2ddedc8fc61b71ec2e69c4d/STS-data/STS2015-gold/STS.input.headlines.txt
         bytes: 145511
         checksum: 779c195c54b72282bd3c8ca1dbb09a4155a39b2acd13d5cf819d8555d717cf6a
+      - url: https://raw.githubusercontent.com/kawine/usif/71ffef5b6d7295c36354136bfc6728a10bd25d32/STS/STS-data/test_evaluation_task2a/STS.input.headlines.txt
+        bytes: 145511
   sts15/STS.input.images.txt:
     copies:
       - url: https://raw.githubusercontent.com/alvations/stasis/1fc82d8a9bc988b7d2ddedc8fc61b71ec2e69c4d/STS-data/STS2015-gold/STS.input.images.txt
         bytes: 144021
         checksum: 6f332542a75bcd18ea1442fc129306f746cd7ade7010ea274e763bfca576cc47
+      - url: https://raw.githubusercontent.com/kawine/usif/71ffef5b6d7295c36354136bfc6728a10bd25d32/STS/STS-data/test_evaluation_task2a/STS.input.images.txt
+        bytes: 144021
   sts16/STS.gs.answer-answer.txt:
     copies:
       - url: https://raw.githubusercontent.com/amao0o0/SynWMD/59042a92e862db58bd01e47914345d2f52d2a4a3/data/downstream/STS/STS16-en-test/sts2016-english-with-gs-v1.0/STS2016.gs.answer-answer.txt
@@ -373,26 +462,36 @@ files:
       - url: https://raw.githubusercontent.com/amao0o0/SynWMD/59042a92e862db58bd01e47914345d2f52d2a4a3/data/downstream/STS/STS16-en-test/sts2016-english-with-gs-v1.0/STS2016.input.answer-answer.txt
         bytes: 621670
         checksum: 7daf2cd87751a0f8b754fe705bdb280c31591d9febf5b6fce9dcb10d3b8a72a7
+      - url: https://raw.githubusercontent.com/kawine/usif/71ffef5b6d7295c36354136bfc6728a10bd25d32/STS/sts2016-english-v1.1/STS2016.input.answer-answer.txt
+        bytes: 621670
   sts16/STS.input.headlines.txt:
     copies:
       - url: https://raw.githubusercontent.com/amao0o0/SynWMD/59042a92e862db58bd01e47914345d2f52d2a4a3/data/downstream/STS/STS16-en-test/sts2016-english-with-gs-v1.0/STS2016.input.headlines.txt
         bytes: 289010
         checksum: ec8ee1124e71f4cc18c861f542fa8f32c86fef0703de31b0f7a02e22e935d992
+      - url: https://raw.githubusercontent.com/kawine/usif/71ffef5b6d7295c36354136bfc6728a10bd25d32/STS/sts2016-english-v1.1/STS2016.input.headlines.txt
+        bytes: 289010
   sts16/STS.input.plagiarism.txt:
     copies:
       - url: https://raw.githubusercontent.com/amao0o0/SynWMD/59042a92e862db58bd01e47914345d2f52d2a4a3/data/downstream/STS/STS16-en-test/sts2016-english-with-gs-v1.0/STS2016.input.plagiarism.txt
         bytes: 517084
         checksum: 6760cb210f4423262fd8962674e6668409690ce888bb1617659c6886cf004019
+      - url: https://raw.githubusercontent.com/kawine/usif/71ffef5b6d7295c36354136bfc6728a10bd25d32/STS/sts2016-english-v1.1/STS2016.input.plagiarism.txt
+        bytes: 517084
   sts16/STS.input.postediting.txt:
     copies:
       - url: https://raw.githubusercontent.com/amao0o0/SynWMD/59042a92e862db58bd01e47914345d2f52d2a4a3/data/downstream/STS/STS16-en-test/sts2016-english-with-gs-v1.0/STS2016.input.postediting.txt
         bytes: 1449412
         checksum: a8a66185877785307803c99a0899d65aefb062c4bf7689560b95d37bb0c05474
+      - url: https://raw.githubusercontent.com/kawine/usif/71ffef5b6d7295c36354136bfc6728a10bd25d32/STS/sts2016-english-v1.1/STS2016.input.postediting.txt
+        bytes: 1449412
   sts16/STS.input.question-question.txt:
     copies:
       - url: https://raw.githubusercontent.com/amao0o0/SynWMD/59042a92e862db58bd01e47914345d2f52d2a4a3/data/downstream/STS/STS16-en-test/sts2016-english-with-gs-v1.0/STS2016.input.question-question.txt
         bytes: 727206
         checksum: b7f95dead3d8c59fbaacbb135643c6ebd322682db6502fdb24d4ce83c9bf016d
+      - url: https://raw.githubusercontent.com/kawine/usif/71ffef5b6d7295c36354136bfc6728a10bd25d32/STS/sts2016-english-v1.1/STS2016.input.question-question.txt
+        bytes: 727206
   stsbenchmark/sts-dev.csv:
     copies:
       - url: https://raw.githubusercontent.com/oborchers/Fast_Sentence_Embeddings/e92261ab5a64ee8fc754bec5a2882ab83bcd0384/evaluation/sts-dev.csv

@@ -1,159 +1,148 @@
 package store
 
 import (
+	"cmp"
 	"context"
+	"crypto/rand"
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"io"
-	"net"
-	"net/url"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
 
-	"sentbench/internal/atomicfile"
+	"sentbench/internal/progress"
 )
 
-const (
-	lockPoll = 50 * time.Millisecond
-	// A proxy's error page or bytes damaged on the way may not come twice, and
-	// most files have one address.
-	wrongFileRetries = 2
-)
+const lockPoll = 50 * time.Millisecond
 
-// wrongFile says that an address answered, but with something else.
-type wrongFile struct{ error }
-
-func (w wrongFile) Unwrap() error { return w.error }
-
-// String gives the address for messages, without a password.
-func (a address) String() string {
-	shown := a.URL
-	if u, err := url.Parse(a.URL); err == nil {
-		shown = u.Redacted()
+// download gets one of the files. It tries every address once, in order, before
+// it waits to try any again. If all fail, the error lists causes and then theirs.
+func (s Store) download(ctx context.Context, files []File, check checker, causes []string) (string, File, error) {
+	var queue []*candidate
+	for _, f := range files {
+		for _, a := range f.addresses {
+			if s.mayTry(a) && s.Cache != "" {
+				queue = append(queue, &candidate{address: a, file: f})
+			}
+		}
 	}
-	if a.Member != "" {
-		shown += " (its member " + a.Member + ")"
+	for len(queue) > 0 {
+		slices.SortStableFunc(queue, func(a, b *candidate) int { return a.due.Compare(b.due) })
+		c := queue[0]
+		if err := c.wait(ctx); err != nil {
+			return "", File{}, err
+		}
+		target := s.cachePath(c.file)
+		var err error
+		if c.needsPublishedChecksum() {
+			var replacements []*candidate
+			if replacements, err = s.withPublishedChecksum(ctx, c); err == nil {
+				queue = slices.Replace(queue, 0, 1, replacements...)
+				continue
+			}
+		} else {
+			err = s.downloadFrom(ctx, c, target, check)
+		}
+		switch {
+		case err == nil:
+			return target, c.file, nil
+		case ctx.Err() != nil:
+			return "", File{}, ctx.Err()
+		case errors.As(err, new(*fs.PathError)), errors.As(err, new(*os.LinkError)): // No other address would cure a full disk.
+			return "", File{}, fmt.Errorf("downloading %s: %w", c.file.Path, err)
+		}
+		if !c.reschedule(err, sizeOf(c.sideFile(target, "partial")), cmp.Or(s.firstPause, firstPause)) {
+			causes = append(causes, fmt.Sprintf("%s: %v", c.address, err))
+			queue = queue[1:]
+		}
 	}
-	return shown
+	return "", File{}, cmp.Or(ctx.Err(), s.missing(files, causes))
 }
 
-func (s Store) mayTry(a address) bool {
-	u, err := url.Parse(a.URL)
-	return a.URL != "" && err == nil && s.mayReach(u) && !s.NoDownloads
-}
-
-func (s Store) mayReach(u *url.URL) bool {
-	setting := os.Getenv("SENTBENCH_OFFLINE")
-	offline := s.Offline || setting != "" && setting != "0" && setting != "false"
-	return !offline || u.Hostname() == "localhost" || net.ParseIP(u.Hostname()).IsLoopback()
-}
-
-// download tries each address in turn. It returns the file's path, or why each
-// address failed, or an error that no other address would cure.
-func (s Store) download(ctx context.Context, f File, accept acceptor) (found string, failures []string, err error) {
-	target, err := s.inCache(f)
-	if err != nil {
-		return "", nil, err
-	}
+// downloadFrom makes one try. The file gets its name only once it is whole and
+// checked. What an interrupted transfer left is kept for the next try.
+func (s Store) downloadFrom(ctx context.Context, c *candidate, target string, check checker) error {
 	if err := os.MkdirAll(filepath.Dir(target), 0o777); err != nil {
-		return "", nil, err
+		return err
 	}
-	lock := flock.New(sibling(target, "lock"), flock.SetPermissions(0o666))
+	// NFS gives an exclusive lock only on a file that is open for writing.
+	lock := flock.New(sideFile(target, "lock"), flock.SetFlag(os.O_CREATE|os.O_RDWR), flock.SetPermissions(0o666))
 	if _, err := lock.TryLockContext(ctx, lockPoll); err != nil {
-		return "", nil, err
+		return &fs.PathError{Op: "lock", Path: target, Err: err}
 	}
 	defer lock.Close()
-	if ifPresent(target) != "" && accept(ctx, f, target) == nil { // another process was quicker
-		return target, nil, nil
+	if s.inCache(c.file) != "" && check(ctx, c.file, target) == nil { // Another process was quicker.
+		return nil
 	}
-	addresses := slices.DeleteFunc(slices.Clone(f.Copies), func(a address) bool { return !s.mayTry(a) })
-	for round := 0; len(addresses) > 0; round++ {
-		var again []address
-		for _, a := range addresses {
-			err := s.downloadFrom(ctx, a, f, target, accept)
-			var local *os.PathError
-			switch {
-			case err == nil:
-				return target, nil, nil
-			case ctx.Err() != nil:
-				return "", nil, ctx.Err()
-			case errors.As(err, &local): // such as a full disk
-				return "", nil, fmt.Errorf("downloading %s: %w", f.Path, err)
-			case errors.As(err, new(wrongFile)) && round < wrongFileRetries:
-				again = append(again, a)
-			default:
-				failures = append(failures, fmt.Sprintf("%s: %v", a, err))
-			}
-		}
-		if addresses = again; len(again) > 0 {
-			if err := s.patience.wait(ctx, round); err != nil {
-				return "", nil, err
-			}
-		}
-	}
-	return "", failures, nil
-}
-
-// sibling names a hidden file beside target, with the same extension.
-func sibling(target, purpose string) string {
-	return filepath.Join(filepath.Dir(target), "."+purpose+"-"+filepath.Base(target))
-}
-
-func (a address) sibling(target, purpose string) string {
-	return sibling(target, fmt.Sprintf("%s-%.*x", purpose, shortDigest/2, sha256.Sum256([]byte(a.URL))))
-}
-
-// downloadFrom gives target its name only once it is whole and checked. What
-// an interrupted transfer left is kept for the next; what proves wrong is not.
-func (s Store) downloadFrom(ctx context.Context, a address, f File, target string, accept acceptor) error {
-	t := transfer{
-		store: s, address: a, pinned: f.digest != "",
-		partial: a.sibling(target, "partial"), validator: a.sibling(target, "validator"),
-	}
+	t := transfer{store: s, candidate: c, partial: c.sideFile(target, "partial"), validator: c.sideFile(target, "validator")}
 	if err := t.run(ctx); err != nil {
 		return err
 	}
-	err := check(ctx, a, f, t.partial, accept)
-	if err != nil && ctx.Err() != nil {
-		return err
-	}
-	defer t.discard()
-	if err != nil {
+	sum, err := c.checkArrival(ctx, t.partial, check)
+	if ctx.Err() != nil {
+		return ctx.Err()
+	} else if err != nil {
+		t.discard()
 		return wrongFile{err}
 	}
-	return os.Rename(t.partial, target)
-}
-
-func check(ctx context.Context, a address, f File, path string, accept acceptor) error {
-	if a.Checksum != "" {
-		if err := fileMatches(ctx, path, a.Checksum); err != nil {
-			return err
-		}
-	}
-	if a.Member != "" {
-		if err := keepMember(ctx, path, a.Member); err != nil {
-			return err
-		}
-	}
-	return accept(ctx, f, path)
-}
-
-// keepMember replaces a .tar.gz by one of its members. No name in an archive is ever used as a path.
-func keepMember(ctx context.Context, path, member string) error {
-	documents, err := readTarball(ctx, path, maxReadBytes, func(name string) bool { return name == member })
-	if err != nil {
+	if err := setAside(ctx, target); err != nil {
 		return err
 	}
-	if len(documents) != 1 {
-		return fmt.Errorf("the archive holds %d members of that name", len(documents))
-	}
-	return atomicfile.Write(path, func(w io.Writer) error {
-		_, err := w.Write(documents[0].Body)
+	if err := (receipt{Bytes: sizeOf(t.partial), Checksum: sum, Date: c.date}).write(target); err != nil {
 		return err
-	})
+	}
+	if err := os.Rename(t.partial, target); err != nil {
+		return err
+	}
+	for _, path := range unfinished(target) {
+		_ = os.Remove(path) // What stays is only wasted space.
+	}
+	return nil
+}
+
+// checkArrival checks a finished transfer, and returns a checksum of it for its receipt.
+func (c *candidate) checkArrival(ctx context.Context, path string, check checker) (checksum, error) {
+	var err error
+	if c.Checksum != "" {
+		err = fileMatches(ctx, path, c.Checksum)
+	}
+	if err == nil && c.Member != "" {
+		err = keepMember(ctx, path, c.Member)
+	}
+	switch {
+	case err != nil:
+	case c.file.Digest != "":
+		err = check(ctx, c.file, path)
+	case c.Checksum == "":
+		err = isSoundDump(ctx, path)
+	}
+	if err != nil || c.Checksum != "" && c.Member == "" {
+		return c.Checksum, err
+	}
+	return fileSHA256(ctx, path)
+}
+
+// setAside renames whatever is at target. A download that has changed may be
+// damaged, or may be a user's own file by now, so it is not overwritten.
+func setAside(ctx context.Context, target string) error {
+	if _, err := os.Lstat(target); errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	aside := target + ".changed-" + strings.ToLower(rand.Text()[:8])
+	if err := os.Rename(target, aside); err != nil {
+		return err
+	}
+	progress.Note(ctx, fmt.Sprintf("%s is not what was downloaded, and is kept as %s; delete that unless it is yours", target, filepath.Base(aside)))
+	return nil
+}
+
+// sideFile names a file for the transfer of target from this address.
+func (a address) sideFile(target, purpose string) string {
+	return sideFile(target, fmt.Sprintf("%s-%.*x", purpose, digestInName/2, sha256.Sum256([]byte(a.URL))))
 }

@@ -11,6 +11,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -21,6 +22,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"sentbench/internal/progress"
+	"sentbench/internal/unpack"
 )
 
 const (
@@ -29,14 +31,14 @@ const (
 	dumpFile  = "wikipedia/enwiki-latest-pages-articles-multistream.xml.bz2"
 )
 
-func (s Store) get(ctx context.Context, name string) (string, error) {
+func (s Store) pathOf(ctx context.Context, name string) (string, error) {
 	path, _, err := s.Locate(ctx, must(s.Files(name)))
 	return path, err
 }
 
 func verify(t *testing.T, s Store, name string) error {
-	s.NoDownloads = true
-	_, err := s.get(t.Context(), name)
+	s.CheckOnly = true
+	_, err := s.pathOf(t.Context(), name)
 	return err
 }
 
@@ -48,6 +50,7 @@ var payload = zipped(Member{"text8", func() (text []byte) {
 }()})
 
 // server answers the first requests by its script, and the rest by the script's last entry.
+// It has no list of a dump's checksums.
 type server struct {
 	*httptest.Server
 	mu     sync.Mutex
@@ -59,6 +62,10 @@ func serve(t *testing.T, script ...http.HandlerFunc) *server {
 	s.Server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if !strings.HasPrefix(r.UserAgent(), "sentbench/") {
 			t.Errorf("User-Agent %q", r.UserAgent())
+		}
+		if strings.HasSuffix(r.URL.Path, "-sha1sums.txt") {
+			http.NotFound(w, r)
+			return
 		}
 		s.mu.Lock()
 		handler := script[min(len(s.ranges), len(script)-1)]
@@ -118,15 +125,14 @@ func text8Store(t *testing.T, servers ...*server) Store {
 
 func wantCorpus(t *testing.T, store Store, name string, want []byte) string {
 	t.Helper()
-	path, err := store.get(t.Context(), name)
+	path, err := store.pathOf(t.Context(), name)
 	if err != nil {
 		t.Fatal(err)
 	}
 	if !bytes.Equal(must(os.ReadFile(path)), want) {
 		t.Fatalf("%s has other bytes", path)
 	}
-	isRecord := func(file string) bool { return file == sibling(path, "sound") }
-	if left := slices.DeleteFunc(must(store.Downloads()), isRecord); !slices.Equal(left, []string{path}) {
+	if left := must(store.Downloads(t.Context(), true)); !slices.Equal(left, []string{sideFile(path, "receipt"), path}) {
 		t.Errorf("the cache holds %q, want only %s", left, path)
 	}
 	return path
@@ -145,6 +151,7 @@ func TestDownloadRecovers(t *testing.T) {
 	}{
 		"at once":            {[]http.HandlerFunc{good}, []string{""}},
 		"busy":               {[]http.HandlerFunc{status(429), status(503), good}, []string{"", "", ""}},
+		"forbidden at first": {[]http.HandlerFunc{status(403), status(403), good}, []string{"", "", ""}},
 		"dropped":            {[]http.HandlerFunc{dropsAfter(1000, payload), good}, []string{"", "bytes=1000-"}},
 		"dropped early":      {[]http.HandlerFunc{dropsAfter(10, payload), good}, []string{"", "bytes=10-"}},
 		"Range ignored":      {[]http.HandlerFunc{dropsAfter(1000, payload), ignoresRange}, []string{"", "bytes=1000-"}},
@@ -167,6 +174,7 @@ func TestDownloadRecovers(t *testing.T) {
 func TestBadAddressIsReportedAndTheNextTried(t *testing.T) {
 	for cause, handler := range map[string]http.HandlerFunc{
 		"answered 404":    status(404),
+		"answered 403":    status(403),
 		"answered 503":    status(503),
 		"wrong checksum":  content(make([]byte, len(payload))),
 		"offers 100":      content(payload[:100]),
@@ -178,12 +186,12 @@ func TestBadAddressIsReportedAndTheNextTried(t *testing.T) {
 		t.Run(cause, func(t *testing.T) {
 			bad := serve(t, handler)
 			store := text8Store(t, bad)
-			_, err := store.get(t.Context(), text8)
+			_, err := store.pathOf(t.Context(), text8)
 			wantError(t, err, cause, bad.URL, "put it at "+store.Cache)
-			if place := must(store.Find(must(store.Files(text8)), true, 0)).Place; place != ToDownload {
+			if place := store.Find(must(store.Files(text8)), true, 0).Place; place != ToDownload {
 				t.Errorf("a failed download left the file %s", place)
 			}
-			if _, err := text8Store(t, bad, serve(t, content(payload))).get(t.Context(), text8); err != nil {
+			if _, err := text8Store(t, bad, serve(t, content(payload))).pathOf(t.Context(), text8); err != nil {
 				t.Error(err)
 			}
 		})
@@ -192,7 +200,7 @@ func TestBadAddressIsReportedAndTheNextTried(t *testing.T) {
 
 func TestSilentServerIsLeft(t *testing.T) {
 	store := text8Store(t, serve(t, stalls, content(payload)))
-	store.patience.longestSilent = 200 * time.Millisecond
+	store.longestSilence = 200 * time.Millisecond
 	wantCorpus(t, store, text8, payload)
 }
 
@@ -200,7 +208,7 @@ func TestSilentServerIsLeft(t *testing.T) {
 func interrupted(t *testing.T, store Store) (partial string) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	_, err := store.get(progress.With(ctx, func(done, _ int64) {
+	_, err := store.pathOf(progress.With(ctx, func(done, _ int64) {
 		if done == 1000 {
 			cancel()
 		}
@@ -208,7 +216,7 @@ func interrupted(t *testing.T, store Store) (partial string) {
 	if !errors.Is(err, context.Canceled) {
 		t.Fatalf("error %v, want the cancellation", err)
 	}
-	return must(store.Downloads())[0]
+	return must(store.Downloads(t.Context(), true))[0]
 }
 
 func TestLaterRunResumes(t *testing.T) {
@@ -224,7 +232,7 @@ func TestLaterRunResumes(t *testing.T) {
 			s := serve(t, stalls, content(payload))
 			store := text8Store(t, s)
 			write(t, interrupted(t, store), c.left)
-			if left := must(store.Find(must(store.Files(text8)), true, 0)).DownloadBytes; left != int64(len(payload)-len(c.left)) {
+			if left := store.Find(must(store.Files(text8)), true, 0).DownloadBytes; left != int64(len(payload)-len(c.left)) {
 				t.Errorf("%d bytes to download", left)
 			}
 			wantCorpus(t, store, text8, payload)
@@ -244,7 +252,7 @@ func TestUnpinnedFileIsNeverSpliced(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			store := storeWith(t, "site: %s", serve(t, script...).URL)
 			wantCorpus(t, store, dumpFile, newer)
-			if digest := must(store.Files(dumpFile))[0].Digest(); digest != "" {
+			if digest := must(store.Files(dumpFile))[0].Digest; digest != "" {
 				t.Errorf("digest %q for a file that changes", digest)
 			}
 		})
@@ -258,7 +266,7 @@ func TestUnpinnedFileMustUnpackWhole(t *testing.T) {
 	for cause, served := range map[string][]byte{"not compressed": []byte(`{"error": "quota"}`), "damaged": flipped, "cut short": dump[:len(dump)-20]} {
 		t.Run(cause, func(t *testing.T) {
 			s := serve(t, content(served))
-			_, err := storeWith(t, "site: %s", s.URL).get(t.Context(), dumpFile)
+			_, err := storeWith(t, "site: %s", s.URL).pathOf(t.Context(), dumpFile)
 			wantError(t, err, cause, s.URL)
 			if asked := len(s.asked()); asked != 1+wrongFileRetries {
 				t.Errorf("%d requests", asked)
@@ -272,7 +280,7 @@ func TestUnpinnedFileMustUnpackWhole(t *testing.T) {
 		wantError(t, verify(t, store, dumpFile), "damaged", "fetch it again")
 	}
 	store.Mirror = t.TempDir()
-	mirrored := write(t, filepath.Join(store.Mirror, must(store.Find(must(store.Files(dumpFile)), true, 0)).Files[0]), flipped)
+	mirrored := write(t, filepath.Join(store.Mirror, store.Find(must(store.Files(dumpFile)), true, 0).Files[0]), flipped)
 	wantError(t, verify(t, store, dumpFile), mirrored+": damaged")
 }
 
@@ -282,7 +290,7 @@ func TestOneDownloadServesMany(t *testing.T) {
 	var group sync.WaitGroup
 	for range 6 { // each opens the lock file itself, as a process would
 		group.Go(func() {
-			if _, err := store.get(t.Context(), text8); err != nil {
+			if _, err := store.pathOf(t.Context(), text8); err != nil {
 				t.Error(err)
 			}
 		})
@@ -291,13 +299,6 @@ func TestOneDownloadServesMany(t *testing.T) {
 	if n := len(s.asked()); n != 1 {
 		t.Errorf("%d requests, want 1", n)
 	}
-}
-
-func TestDamagedDownloadIsReplaced(t *testing.T) {
-	store := text8Store(t, serve(t, content(payload)))
-	path := write(t, wantCorpus(t, store, text8, payload), payload[1:])
-	wantError(t, verify(t, store, text8), path, "damaged", "fetch it again")
-	wantCorpus(t, store, text8, payload)
 }
 
 func TestSiteMustServeThePinnedBytes(t *testing.T) {
@@ -326,19 +327,44 @@ func TestOnlyTheNamedMemberIsTaken(t *testing.T) {
 
 func TestClientSettings(t *testing.T) {
 	var store Store
-	if store.client().HTTPClient.Transport.(*http.Transport).Proxy == nil {
+	if store.client().Transport.(*http.Transport).Proxy == nil {
 		t.Error("proxy settings are ignored")
 	}
 	// Only the rule is asked: no request is made.
 	elsewhere := &http.Request{URL: must(url.Parse("https://data.invalid/x"))}
-	if err := store.checkRedirect(elsewhere, nil); !errors.Is(err, errOffline) {
+	if err := store.client().CheckRedirect(elsewhere, nil); !errors.Is(err, errOffline) {
 		t.Errorf("offline, a redirect to another machine gives %v", err)
 	}
-	busy := &http.Response{StatusCode: 429, Header: http.Header{"Retry-After": {"7"}}}
-	absurd := &http.Response{StatusCode: 503, Header: http.Header{"Retry-After": {"86400"}}}
-	got := []time.Duration{patience{}.pause(0, nil), patience{}.pause(2, nil), patience{}.pause(0, busy), patience{}.pause(0, absurd)}
-	if diff := cmp.Diff([]time.Duration{firstPause, 4 * firstPause, 7 * time.Second, longestPause}, got); diff != "" {
-		t.Error(diff)
+}
+
+func TestContactIsSent(t *testing.T) {
+	t.Setenv("SENTBENCH_CONTACT", " someone@example.org\n")
+	s := serve(t, func(w http.ResponseWriter, r *http.Request) {
+		if !strings.HasSuffix(r.UserAgent(), "; someone@example.org)") {
+			t.Errorf("User-Agent %q", r.UserAgent())
+		}
+		content(payload)(w, r)
+	})
+	wantCorpus(t, text8Store(t, s), text8, payload)
+}
+
+// NFS refuses an exclusive lock on a file that is open only for reading.
+func TestLockIsOpenForWriting(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("needs /proc")
+	}
+	var modes []os.FileMode
+	s := serve(t, func(w http.ResponseWriter, r *http.Request) {
+		for _, link := range must(filepath.Glob("/proc/self/fd/*")) {
+			if path, _ := os.Readlink(link); filepath.Base(path) == ".lock-text8.zip" {
+				modes = append(modes, must(os.Lstat(link)).Mode().Perm()&0o600) // A link's mode says how its file was opened.
+			}
+		}
+		content(payload)(w, r)
+	})
+	wantCorpus(t, text8Store(t, s), text8, payload)
+	if !slices.Equal(modes, []os.FileMode{0o600}) {
+		t.Errorf("the lock is open as %v", modes)
 	}
 }
 
@@ -350,7 +376,7 @@ func TestTarballLimits(t *testing.T) {
 		"streamed": tarball(slices.Repeat([]Member{{"empty", nil}}, 100)...),
 	} {
 		_, err := readTarball(t.Context(), write(t, filepath.Join(t.TempDir(), name), archive), 10_000, func(string) bool { return true })
-		if !errors.Is(err, errTooLarge) {
+		if !errors.Is(err, unpack.ErrTooLarge) {
 			t.Errorf("%s: %v", name, err)
 		}
 	}

@@ -18,6 +18,7 @@ import (
 func TestMain(m *testing.M) {
 	os.Setenv("SENTBENCH_OFFLINE", "1")
 	os.Unsetenv("SENTBENCH_CATALOGUE")
+	os.Unsetenv("SENTBENCH_CONTACT")
 	os.Exit(m.Run())
 }
 
@@ -53,9 +54,9 @@ func sha(content []byte) string { return fmt.Sprintf("%x", sha256.Sum256(content
 // storeWith has an empty cache, no mirror, short waits and the given catalogue.
 func storeWith(t *testing.T, format string, args ...any) Store {
 	return Store{
-		Cache:     t.TempDir(),
-		Catalogue: write(t, filepath.Join(t.TempDir(), "site.yaml"), fmt.Sprintf(format, args...)),
-		patience:  patience{firstPause: time.Millisecond},
+		Cache:      t.TempDir(),
+		Catalogue:  write(t, filepath.Join(t.TempDir(), "site.yaml"), fmt.Sprintf(format, args...)),
+		firstPause: time.Millisecond,
 	}
 }
 

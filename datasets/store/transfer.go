@@ -11,183 +11,152 @@ import (
 	"net/http"
 	"net/url"
 	"os"
+	"slices"
 	"strings"
 	"time"
-
-	"github.com/hashicorp/go-retryablehttp"
 
 	"sentbench/internal/progress"
 )
 
 const (
-	// Wikimedia refuses a generic one.
-	userAgent = "sentbench/1 (sentence embedding benchmark; fetches each data set once and caches it)"
-
-	retries       = 5 // of a request, and of a transfer that gets no further
-	firstPause    = 500 * time.Millisecond
-	longestPause  = time.Minute // whatever Retry-After asks for
-	longestSilent = time.Minute
-	mostRedirects = 10
+	// maxDownloadBytes limits a download whose size the catalogue does not give.
+	maxDownloadBytes = 256 << 30
+	longestSilence   = time.Minute
+	mostRedirects    = 10
 )
-
-// patience is how long a Store waits for a server. Zero means the constants above.
-type patience struct {
-	firstPause, longestSilent time.Duration
-}
-
-func (p patience) pause(attempt int, answer *http.Response) time.Duration {
-	return min(retryablehttp.DefaultBackoff(cmp.Or(p.firstPause, firstPause), longestPause, attempt, answer), longestPause)
-}
-
-func (p patience) wait(ctx context.Context, attempt int) error {
-	select {
-	case <-ctx.Done():
-		return ctx.Err()
-	case <-time.After(p.pause(attempt, nil)):
-		return nil
-	}
-}
-
-func (p patience) silence() time.Duration { return cmp.Or(p.longestSilent, longestSilent) }
 
 var (
-	errBroken  = errors.New("the transfer broke off")
-	errOffline = errors.New("redirected to another machine, which is not tried offline")
+	errBroken    = errors.New("the transfer broke off")
+	errOffline   = errors.New("redirected to another machine, which is not tried offline")
+	errRedirects = fmt.Errorf("stopped after %d redirects", mostRedirects)
 )
 
-func (s Store) client() *retryablehttp.Client {
-	transport := http.DefaultTransport.(*http.Transport).Clone() // it honours HTTP_PROXY, HTTPS_PROXY and NO_PROXY
-	transport.DisableCompression = true                          // checksums and ranges are of the bytes as stored
-	transport.DisableKeepAlives = true
-	transport.ResponseHeaderTimeout = s.patience.silence()
-	return &retryablehttp.Client{
-		HTTPClient: &http.Client{Transport: transport, CheckRedirect: s.checkRedirect},
-		RetryMax:   retries,
-		Backoff: func(_, _ time.Duration, attempt int, answer *http.Response) time.Duration {
-			return s.patience.pause(attempt, answer)
-		},
-		CheckRetry: func(ctx context.Context, answer *http.Response, err error) (bool, error) {
-			// Without a network, say so at once.
-			var lookup *net.DNSError
-			if errors.As(err, &lookup) || errors.Is(err, errOffline) {
-				return false, nil
-			}
-			return retryablehttp.DefaultRetryPolicy(ctx, answer, err)
-		},
-		ErrorHandler: retryablehttp.PassthroughErrorHandler,
-	}
+func (s Store) mayTry(a address) bool {
+	u, err := url.Parse(a.URL)
+	return err == nil && s.mayReach(u) && !s.CheckOnly
 }
 
-func (s Store) checkRedirect(next *http.Request, earlier []*http.Request) error {
-	if !s.mayReach(next.URL) {
-		return errOffline
+func (s Store) mayReach(u *url.URL) bool {
+	offline := s.Offline || !slices.Contains([]string{"", "0", "false"}, os.Getenv("SENTBENCH_OFFLINE"))
+	return !offline || u.Hostname() == "localhost" || net.ParseIP(u.Hostname()).IsLoopback()
+}
+
+// userAgent names the program, since Wikimedia refuses a generic name. It also asks for a contact.
+func userAgent() string {
+	about := "sentence embedding benchmark; fetches each data set once and caches it"
+	if contact := strings.Fields(os.Getenv("SENTBENCH_CONTACT")); len(contact) > 0 {
+		about += "; " + strings.Join(contact, " ")
 	}
-	if len(earlier) >= mostRedirects {
-		return fmt.Errorf("stopped after %d redirects", mostRedirects) // the wording that retryablehttp does not retry
+	return "sentbench/1 (" + about + ")"
+}
+
+func (s Store) client() *http.Client {
+	transport := http.DefaultTransport.(*http.Transport).Clone() // It honours HTTP_PROXY, HTTPS_PROXY and NO_PROXY.
+	transport.DisableCompression = true                          // Checksums and ranges are of the bytes as stored.
+	transport.DisableKeepAlives = true
+	transport.ResponseHeaderTimeout = cmp.Or(s.longestSilence, longestSilence)
+	return &http.Client{Transport: transport, CheckRedirect: func(next *http.Request, earlier []*http.Request) error {
+		if !s.mayReach(next.URL) {
+			return errOffline
+		}
+		if len(earlier) >= mostRedirects {
+			return errRedirects
+		}
+		return nil
+	}}
+}
+
+// get makes one request. Its error leaves out the address, which the caller names.
+func (s Store) get(ctx context.Context, address string, header http.Header) (*http.Response, error) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
+	if err != nil {
+		return nil, err
 	}
-	return nil
+	request.Header = header
+	request.Header.Set("User-Agent", userAgent())
+	response, err := s.client().Do(request)
+	if wrapped, ok := errors.AsType[*url.Error](err); ok {
+		return nil, wrapped.Err
+	}
+	return response, err
 }
 
 // transfer copies one address to a partial file.
 type transfer struct {
+	*candidate
 	store     Store
-	address   address
-	pinned    bool   // a checksum will expose a file spliced from two versions
-	partial   string // the bytes so far
+	partial   string // the file of the bytes so far
 	validator string // a file with the ETag or date of the version that they are from
 }
 
 func (t transfer) discard() {
-	_ = os.Remove(t.partial) // neither need exist
+	_ = os.Remove(t.partial) // Neither file need exist.
 	_ = os.Remove(t.validator)
 }
 
-// run resumes for as long as that gets further.
+// run makes one request, for the rest of the file if that is safe.
 func (t transfer) run(ctx context.Context) error {
-	furthest, setbacks := sizeOf(t.partial), 0
-	for {
-		err := t.attempt(ctx)
-		if !errors.Is(err, errBroken) {
-			return err
-		}
-		if size := sizeOf(t.partial); size > furthest {
-			furthest, setbacks = size, 0
-		} else if setbacks++; setbacks > retries {
-			return err
-		}
-		if err := t.store.patience.wait(ctx, setbacks); err != nil {
-			return err
-		}
-	}
-}
-
-func (t transfer) attempt(ctx context.Context) error {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	request, err := retryablehttp.NewRequestWithContext(ctx, http.MethodGet, t.address.URL, nil)
+	have := sizeOf(t.partial)
+	version, _ := os.ReadFile(t.validator) // It is empty if the server gave none.
+	header := http.Header{}
+	// Either a checksum or the server must be able to notice a file spliced from two versions.
+	if have > 0 && (t.file.Digest != "" || t.Checksum != "" || len(version) > 0) {
+		header.Set("Range", fmt.Sprintf("bytes=%d-", have))
+		if len(version) > 0 {
+			header.Set("If-Range", string(version))
+		}
+	}
+	response, err := t.store.get(ctx, t.URL, header)
 	if err != nil {
 		return err
 	}
-	request.Header.Set("User-Agent", userAgent)
-	have := sizeOf(t.partial)
-	version, _ := os.ReadFile(t.validator) // absent if the server gave none
-	if have > 0 && (t.pinned || len(version) > 0) {
-		request.Header.Set("Range", fmt.Sprintf("bytes=%d-", have))
-		if len(version) > 0 {
-			request.Header.Set("If-Range", string(version))
-		}
-	}
-	answer, err := t.store.client().Do(request)
-	if answer != nil {
-		defer answer.Body.Close()
-	}
-	if wrapped := new(url.Error); errors.As(err, &wrapped) {
-		return wrapped.Err // the caller names the address
-	} else if err != nil {
-		return err
-	}
+	defer response.Body.Close()
 
-	extent := answer.Header.Get("Content-Range")
-	switch code := answer.StatusCode; {
+	extent := response.Header.Get("Content-Range")
+	switch code := response.StatusCode; {
 	case code == http.StatusOK:
 		have = 0
 	case code == http.StatusPartialContent && strings.HasPrefix(extent, fmt.Sprintf("bytes %d-", have)):
 	case code == http.StatusRequestedRangeNotSatisfiable && extent == fmt.Sprintf("bytes */%d", have):
-		return nil
+		return nil // The partial file is already whole.
 	case code == http.StatusPartialContent || code == http.StatusRequestedRangeNotSatisfiable:
 		t.discard()
 		return fmt.Errorf("%w: the server cannot resume it", errBroken)
 	default:
-		return fmt.Errorf("the server answered %d %s", code, http.StatusText(code))
+		return refusalOf(response)
 	}
-	silence := t.store.patience.silence()
+	silence := cmp.Or(t.store.longestSilence, longestSilence)
 	watchdog := time.AfterFunc(silence, func() { cancel(fmt.Errorf("nothing arrived for %v", silence)) })
 	defer watchdog.Stop()
-	return t.receive(ctx, answer, have, func() { watchdog.Reset(silence) })
+	return t.receive(ctx, response, have, func() { watchdog.Reset(silence) })
 }
 
-// receive writes the answer's body to the partial file, after the bytes that it already has.
-func (t transfer) receive(ctx context.Context, answer *http.Response, have int64, alive func()) (err error) {
-	body := bufio.NewReader(answer.Body)
+// receive writes the response's body to the partial file, after the bytes that
+// it already has. It calls arrived after each read.
+func (t transfer) receive(ctx context.Context, response *http.Response, have int64, arrived func()) (err error) {
+	body := bufio.NewReader(response.Body)
 	if have == 0 {
-		start, _ := body.Peek(512) // a short file is no fault, and a broken connection fails again below
+		start, _ := body.Peek(512) // A short file is no fault, and a broken connection fails again below.
 		if strings.HasPrefix(http.DetectContentType(start), "text/html") {
 			return wrongFile{errors.New("the server sent a web page, not the file")}
 		}
 	}
-	total, limit := t.address.Bytes, cmp.Or(t.address.Bytes, MaxDownloadBytes)
-	if answer.ContentLength >= 0 {
-		total = have + answer.ContentLength
+	total := t.Bytes
+	if response.ContentLength >= 0 {
+		total = have + response.ContentLength
 	}
-	if t.address.Bytes > 0 && total != t.address.Bytes {
-		return wrongFile{fmt.Errorf("the server offers %d bytes, not %d", total, t.address.Bytes)}
+	if t.Bytes > 0 && total != t.Bytes {
+		return wrongFile{fmt.Errorf("the server offers %d bytes, not %d", total, t.Bytes)}
 	}
+	limit := cmp.Or(t.Bytes, maxDownloadBytes)
 	if total > limit {
 		return tooLarge(limit)
 	}
 	if have == 0 {
 		t.discard()
-		if err := os.WriteFile(t.validator, []byte(versionOf(answer)), 0o666); err != nil {
+		if err := os.WriteFile(t.validator, []byte(versionOf(response)), 0o666); err != nil {
 			return err
 		}
 	}
@@ -199,16 +168,15 @@ func (t transfer) receive(ctx context.Context, answer *http.Response, have int64
 	buffer := make([]byte, 1<<18)
 	for {
 		n, readErr := body.Read(buffer)
-		if have += int64(n); have > limit {
+		have += int64(n)
+		if have > limit {
 			return errors.Join(wrongFile{tooLarge(limit)}, out.Truncate(0))
 		}
 		if _, err := out.Write(buffer[:n]); err != nil {
 			return err
 		}
-		alive()
-		if total > 0 {
-			progress.Report(ctx, have, total)
-		}
+		arrived()
+		progress.Report(ctx, have, total)
 		if errors.Is(readErr, io.EOF) && have >= total {
 			return nil
 		} else if readErr != nil {
@@ -217,10 +185,10 @@ func (t transfer) receive(ctx context.Context, answer *http.Response, have int64
 	}
 }
 
-// versionOf returns what If-Range accepts, which a weak ETag is not.
-func versionOf(answer *http.Response) string {
-	if tag := answer.Header.Get("ETag"); strings.HasPrefix(tag, `"`) {
+// versionOf returns a value for If-Range, which does not accept a weak ETag.
+func versionOf(response *http.Response) string {
+	if tag := response.Header.Get("ETag"); strings.HasPrefix(tag, `"`) {
 		return tag
 	}
-	return answer.Header.Get("Last-Modified")
+	return response.Header.Get("Last-Modified")
 }

@@ -32,3 +32,17 @@ func Part(ctx context.Context, from, to float64) context.Context {
 		}
 	})
 }
+
+type notesKey struct{}
+
+// WithNotes returns a context whose work passes its notes to show.
+func WithNotes(ctx context.Context, show func(note string)) context.Context {
+	return context.WithValue(ctx, notesKey{}, show)
+}
+
+// Note tells the user something that should stay on the screen, such as the reason for a wait.
+func Note(ctx context.Context, note string) {
+	if show, ok := ctx.Value(notesKey{}).(func(string)); ok {
+		show(note)
+	}
+}

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -54,7 +55,7 @@ func newCacheListCommand() *cobra.Command {
 				if err != nil {
 					return err
 				}
-				downloads, err := downloadsIn(cache.Dir())
+				downloads, err := downloadsIn(cmd.Context(), cache.Dir(), false)
 				if err != nil {
 					return err
 				}
@@ -89,7 +90,7 @@ removed, and nothing while a run is using the cache.`,
 				removed, err := cache.Prune(time.Duration(days) * 24 * time.Hour)
 				if err == nil && downloads {
 					var files []harness.Stored
-					files, err = downloadsIn(cache.Dir())
+					files, err = downloadsIn(cmd.Context(), cache.Dir(), true)
 					for _, file := range files {
 						err = errors.Join(err, os.Remove(file.Label))
 					}
@@ -111,12 +112,12 @@ removed, and nothing while a run is using the cache.`,
 
 // downloadsIn labels each download with its path. Where the mirror lies in the
 // downloads' own place, its files are not the cache's.
-func downloadsIn(dir string) (downloads []harness.Stored, err error) {
+func downloadsIn(ctx context.Context, dir string, compareBytes bool) (downloads []harness.Stored, err error) {
 	mirror, _ := os.Stat(mirrorDir())
 	if data, _ := os.Stat(filepath.Join(dir, "data")); os.SameFile(mirror, data) {
 		return nil, nil
 	}
-	paths, err := datasets.Store{Cache: dir}.Downloads()
+	paths, err := datasets.Store{Cache: dir}.Downloads(ctx, compareBytes)
 	for _, path := range paths {
 		if info, err := os.Lstat(path); err == nil {
 			downloads = append(downloads, harness.Stored{Kind: "download", Label: path, Bytes: info.Size(), LastUsed: info.ModTime()})

@@ -47,7 +47,8 @@ func newData() *cobra.Command {
 
 A file is taken from the folder SENTBENCH_MIRROR, else from the cache, else downloaded.
 SENTBENCH_OFFLINE=1 keeps downloads to this machine. SENTBENCH_CATALOGUE names a YAML
-file of other addresses.`,
+file of other addresses. SENTBENCH_CONTACT adds your e-mail address to each request,
+as Wikimedia asks of those who download its dumps.`,
 		Example: `  sentbench data list
   sentbench data fetch sts 20news text8
   sentbench data export sts12/MSRpar --out texts.txt`,
@@ -216,7 +217,9 @@ func verifyData(cmd *cobra.Command, store datasets.Store, names []string) error 
 	}
 	var failures []error
 	for _, name := range names {
-		err := store.Verify(cmd.Context(), name)
+		err := harness.Watch(cmd.Context(), cmd.ErrOrStderr(), "verify "+name, func(ctx context.Context) error {
+			return store.Verify(ctx, name)
+		})
 		if cmd.Context().Err() != nil {
 			return cmd.Context().Err()
 		}

@@ -98,7 +98,7 @@ func startOfJob(cacheDir string, args []string) (string, error) {
 		return "", err
 	}
 	lines := [][]string{{"cd", folder}, {"export", "SENTBENCH_CACHE=" + cacheDir}}
-	for _, name := range []string{"SENTBENCH_MIRROR", "SENTBENCH_CATALOGUE", "SENTBENCH_OFFLINE"} {
+	for _, name := range []string{"SENTBENCH_MIRROR", "SENTBENCH_CATALOGUE", "SENTBENCH_OFFLINE", "SENTBENCH_CONTACT"} {
 		lines = append(lines, []string{"export", name + "=" + os.Getenv(name)})
 	}
 	script := "set -e"
