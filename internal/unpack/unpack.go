@@ -12,11 +12,11 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"slices"
+	"sync/atomic"
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
-	"github.com/ulikunitz/xz"
+	"github.com/mikelolasagasti/xz"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
@@ -28,7 +28,10 @@ import (
 const MaxBytes = 512 << 30
 
 const (
-	bufferBytes     = 1 << 16
+	bufferBytes = 1 << 16
+	// headerBytes is enough to tell each format by.
+	headerBytes = 10
+	// mostWindowBytes limits a zstd window and an xz dictionary, which are allocated on a header's word.
 	mostWindowBytes = 512 << 20
 )
 
@@ -59,7 +62,8 @@ type Reader struct {
 func Open(ctx context.Context, path string) (*Reader, error) {
 	r := &Reader{ctx: ctx, path: path, limit: MaxBytes}
 	if limit, ok := ctx.Value(limitKey{}).(int64); ok {
-		r.limit, r.strict = limit, true
+		r.limit = limit
+		r.strict = true
 	}
 	if err := r.open(); err != nil {
 		_ = r.Close() // the first error is the one to report
@@ -82,7 +86,8 @@ func (r *Reader) open() error {
 	if info.IsDir() {
 		return errors.New("this is a folder, not a file")
 	}
-	r.stored.Reader, r.size = file, info.Size()
+	r.stored.Reader = file
+	r.size = info.Size()
 	if member != "" || isZip(file) {
 		if err := r.openMember(file, member); err != nil {
 			return err
@@ -92,22 +97,26 @@ func (r *Reader) open() error {
 }
 
 func (r *Reader) decompress(stored *bufio.Reader) error {
-	head, err := stored.Peek(bzip2HeaderBytes)
+	head, err := stored.Peek(headerBytes)
 	if err != nil && !errors.Is(err, io.EOF) {
 		return err
 	}
+	err = nil
 	switch {
 	case bytes.HasPrefix(head, []byte("\x1f\x8b")):
 		r.content, err = gzip.NewReader(stored)
-	case bytes.HasPrefix(head, []byte("\x28\xb5\x2f\xfd")), bytes.HasPrefix(head, []byte("\x50\x2a\x4d\x18")): // pzstd's
+	case bytes.HasPrefix(head, []byte("\x28\xb5\x2f\xfd")), bytes.HasPrefix(head, []byte("\x50\x2a\x4d\x18")): // pzstd starts with the second.
 		// With one goroutine the decoder stays inside the budget of cores, and needs no Close.
 		r.content, err = zstd.NewReader(stored, zstd.WithDecoderConcurrency(1), zstd.WithDecoderLowmem(false), zstd.WithDecoderMaxWindow(mostWindowBytes))
 	case bytes.HasPrefix(head, []byte("\xfd7zXZ\x00")):
-		r.content, err = xz.NewReader(stored)
-	case startsBzip2(head):
-		r.content, err = newBzip2Reader(r.ctx, stored), nil
+		r.content, err = xz.NewReader(stored, mostWindowBytes)
+	case bzip2Header.Match(head):
+		unpacker := newBzip2Reader(r.ctx, stored)
+		r.content = unpacker
+		r.closers = append(r.closers, unpacker)
 	default:
-		if r.content = stored; r.strict && r.size > r.limit {
+		r.content = stored
+		if r.strict && r.size > r.limit {
 			return r.tooLarge()
 		}
 		return nil
@@ -121,7 +130,8 @@ func (r *Reader) Read(p []byte) (int, error) {
 		return 0, err
 	}
 	n, err := r.content.Read(p)
-	if r.unpacked += int64(n); (r.packed || r.strict) && r.unpacked > r.limit {
+	r.unpacked += int64(n)
+	if (r.packed || r.strict) && r.unpacked > r.limit {
 		return 0, r.describe(r.tooLarge())
 	}
 	if err != nil && !errors.Is(err, io.EOF) {
@@ -134,12 +144,12 @@ func (r *Reader) Read(p []byte) (int, error) {
 func (r *Reader) Packed() bool { return r.packed }
 
 // Progress says how much of the file has been read, in units of its own.
-func (r *Reader) Progress() (done, total int64) { return r.stored.read, r.size }
+func (r *Reader) Progress() (done, total int64) { return r.stored.read.Load(), r.size }
 
 // Close closes the file.
 func (r *Reader) Close() error {
 	var err error
-	for _, c := range slices.Backward(r.closers) {
+	for _, c := range r.closers { // The file is first, which frees a worker that is waiting on a pipe.
 		err = errors.Join(err, c.Close())
 	}
 	return err
@@ -162,12 +172,14 @@ func (r *Reader) describe(err error) error {
 		return r.ctx.Err()
 	case errors.As(err, &pathErr):
 		err = pathErr.Err
-	case errors.Is(err, io.ErrUnexpectedEOF):
+	case errors.Is(err, io.ErrUnexpectedEOF), errors.Is(err, xz.ErrBuf):
 		err = errors.New("the compressed data is cut short; fetch the file again")
 	case errors.Is(err, zstd.ErrWindowSizeExceeded):
 		err = fmt.Errorf("its zstd window is larger than the limit of %d MiB; unpack it first, with zstd -d --long=31", mostWindowBytes>>20)
+	case errors.Is(err, xz.ErrMemlimit):
+		err = fmt.Errorf("its xz dictionary is larger than the limit of %d MiB; unpack it first, with xz -d", mostWindowBytes>>20)
 	case r.packed && !errors.Is(err, ErrTooLarge):
-		err = fmt.Errorf("the compressed data is damaged: %w", err)
+		err = fmt.Errorf("the compressed data is damaged or cut short: %w", err)
 	}
 	return &inputerr.Error{File: r.path, Err: err}
 }
@@ -178,13 +190,14 @@ func Text(r io.Reader) io.Reader {
 	return transform.NewReader(r, unicode.BOMOverride(transform.Nop))
 }
 
+// counter counts the bytes read. The bzip2 library reads from a goroutine of its own.
 type counter struct {
 	io.Reader
-	read int64
+	read atomic.Int64
 }
 
 func (c *counter) Read(p []byte) (int, error) {
 	n, err := c.Reader.Read(p)
-	c.read += int64(n)
+	c.read.Add(int64(n))
 	return n, err
 }

@@ -5,8 +5,10 @@ import (
 	"bytes"
 	"compress/gzip"
 	"context"
+	"encoding/binary"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"io"
 	"os"
 	"path/filepath"
@@ -14,10 +16,9 @@ import (
 	"testing"
 
 	"github.com/klauspost/compress/zstd"
-	"github.com/ulikunitz/xz"
 )
 
-// squares is what testdata/counting.bz2, which the bzip2 program wrote, holds.
+// squares is what the files in testdata hold. The programs bzip2 and xz wrote them.
 func squares() (text []byte) {
 	for i := range 1000 {
 		text = fmt.Appendf(text, "%d\n", i*i)
@@ -57,7 +58,7 @@ func packings() map[string][]byte {
 	return map[string][]byte{
 		"gz":        gz,
 		"zst":       compress(squares(), func(w io.Writer) io.WriteCloser { return must(zstd.NewWriter(w)) }),
-		"xz":        compress(squares(), func(w io.Writer) io.WriteCloser { return must(xz.NewWriter(w)) }),
+		"xz":        must(os.ReadFile("testdata/counting.xz")),
 		"bz2":       must(os.ReadFile("testdata/counting.bz2")),
 		"zip":       zipped(squares(), "folder/", "folder/enwik9", "__MACOSX/folder/._enwik9"),
 		"gz in zip": zipped(gz, "a.gz"),
@@ -142,5 +143,17 @@ func TestTextFollowsTheByteOrderMark(t *testing.T) {
 		if got, err := io.ReadAll(Text(strings.NewReader(stored))); err != nil || string(got) != want {
 			t.Errorf("%q: got %q, %v", stored, got, err)
 		}
+	}
+}
+
+func TestXZDictionaryIsLimitedInEveryStream(t *testing.T) {
+	sound := must(os.ReadFile("testdata/counting.xz"))
+	greedy := bytes.Clone(sound)
+	header := greedy[12 : 12+4*int(greedy[12])]            // The first block's, less its checksum.
+	header[bytes.Index(header, []byte{0x21, 0x01})+2] = 40 // LZMA2 with a dictionary of 4 GiB.
+	binary.LittleEndian.PutUint32(greedy[12+len(header):], crc32.ChecksumIEEE(header))
+	for _, packed := range [][]byte{greedy, append(sound, greedy...)} {
+		_, err := read(t.Context(), t, packed, "")
+		wantError(t, err, "xz dictionary is larger than the limit of 512 MiB")
 	}
 }

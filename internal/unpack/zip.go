@@ -14,7 +14,7 @@ import (
 	"sentbench/internal/inputerr"
 )
 
-// Split parts a path into the file on disk and, if the path leads on into a zip
+// Split cuts a path into the file on disk and, if the path leads on into a zip
 // archive, the member's name.
 func Split(name string) (file, member string) {
 	for file = filepath.Clean(name); file != filepath.Dir(file); file = filepath.Dir(file) {
@@ -44,7 +44,8 @@ func (r *Reader) openMember(file *os.File, name string) error {
 	if err != nil {
 		return err
 	}
-	if r.packed = true; member.UncompressedSize64 > uint64(r.limit) {
+	r.packed = true
+	if member.UncompressedSize64 > uint64(r.limit) {
 		return r.tooLarge()
 	}
 	content, err := member.Open()
@@ -52,7 +53,8 @@ func (r *Reader) openMember(file *os.File, name string) error {
 		return err
 	}
 	r.closers = append(r.closers, content)
-	r.stored.Reader, r.size = content, int64(member.UncompressedSize64)
+	r.stored.Reader = content
+	r.size = int64(member.UncompressedSize64)
 	return nil
 }
 
