@@ -62,7 +62,7 @@ func sourceKeys(e study.Entry) ([]string, error) {
 		if err != nil {
 			return nil, name.Errorf("%w", err)
 		}
-		return slices.Concat(trainedKeys, model.Keys), nil
+		return slices.Concat(trainedKeys, model.Settings.Keys()), nil
 	}
 	if _, ok := e.Get("vectors"); ok {
 		return loadedKeys, nil
@@ -125,15 +125,14 @@ func (p *planner) readTrained(ctx context.Context, s *source) error {
 	if err != nil {
 		return err
 	}
-	settings := model.Defaults
-	for _, key := range model.Keys {
+	given := map[string]string{}
+	for _, key := range model.Settings.Keys() {
 		if v, ok := s.entry.Get(key); ok {
-			if err := model.Set(&settings, key, v.Text); err != nil {
-				return err
-			}
+			given[key] = v.Text
 		}
 	}
-	if err := model.Validate(settings); err != nil {
+	settings, err := model.Resolve(given)
+	if err != nil {
 		return err
 	}
 	text, tokens, err := p.readCorpus(ctx, s)
@@ -151,11 +150,11 @@ func (p *planner) readTrained(ctx context.Context, s *source) error {
 	}, j)
 	p.check.Models, p.check.blame = append(p.check.Models, j), append(p.check.blame, s.entry.Locate)
 
-	d := model.Description
+	d := model.Description()
 	p.describeModel(records.Model{Name: model.Name, Input: d.Input, Output: d.Output, Hypothesis: d.Hypothesis, Loss: d.Loss})
-	for _, f := range model.Fields(&settings) {
-		if !slices.Contains(model.Stated, f.Key) {
-			p.addOurs(model.Name+"."+f.Key, f.String(), f.Usage)
+	for _, f := range model.Documented() {
+		if f.Ours {
+			p.addOurs(model.Name+"."+f.Key, settings.Values().Text(f.Key), f.Help)
 		}
 	}
 	return nil

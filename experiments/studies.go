@@ -130,7 +130,7 @@ func readStudies(o Options, profile *study.Profile) ([]*study.Study, error) {
 func vocabulary(planners []*planner) (keys, scopes []string) {
 	keys = slices.Concat(trainedKeys, loadedKeys, precomputedKeys, builtInTaskKeys(), ownTaskKeys(), []string{"method", "select"})
 	scopes = slices.Concat(Studies(), models.Names(), datasets.TaskNames())
-	for _, f := range new(models.Settings).Fields() {
+	for _, f := range models.AllSettings() {
 		keys = append(keys, f.Key)
 	}
 	for _, info := range slices.Concat(sentvec.Encoders(), sentvec.PostProcessors()) {

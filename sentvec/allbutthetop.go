@@ -6,7 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"sentbench/internal/inputerr"
+	"sentbench/configs/settings"
 )
 
 func init() {
@@ -35,7 +35,7 @@ func topDirections(v Values, dim int) int {
 
 func checkTopDirections(v Values, dim int) error {
 	if k := topDirections(v, dim); dim > 0 && k >= dim {
-		return inputerr.Setting("directions", "removing %d would leave nothing of vectors with %d dimensions", k, dim)
+		return settings.Errorf("directions", "removing %d would leave nothing of vectors with %d dimensions", k, dim)
 	}
 	return checkProjectedDim(dim)
 }
@@ -45,7 +45,7 @@ func fitAllButTheTop(ctx context.Context, job Job, _ *Training) (*projection, er
 	dim := job.Vectors.Input.Cols
 	k := topDirections(job.Values, dim)
 	if words := job.Vectors.Size(); words <= k+1 {
-		return nil, inputerr.Setting("directions", "removing %d would leave nothing of a vocabulary of %d words", k, words)
+		return nil, settings.Errorf("directions", "removing %d would leave nothing of a vocabulary of %d words", k, words)
 	}
 	vocabulary, err := job.Vectors.Moments(ctx)
 	if err != nil {

@@ -12,9 +12,6 @@ import (
 	"sentbench/wordvec"
 )
 
-// Matrix has a row for each word or text.
-type Matrix = wordvec.Matrix
-
 const (
 	// LeastCoverage is the share of tokens that must have a vector. Below it,
 	// the vectors are of another language or letter case than the texts.

@@ -45,7 +45,8 @@ func Embed(ctx context.Context, methods []*Method, source Source, texts *Bags, t
 		}
 		at := slices.IndexFunc(families, func(f []int) bool { return methods[f[0]].Family() == m.Family() })
 		if at < 0 {
-			at, families = len(families), append(families, nil)
+			at = len(families)
+			families = append(families, nil)
 		}
 		families[at] = append(families[at], i)
 	}
@@ -104,7 +105,7 @@ func (m *Method) postProcess(ctx context.Context, vectors *Matrix, train []int) 
 		if err != nil {
 			return nil, err
 		}
-		fitted, err := step.fit(m.values, spread)
+		fitted, err := step.fit(m.valuesOf(step), spread)
 		if err != nil {
 			return nil, m.blame(err)
 		}

@@ -33,7 +33,7 @@ func (m *Method) Fit(ctx context.Context, source Source, texts Batches) (*Fitted
 		if err != nil {
 			return nil, err
 		}
-		fitted, err := step.fit(m.values, spread)
+		fitted, err := step.fit(m.valuesOf(step), spread)
 		if err != nil {
 			return nil, m.blame(err)
 		}

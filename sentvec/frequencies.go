@@ -15,6 +15,15 @@ import (
 // frequency. With fewer, a frequency-weighted mean is nearly a plain one.
 const LeastFrequencyCoverage = 0.5
 
+const frequenciesKey = "frequencies"
+
+// Values of the setting "frequencies". Any other is for Source.Frequencies to find.
+const (
+	AutoFrequencies     = "auto"         // SourceFrequencies if the vectors have counts, else StandardFrequencies
+	SourceFrequencies   = "source"       // the counts of the corpus that the vectors were trained on
+	StandardFrequencies = "enwiki-vocab" // the list that Arora et al. use
+)
+
 var frequenciesSetting = Setting{
 	Key: frequenciesKey, Kind: Text, Default: AutoFrequencies, Shown: true,
 	Help: "where p(w) comes from: source, enwiki-vocab, or a file of words and counts",
@@ -81,3 +90,5 @@ func (s wordShares) all(v *wordvec.Vectors) []float64 {
 }
 
 func (s wordShares) frequencies() wordShares { return s }
+
+func (s wordShares) suits(v *wordvec.Vectors) bool { return len(s.List) > 0 || v.Counts != nil }

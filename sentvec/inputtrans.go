@@ -13,7 +13,7 @@ func init() {
 			Work:        descentWork,
 			sweeps:      true,
 		},
-		Fit:   casting(scoreWithInputs).fitNoise,
-		Build: casting(scoreWithInputs).buildDescent,
+		Fit:   variant(scoreWithInputs).fitNoise,
+		Build: variant(scoreWithInputs).buildDescent,
 	})
 }

@@ -79,3 +79,7 @@ func (l learntWords) places(v *wordvec.Vectors) []int32 {
 		return int32(len(l.Words))
 	})
 }
+
+func (l learntWords) suits(v *wordvec.Vectors) bool {
+	return hasCols(l.Vectors, v.Input.Cols) && l.Vectors.Rows == len(l.Words)+1
+}

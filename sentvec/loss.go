@@ -21,13 +21,13 @@ type example struct {
 
 // tokenExample gives each of a text's tokens a positive term and noise words.
 func tokenExample(text Bag, words *Matrix) example {
-	return example{words: words.Pick(text.Rows), counts: text.Counts, known: float32(text.Known), noise: float32(text.Known)}
+	return example{words: pick(words, text.Rows), counts: text.Counts, known: float32(text.Known), noise: float32(text.Known)}
 }
 
 // pooledExample gives a text the one positive term in row i of means, and one
 // token's noise words, as CBoW does.
 func pooledExample(text Bag, means *Matrix, i int) example {
-	return example{words: means.Span(i, i+1), counts: once, known: float32(text.Known), noise: 1}
+	return example{words: span(means, i, i+1), counts: once, known: float32(text.Known), noise: 1}
 }
 
 var once = []float32{1}
@@ -50,16 +50,16 @@ func resized(buffer []float32, n int) []float32 { return slices.Grow(buffer[:0],
 // step adds −rate·∇L(v) to dst, which may be v.
 func (d *descent) step(dst, v *Matrix, noiseWords *Matrix, sample noiseSample, rate float32) {
 	per, drawn := len(d.alphas), len(sample.Rows)
-	rows, noise := per*len(d.examples), noiseWords.Pick(sample.Rows)
+	rows, noise := per*len(d.examples), pick(noiseWords, sample.Rows)
 	d.noiseSlopes, d.zeros, d.wordSlopes = resized(d.noiseSlopes, rows*drawn), resized(d.zeros, drawn), d.wordSlopes[:0]
-	kernel.Dots(d.noiseSlopes, drawn, v.Span(0, rows), noise)
+	kernel.Dots(d.noiseSlopes, drawn, span(v, 0, rows), noise)
 
 	for t := range d.examples {
 		e, first := &d.examples[t], t*per
 		terms, filled := len(e.counts), len(d.wordSlopes)
 		d.wordSlopes = slices.Grow(d.wordSlopes, per*terms)[:filled+per*terms]
 		slopes := d.wordSlopes[filled:]
-		kernel.Dots(slopes, terms, v.Span(first, first+per), e.words)
+		kernel.Dots(slopes, terms, span(v, first, first+per), e.words)
 		for k, alpha := range d.alphas {
 			row := first + k
 			positive, negative := slopes[k*terms:][:terms], d.noiseSlopes[row*drawn:][:drawn]
@@ -72,9 +72,9 @@ func (d *descent) step(dst, v *Matrix, noiseWords *Matrix, sample noiseSample, r
 				kernel.Axpy(dst.Row(row), rate*alpha, e.prior)
 			}
 		}
-		kernel.AddProduct(dst.Span(first, first+per), slopes, terms, 1, e.words)
+		kernel.AddProduct(span(dst, first, first+per), slopes, terms, 1, e.words)
 	}
-	kernel.AddProduct(dst.Span(0, rows), d.noiseSlopes, drawn, 1, noise)
+	kernel.AddProduct(span(dst, 0, rows), d.noiseSlopes, drawn, 1, noise)
 }
 
 // moveWords follows a step under one α: it adds −rate·∂L/∂x to every positive
@@ -82,8 +82,8 @@ func (d *descent) step(dst, v *Matrix, noiseWords *Matrix, sample noiseSample, r
 func (d *descent) moveWords(v *Matrix, noiseWords *Matrix, sample noiseSample) {
 	slopes := d.wordSlopes
 	for t, e := range d.examples {
-		kernel.AddProduct(e.words, slopes, 1, 0, v.Span(t, t+1))
+		kernel.AddProduct(e.words, slopes, 1, 0, span(v, t, t+1))
 		slopes = slopes[len(e.counts):]
 	}
-	kernel.AddProduct(noiseWords.Pick(sample.Rows), d.noiseSlopes, 1, len(sample.Rows), v.Span(0, len(d.examples)))
+	kernel.AddProduct(pick(noiseWords, sample.Rows), d.noiseSlopes, 1, len(sample.Rows), span(v, 0, len(d.examples)))
 }

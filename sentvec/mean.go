@@ -8,13 +8,6 @@ import (
 	"sentbench/internal/parallel"
 )
 
-func newMatrix(rows, cols int) *Matrix { return kernel.NewMatrix(rows, cols) }
-
-// forRows visits consecutive parts of m in parallel; first is a part's first row.
-func forRows(ctx context.Context, m *Matrix, visit func(part *Matrix, first int) error) error {
-	return parallel.Chunks(ctx, m.Rows, chunkTexts, func(lo, hi int) error { return visit(m.Slice(lo, hi), lo) })
-}
-
 // Map returns a matrix with a row for each text. It calls fill, from several
 // goroutines, with the zero row of each text that has a known word.
 func (b *Bags) Map(ctx context.Context, cols int, fill func(row []float32, text Bag)) (*Matrix, error) {
@@ -72,7 +65,7 @@ func (b *Bags) sum(ctx context.Context, words *Matrix, weights []float32, diviso
 					factors[j] = bag.Counts[j] * weights[row]
 				}
 			}
-			kernel.AddProduct(sums.Span(i, i+1), factors, 0, 1, words.Pick(bag.Rows))
+			kernel.AddProduct(span(sums, i, i+1), factors, 0, 1, pick(words, bag.Rows))
 			kernel.Scale(sums.Row(i), float32(1/divisor(bag, factors)), sums.Row(i))
 		}
 		return nil

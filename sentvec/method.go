@@ -6,39 +6,38 @@ import (
 	"slices"
 	"strings"
 
+	"sentbench/configs/settings"
 	"sentbench/internal/inputerr"
 )
 
-// Method is an encoder, the steps that follow it, and checked settings. It
-// holds no fitted state, and never changes.
+// Method is an encoder, the post-processing steps that follow it, and checked
+// settings. It holds no fitted state, and never changes.
 type Method struct {
 	encoder *entry
 	after   []*postProcessor
 	values  Values
 }
 
-// Parse checks a name such as "sif+pcr" and its settings. Every error is an
-// *inputerr.SettingError; one in the name has the key "method".
-func Parse(name string, settings Settings) (*Method, error) {
+// Parse reads a method such as "sif+pcr" or "sif+pcr(a=0.01)". more holds any
+// further settings. Every error has a key, which [settings.KeyOf] returns; an
+// error in the name has the key "method".
+func Parse(label string, more Settings) (*Method, error) {
+	name, given, err := settings.ParseLabel(label)
+	if err != nil {
+		return nil, settings.Errorf("method", "%w", err)
+	}
 	m, err := lookup(name)
 	if err != nil {
-		return nil, &inputerr.SettingError{Key: "method", Err: err}
+		return nil, settings.Errorf("method", "%w", err)
 	}
-	keys := m.Keys()
-	for _, key := range slices.Sorted(maps.Keys(settings)) {
-		if !slices.Contains(keys, key) {
-			return nil, &inputerr.SettingError{Key: key, Err: inputerr.Unknown(m.Name()+" setting", key, keys)}
+	for _, key := range slices.Sorted(maps.Keys(more)) {
+		if _, repeated := given[key]; repeated {
+			return nil, settings.Errorf(key, "it is also given in %s", label)
 		}
+		given[key] = more[key]
 	}
-	m.values = Values{map[string]string{}}
-	for _, s := range m.Settings() {
-		value, given := settings[s.Key]
-		if !given {
-			value = s.Default
-		}
-		if m.values.byKey[s.Key], err = s.canonical(value); err != nil {
-			return nil, err
-		}
+	if m.values, err = m.Settings().Resolve(name, given); err != nil {
+		return nil, err
 	}
 	if err := m.Check(true, 0); err != nil {
 		return nil, err
@@ -46,6 +45,7 @@ func Parse(name string, settings Settings) (*Method, error) {
 	return m, nil
 }
 
+// lookup returns the method with a name, but without its settings.
 func lookup(name string) (*Method, error) {
 	parts := strings.Split(name, "+")
 	m := &Method{encoder: encoders[parts[0]]}
@@ -82,74 +82,88 @@ func collect[T, U any](list []T, field func(T) U) []U {
 	return fields
 }
 
-// Name returns the name that Parse was given.
+// Name returns the name without any settings, such as "sif+pcr".
 func (m *Method) Name() string {
 	return strings.Join(collect(m.Parts(), func(i Info) string { return i.Name }), "+")
 }
 
-// String returns the name, and the Params in brackets if there are any.
-func (m *Method) String() string {
-	if params := m.Params(); params != "" {
-		return m.Name() + "(" + params + ")"
-	}
-	return m.Name()
-}
+// String returns the name with the Shown settings. Parse reads it back.
+func (m *Method) String() string { return settings.Label(m.Name(), m.Shown()) }
 
 // Files lists the source files that define the method.
 func (m *Method) Files() []string { return collect(m.Parts(), func(i Info) string { return i.File }) }
 
-// Settings declares every setting that the method takes.
-func (m *Method) Settings() []Setting {
-	return slices.Concat(collect(m.Parts(), func(i Info) []Setting { return i.Settings })...)
+// Settings declares every setting that the method takes. If a step has a key
+// that the encoder has too, the step's is named like "pcr_components".
+func (m *Method) Settings() settings.Schema {
+	schema := slices.Clone(m.encoder.Settings)
+	for _, step := range m.after {
+		for _, s := range step.Settings {
+			s.Key = m.keyOf(step, s.Key)
+			schema = append(schema, s)
+		}
+	}
+	return schema
+}
+
+// keyOf returns the method's key for a setting of one of its steps.
+func (m *Method) keyOf(step *postProcessor, key string) string {
+	if _, taken := m.encoder.Settings.Find(key); taken {
+		return step.Name + "_" + key
+	}
+	return key
+}
+
+// valuesOf returns a step's settings under its own keys. Steps take only numbers.
+func (m *Method) valuesOf(step *postProcessor) Values {
+	var own Values
+	for _, s := range step.Settings {
+		own = own.WithNumber(s.Key, m.values.Float(m.keyOf(step, s.Key)))
+	}
+	return own
 }
 
 // Keys lists the keys of Settings.
-func (m *Method) Keys() []string {
-	return collect(m.Settings(), func(s Setting) string { return s.Key })
+func (m *Method) Keys() []string { return m.Settings().Keys() }
+
+// Values returns every setting. Two methods with the same Name and Values compute the same.
+func (m *Method) Values() Values { return m.values }
+
+// Shown returns the settings that name the method in results: those declared
+// as Shown, and any other that is not at its default.
+func (m *Method) Shown() Values {
+	return m.valuesWhere(func(s Setting) bool { return s.Shown || !s.IsDefault(m.values) })
 }
 
-// Params spells the settings in one way, such as "a=0.001;frequencies=source":
-// in order of key, and without those at their default unless they are Shown.
-// Two methods with the same Name and Params compute the same.
-func (m *Method) Params() string {
-	return m.spell(m.Settings(), func(s Setting) bool {
-		standard, _ := s.canonical(s.Default)
-		return s.Shown || m.values.Text(s.Key) != standard
-	})
-}
-
-func (m *Method) spell(settings []Setting, include func(Setting) bool) string {
-	var pairs []string
-	for _, s := range slices.SortedFunc(slices.Values(settings), func(a, b Setting) int { return strings.Compare(a.Key, b.Key) }) {
-		if include(s) {
-			pairs = append(pairs, s.Key+"="+m.values.Text(s.Key))
-		}
-	}
-	return strings.Join(pairs, ";")
-}
+// Params spells the Shown settings, as in "a=0.001;frequencies=source".
+func (m *Method) Params() string { return m.Shown().String() }
 
 // Ours returns the settings that the method's paper leaves open, with their values.
 func (m *Method) Ours() Settings {
-	ours := Settings{}
-	for _, s := range m.Settings() {
-		if s.Ours {
-			ours[s.Key] = m.values.Text(s.Key)
-		}
-	}
-	return ours
+	return m.valuesWhere(func(s Setting) bool { return s.Ours }).Texts()
+}
+
+func (m *Method) valuesWhere(keep func(Setting) bool) Values {
+	schema := m.Settings()
+	return m.values.Filter(func(key string) bool {
+		s, _ := schema.Find(key)
+		return keep(s)
+	})
 }
 
 // Family is equal for methods that Embed encodes in one pass: those that differ
 // only in post-processing, or in a λ that is swept at once.
 func (m *Method) Family() string {
-	return m.encoder.Name + " " + m.spell(m.encoder.Settings, func(s Setting) bool {
-		return s.Key != lambdaKey || !m.encoder.sweeps
-	})
+	own := m.values.Filter(func(key string) bool { return slices.Contains(m.encoder.Settings.Keys(), key) })
+	if m.encoder.sweeps {
+		own = own.Without(lambdaKey)
+	}
+	return settings.Label(m.encoder.Name, own)
 }
 
 // Lambda returns λ, or 0 for a method that has none.
 func (m *Method) Lambda() float64 {
-	if _, has := m.values.byKey[lambdaKey]; !has {
+	if !m.values.Has(lambdaKey) {
 		return 0
 	}
 	return m.values.Float(lambdaKey)
@@ -169,57 +183,43 @@ func (m *Method) Needs() Needs {
 // ForSource settles frequencies=auto, for vectors that do or do not know their
 // corpus's counts, so that Params and Needs name the list that is really used.
 func (m *Method) ForSource(hasCounts bool) *Method {
-	if m.values.byKey[frequenciesKey] != AutoFrequencies {
+	if !m.values.Matches(frequenciesKey, AutoFrequencies) {
 		return m
 	}
-	settled := *m
-	settled.values = Values{maps.Clone(m.values.byKey)}
-	settled.values.byKey[frequenciesKey] = StandardFrequencies
+	list := StandardFrequencies
 	if hasCounts {
-		settled.values.byKey[frequenciesKey] = SourceFrequencies
+		list = SourceFrequencies
 	}
-	return &settled
+	return &Method{m.encoder, m.after, m.values.WithText(frequenciesKey, list)}
 }
 
 // Check reports why the method cannot run on a source, before that is trained
 // or loaded. dim is 0 if it is not known yet.
 func (m *Method) Check(hasOutput bool, dim int) error {
 	if m.Needs().Output && !hasOutput {
-		return inputerr.Setting("method", "%s needs output vectors, and these vectors have none; "+
+		return settings.Errorf("method", "%s needs output vectors, and these vectors have none; "+
 			"skip-gram and CBoW vectors trained by sentbench keep them", m)
 	}
-	for _, part := range m.Parts() {
-		if part.Check != nil {
-			if err := part.Check(m.values, dim); err != nil {
-				return err
-			}
-		}
-		dim = 0 // an encoder's vectors need not be as wide as its words'
+	if m.encoder.Check == nil {
+		return nil
 	}
-	return nil
+	return m.encoder.Check(m.values, dim)
 }
 
 // CheckTexts reports that so many texts are too few to fit on, where that is
 // known before any source is trained or loaded.
 func (m *Method) CheckTexts(texts int) error {
-	for _, part := range m.Parts() {
-		if part.CheckTexts != nil {
-			if err := part.CheckTexts(m.values, texts); err != nil {
+	if m.encoder.CheckTexts != nil {
+		if err := m.encoder.CheckTexts(m.values, texts); err != nil {
+			return err
+		}
+	}
+	for _, step := range m.after {
+		if step.CheckTexts != nil {
+			if err := step.CheckTexts(m.valuesOf(step), texts); err != nil {
 				return err
 			}
 		}
 	}
 	return nil
-}
-
-// Seconds roughly estimates the CPU time that fitting and encoding take.
-func (m *Method) Seconds(texts int, tokens int64, dim int) float64 {
-	const valuesPerSecond, distinctShare, gatherCost = 3e10, 0.6, 4
-	words := distinctShare * float64(tokens) / float64(max(1, texts))
-	rows := gatherCost * words
-	if m.encoder.Work != nil {
-		rows = m.encoder.Work(m.values, words)
-	}
-	rows += float64(len(m.after) * dim)
-	return float64(texts) * rows * float64(dim) / valuesPerSecond
 }

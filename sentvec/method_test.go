@@ -7,7 +7,6 @@ import (
 	"strings"
 	"testing"
 
-	"sentbench/harness/records"
 	"sentbench/internal/inputerr"
 	"sentbench/internal/kernel"
 )
@@ -40,7 +39,7 @@ func TestBadSettingsNameTheirKey(t *testing.T) {
 		{"avg lamda=1", "lamda", `did you mean "lambda"`},
 		{"avg components=2", "components", "unknown avg setting"},
 		{"avg lambda=-1", "lambda", "between"},
-		{"avg lambda=NaN", "lambda", "between"},
+		{"avg lambda=NaN", "lambda", "must be a number"},
 		{"avg lambda=0,1", "lambda", "must be a number"},
 		{"sif a=0", "a", "between"},
 		{"sif frequencies=", "frequencies", "empty"},
@@ -123,14 +122,48 @@ func TestEveryPartIsDescribedAndDocumented(t *testing.T) {
 	}
 }
 
+func TestSettingsInBrackets(t *testing.T) {
+	want := method("sif+pcr a=0.01 components=2").Values()
+	for label, more := range map[string]Settings{
+		"sif+pcr(a=1e-2;components=2)":   nil,
+		"sif+pcr(a=0.010, components=2)": nil,
+		"sif(a=0.01)+pcr":                {"components": "2e0"},
+	} {
+		if m := must(Parse(label, more)); m.Name() != "sif+pcr" || m.Values() != want {
+			t.Errorf("%s is read as %v", label, m)
+		}
+	}
+	_, err := Parse("sif(a=1)", Settings{"a": "2"})
+	wantError(t, err, "also given")
+}
+
+func TestAnEncoderKeepsAKeyThatAStepHasToo(t *testing.T) {
+	var seen int
+	Register(Definition[NoState]{
+		Info: Info{Name: "mine", Settings: []Setting{{Key: "components", Kind: Whole, Default: "7", Most: 9}}},
+		Build: func(job Job, state NoState) (Encoder, error) {
+			seen = job.Int("components")
+			return buildRandom(job, state)
+		},
+	})
+	defer delete(encoders, "mine")
+	for spec, want := range map[string][2]int{"mine+pcr": {7, 1}, "mine+pcr components=3": {3, 1}, "mine+pcr pcr_components=2": {7, 2}} {
+		f := fit(t, spec, toyVectors(20, 8), toyTexts(30, 20)...)
+		if got := [2]int{seen, f.projections[0].Basis.Rows}; got != want {
+			t.Errorf("%s: the encoder and +pcr have %v components, want %v", spec, got, want)
+		}
+	}
+	old := must(stateHeader{Method: "mine+pcr", Keys: []string{"components", "components"}, Values: []string{"3", "3"}}.method())
+	if old.Params() != "components=3;pcr_components=3" {
+		t.Errorf("state that lists the key twice is read as %v", old)
+	}
+}
+
 func FuzzMethodLabel(f *testing.F) {
 	for _, label := range []string{"avg", "sif+pcr(a=1e-3;frequencies=a;b.txt)", "input-trans(lambda=0.10)", "power-mean(powers=1,inf)", "+(=)"} {
 		f.Add(label)
 	}
-	parse := func(label string) (*Method, error) {
-		name, params := records.SplitLabel(label)
-		return Parse(name, Settings(params))
-	}
+	parse := func(label string) (*Method, error) { return Parse(label, nil) }
 	f.Fuzz(func(t *testing.T, label string) {
 		m, err := parse(label)
 		if err != nil {

@@ -3,6 +3,7 @@ package sentvec
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 	"sort"
 
 	"sentbench/wordvec"
@@ -44,7 +45,8 @@ func (d noiseDistribution) draw(s *noiseSample, random *rand.Rand) {
 		if n := len(s.Rows); n > 0 && s.Rows[n-1] == word {
 			s.Weights[n-1] += weight
 		} else {
-			s.Rows, s.Weights = append(s.Rows, word), append(s.Weights, weight)
+			s.Rows = append(s.Rows, word)
+			s.Weights = append(s.Weights, weight)
 		}
 	}
 }
@@ -65,11 +67,19 @@ func (d noiseDistribution) plan(steps int, random *rand.Rand, words *Matrix, row
 		d.draw(sample, random)
 		for i, word := range sample.Rows {
 			if _, seen := place[word]; !seen {
-				place[word], drawn = int32(len(drawn)), append(drawn, rows[word])
+				place[word] = int32(len(drawn))
+				drawn = append(drawn, rows[word])
 			}
 			sample.Rows[i] = place[word]
 		}
 	}
 	plan.Vectors = wordvec.CopyRows(words, drawn)
 	return plan
+}
+
+func (p noisePlan) suits(v *wordvec.Vectors) bool {
+	outside := func(row int32) bool { return row < 0 || int(row) >= p.Vectors.Rows }
+	return hasCols(p.Vectors, v.Input.Cols) && !slices.ContainsFunc(p.Steps, func(s noiseSample) bool {
+		return len(s.Rows) == 0 || len(s.Rows) != len(s.Weights) || slices.ContainsFunc(s.Rows, outside)
+	})
 }

@@ -13,7 +13,7 @@ func init() {
 			Work:        descentWork,
 			sweeps:      true,
 		},
-		Fit:   casting(scoreWithOutputs).fitNoise,
-		Build: casting(scoreWithOutputs).buildDescent,
+		Fit:   variant(scoreWithOutputs).fitNoise,
+		Build: variant(scoreWithOutputs).buildDescent,
 	})
 }

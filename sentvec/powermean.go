@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"sentbench/configs/settings"
 	"sentbench/internal/inputerr"
 )
 
@@ -32,10 +33,10 @@ func checkPowers(v Values, _ int) error {
 	valid, powers := strings.Fields("mean max min 2 3 4 5 6 7 8 9"), powersOf(v)
 	for i, power := range powers {
 		if !slices.Contains(valid, power) {
-			return inputerr.Setting("powers", "%w; join several with /", inputerr.Unknown("power", power, valid))
+			return settings.Errorf("powers", "%w; join several with /", inputerr.Unknown("power", power, valid))
 		}
 		if slices.Index(powers, power) < i {
-			return inputerr.Setting("powers", "%s is given twice", power)
+			return settings.Errorf("powers", "%s is given twice", power)
 		}
 	}
 	return nil

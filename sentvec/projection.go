@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
@@ -29,6 +30,12 @@ type projection struct {
 	Removed []float32
 }
 
+// takes reports whether p, which was read from a file, can be applied to vectors of dim dimensions.
+func (p *projection) takes(dim int) bool {
+	return p != nil && hasCols(p.Basis, dim) && p.Basis.Rows > 0 &&
+		slices.Contains([]int{0, dim}, len(p.Centre)) && slices.Contains([]int{0, p.Basis.Rows}, len(p.Removed))
+}
+
 func (p *projection) apply(ctx context.Context, vectors *Matrix) (*Matrix, error) {
 	k, cols := p.Basis.Rows, vectors.Cols
 	if len(p.Removed) == 0 {
@@ -46,16 +53,16 @@ func (p *projection) apply(ctx context.Context, vectors *Matrix) (*Matrix, error
 			}
 		}
 		if len(p.Removed) == 0 {
-			kernel.Dots(out.Data, out.Stride, part.All(), p.Basis.All())
+			kernel.Dots(out.Data, out.Stride, allRows(part), allRows(p.Basis))
 			return nil
 		}
 		along := make([]float32, part.Rows*k)
-		kernel.Dots(along, k, part.All(), p.Basis.All())
+		kernel.Dots(along, k, allRows(part), allRows(p.Basis))
 		for i := range along {
 			along[i] *= -p.Removed[i%k]
 		}
 		copy(out.Data, part.Data)
-		kernel.AddProduct(out.All(), along, k, 1, p.Basis.All())
+		kernel.AddProduct(allRows(out), along, k, 1, allRows(p.Basis))
 		return nil
 	})
 }

@@ -4,9 +4,10 @@ import (
 	"context"
 	"slices"
 
-	"sentbench/internal/inputerr"
+	"sentbench/configs/settings"
 	"sentbench/internal/kernel"
 	"sentbench/internal/rng"
+	"sentbench/wordvec"
 )
 
 func init() {
@@ -38,6 +39,8 @@ type paragraphModel struct {
 	Noise   noisePlan
 }
 
+func (m paragraphModel) suits(v *wordvec.Vectors) bool { return m.Scoring.suits(v) && m.Noise.suits(v) }
+
 // fitParagraphModel descends L with λ = 0 in both the texts' vectors and xᵂ,
 // which starts at zero. The source gives only its vocabulary and dimension.
 func fitParagraphModel(ctx context.Context, job Job, train *Training) (paragraphModel, error) {
@@ -68,7 +71,7 @@ func fitParagraphModel(ctx context.Context, job Job, train *Training) (paragraph
 		}
 	})
 	if err == nil && !(slices.Max(x.Data) < largestWeight && slices.Min(x.Data) > -largestWeight) {
-		return model, inputerr.Setting("rate", "the descent diverged at %v; lower rate, or batch", l.rate)
+		return model, settings.Errorf("rate", "the descent diverged at %v; lower rate, or batch", l.rate)
 	}
 	model.Noise = l.noise.plan(l.steps, rng.New(job.Seed, "paragraph noise"), x, counting(len(train.Rows)))
 	return model, err

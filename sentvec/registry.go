@@ -3,12 +3,15 @@ package sentvec
 import (
 	"context"
 	"maps"
+	"math/rand/v2"
 	"path"
 	"runtime"
 	"slices"
 	"strings"
 
+	"sentbench/configs/settings"
 	"sentbench/internal/moments"
+	"sentbench/internal/rng"
 	"sentbench/wordvec"
 )
 
@@ -55,6 +58,13 @@ type Job struct {
 	Values
 }
 
+// Random returns random numbers that depend only on the seed and the arguments.
+// An encoder that draws a stream for each word or text, such as Random(word),
+// gives the same vectors on any number of cores. It must declare itself Seeded.
+func (job Job) Random(purpose string, position ...int) *rand.Rand {
+	return rng.New(job.Seed, purpose, position...)
+}
+
 // Description places a model in the transfer paper's Table 1.
 type Description struct{ Input, Output, Hypothesis, Loss string }
 
@@ -70,7 +80,7 @@ type Info struct {
 	Name    string
 	Summary string
 	Description
-	Settings []Setting
+	Settings settings.Schema
 	Seeded   bool // its vectors depend on Source.Seed
 
 	// Needs may be nil for an encoder that reads only input vectors.
@@ -125,10 +135,11 @@ var (
 )
 
 // Register adds an encoder to every command and study. Call it from an init
-// function in the encoder's own file: the step cache follows that file's code.
+// function in a file of the encoder's own, whose declarations no other file uses.
+// Editing that file then recomputes only this encoder's scores.
 func Register[S any](d Definition[S]) {
-	if _, taken := encoders[d.Name]; taken || d.Name == "" || strings.Contains(d.Name, "+") || d.Build == nil {
-		panic("sentvec: an encoder needs Build, and a name of its own without '+': " + d.Name)
+	if _, taken := encoders[d.Name]; taken || d.Name == "" || strings.ContainsAny(d.Name, "+()") || d.Build == nil {
+		panic("sentvec: an encoder needs Build, and a name of its own without '+' or brackets: " + d.Name)
 	}
 	d.File = registeringFile()
 	e := &entry{

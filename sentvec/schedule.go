@@ -5,7 +5,7 @@ import (
 	"context"
 	"sync/atomic"
 
-	"sentbench/internal/inputerr"
+	"sentbench/configs/settings"
 	"sentbench/internal/progress"
 	"sentbench/internal/rng"
 )
@@ -38,7 +38,7 @@ func (s schedule) at(step int) float32 { return float32(s.rate * (1 - float64(st
 // checkPull refuses a prior so strong that a step towards it lands further away.
 func checkPull(rate, alpha float64) error {
 	if rate*alpha > 2 {
-		return inputerr.Setting(lambdaKey, "the descent diverges at lambda/sigma2 = %v and rate %v; lower lambda, or set rate to at most %.3g",
+		return settings.Errorf(lambdaKey, "the descent diverges at lambda/sigma2 = %v and rate %v; lower lambda, or set rate to at most %.3g",
 			alpha, rate, 1/alpha)
 	}
 	return nil

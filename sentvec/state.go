@@ -38,10 +38,11 @@ type stateHeader struct {
 // Save writes the method and what it has learnt, for ReadState.
 func (f *Fitted) Save(w io.Writer) error {
 	m, v := f.method, f.source.Vectors
+	keys := m.Settings().Active().Keys()
 	var stream bytes.Buffer
 	encoder := gob.NewEncoder(&stream)
 	err := encoder.Encode(stateHeader{
-		Method: m.Name(), Keys: m.Keys(), Values: collect(m.Keys(), m.values.Text), Seed: f.source.Seed, Projections: f.projections,
+		Method: m.Name(), Keys: keys, Values: collect(keys, m.values.Text), Seed: f.source.Seed, Projections: f.projections,
 		Tokeniser: v.Tokeniser, Words: wordsAt(v, f.trainRows), Digest: m.digestOf(v, f.trainRows),
 	})
 	if err == nil && m.encoder.fit != nil {
@@ -98,11 +99,7 @@ func ReadState(r io.Reader) (*State, error) {
 	if decoder.Decode(&s.header) != nil || len(s.header.Keys) != len(s.header.Values) {
 		return nil, errDamagedState
 	}
-	settings := Settings{}
-	for i, key := range s.header.Keys {
-		settings[key] = s.header.Values[i]
-	}
-	if s.method, err = Parse(s.header.Method, settings); err != nil {
+	if s.method, err = s.header.method(); err != nil {
 		return nil, fmt.Errorf("the state is of a method that this build does not have: %w", err)
 	}
 	s.state = s.method.encoder.newState()
@@ -110,6 +107,29 @@ func ReadState(r io.Reader) (*State, error) {
 		return nil, errDamagedState
 	}
 	return s, nil
+}
+
+func (h stateHeader) method() (*Method, error) {
+	m, err := lookup(h.Method)
+	if err != nil {
+		return nil, err
+	}
+	stored := map[string]string{}
+	for i, key := range h.Keys {
+		// The first release listed a key twice if both the encoder and a step had it.
+		if _, repeated := stored[key]; repeated {
+			for _, step := range m.after {
+				if _, declared := step.Settings.Find(key); declared {
+					key = m.keyOf(step, key)
+				}
+			}
+		}
+		stored[key] = h.Values[i]
+	}
+	if m.values, err = m.Settings().ResolveStored(h.Method, stored); err != nil {
+		return nil, err
+	}
+	return m, m.Check(true, 0)
 }
 
 func readStateStream(r io.Reader) ([]byte, error) {
@@ -142,6 +162,17 @@ func (s *State) Tokeniser() tokenise.Tokeniser { return s.header.Tokeniser }
 
 // Words lists the words that the vectors given to Restore must hold.
 func (s *State) Words() []string { return s.header.Words }
+
+// suits reports whether the shapes in the encoder's state are right for v.
+func (s *State) suits(v *wordvec.Vectors) bool {
+	switch state := s.state.(type) {
+	case **projection:
+		return (*state).takes(v.Input.Cols)
+	case interface{ suits(*wordvec.Vectors) bool }:
+		return state.suits(v)
+	}
+	return true
+}
 
 // Restore joins the state to word vectors. They must be the ones that it was
 // fitted with, though they may hold another subset of the words.

@@ -15,8 +15,8 @@ type roles struct {
 	pooled  bool    // a text has one positive term, at the mean of its xᵂ
 }
 
-// casting gives the roles for a source.
-type casting func(v *wordvec.Vectors) roles
+// variant gives the roles of a source's matrices in one of the transfer encoders.
+type variant func(v *wordvec.Vectors) roles
 
 // scoreWithInputs pools a CBoW source's input vectors, since that model only
 // ever scores their mean.
@@ -54,14 +54,14 @@ func (r roles) examples(ctx context.Context, texts *Bags) (func(text int) exampl
 }
 
 // fitNoise draws every step's noise sample from the training texts.
-func (cast casting) fitNoise(_ context.Context, job Job, train *Training) (noisePlan, error) {
+func (assign variant) fitNoise(_ context.Context, job Job, train *Training) (noisePlan, error) {
 	noise := newNoiseDistribution(job.Values, train)
-	return noise.plan(job.Int("steps"), rng.New(job.Seed, "transfer noise"), cast(job.Vectors).scoring, train.Rows), nil
+	return noise.plan(job.Int("steps"), rng.New(job.Seed, "transfer noise"), assign(job.Vectors).scoring, train.Rows), nil
 }
 
 // buildDescent encodes a text by descending L from a start that all texts share.
 // The vector is where those steps end, which for a small λ is not L's minimiser.
-func (cast casting) buildDescent(job Job, noise noisePlan) (Encoder, error) {
+func (assign variant) buildDescent(job Job, noise noisePlan) (Encoder, error) {
 	start := make([]float32, job.Vectors.Input.Cols)
 	fillUniform(start, rng.Key(job.Seed, "transfer start"), 1/float32(len(start)))
 	return sweeper{job.Float(lambdaKey), func(ctx context.Context, texts *Bags, lambdas []float64) (_ []*Matrix, err error) {
@@ -75,7 +75,7 @@ func (cast casting) buildDescent(job Job, noise noisePlan) (Encoder, error) {
 		if err := checkPull(in.rate, slices.Max(lambdas)/variance); err != nil {
 			return nil, err
 		}
-		if in.example, err = cast(job.Vectors).examples(ctx, texts); err != nil {
+		if in.example, err = assign(job.Vectors).examples(ctx, texts); err != nil {
 			return nil, err
 		}
 		return in.run(ctx, texts)

@@ -114,3 +114,7 @@ func divideByRoots(vector, meanSquares []float32, tokens float32) {
 		}
 	}
 }
+
+func (m usifModel) suits(v *wordvec.Vectors) bool {
+	return m.Shares.suits(v) && (m.Removal == nil || m.Removal.takes(v.Input.Cols))
+}

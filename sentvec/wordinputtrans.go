@@ -12,7 +12,7 @@ func init() {
 			Check:       checkTransfer,
 			Work:        learningWork,
 		},
-		Fit:   casting(scoreWithInputs).fitOffsets,
-		Build: casting(scoreWithInputs).buildTunedMean,
+		Fit:   variant(scoreWithInputs).fitOffsets,
+		Build: variant(scoreWithInputs).buildTunedMean,
 	})
 }

@@ -12,7 +12,7 @@ func init() {
 			Check:       checkTransfer,
 			Work:        learningWork,
 		},
-		Fit:   casting(scoreWithOutputs).fitOffsets,
-		Build: casting(scoreWithOutputs).buildTunedMean,
+		Fit:   variant(scoreWithOutputs).fitOffsets,
+		Build: variant(scoreWithOutputs).buildTunedMean,
 	})
 }

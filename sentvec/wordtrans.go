@@ -12,7 +12,7 @@ var wordTransferSettings = slices.Concat(transferSettings, []Setting{batchSettin
 
 // fitOffsets descends L with v the mean of word vectors that start as the
 // prior's. It learns how far each moves, so an unseen word keeps its prior.
-func (cast casting) fitOffsets(ctx context.Context, job Job, train *Training) (learntWords, error) {
+func (assign variant) fitOffsets(ctx context.Context, job Job, train *Training) (learntWords, error) {
 	offsets := newLearntWords(job, train)
 	l, err := newLearner(job, train)
 	if err != nil {
@@ -22,7 +22,7 @@ func (cast casting) fitOffsets(ctx context.Context, job Job, train *Training) (l
 	if err := checkPull(l.rate, alpha); err != nil {
 		return offsets, err
 	}
-	r := cast(job.Vectors)
+	r := assign(job.Vectors)
 	r.scoring, r.prior = wordvec.CopyRows(r.scoring, train.Rows), wordvec.CopyRows(r.prior, train.Rows)
 	exampleOf, err := r.examples(ctx, l.texts)
 	if err != nil {
@@ -38,7 +38,7 @@ func (cast casting) fitOffsets(ctx context.Context, job Job, train *Training) (l
 		for t, text := range batch {
 			bag, e := l.texts.Texts[text], exampleOf(text)
 			d.examples = append(d.examples, e)
-			kernel.AddProduct(v.Span(t, t+1), bag.Counts, 0, 1, offsets.Vectors.Pick(bag.Rows))
+			kernel.AddProduct(span(v, t, t+1), bag.Counts, 0, 1, pick(offsets.Vectors, bag.Rows))
 			kernel.Scale(v.Row(t), 1/e.known, v.Row(t))
 			kernel.Axpy(v.Row(t), 1, e.prior)
 		}
@@ -46,16 +46,16 @@ func (cast casting) fitOffsets(ctx context.Context, job Job, train *Training) (l
 		for t, text := range batch { // ∂v/∂offset is count/|S|
 			bag := l.texts.Texts[text]
 			kernel.Scale(change.Row(t), 1/float32(bag.Known), change.Row(t))
-			kernel.AddProduct(offsets.Vectors.Pick(bag.Rows), bag.Counts, 1, 0, change.Span(t, t+1))
+			kernel.AddProduct(pick(offsets.Vectors, bag.Rows), bag.Counts, 1, 0, span(change, t, t+1))
 		}
 	})
 }
 
 // buildTunedMean encodes a text as the mean of its words' priors and offsets.
-func (cast casting) buildTunedMean(job Job, offsets learntWords) (Encoder, error) {
+func (assign variant) buildTunedMean(job Job, offsets learntWords) (Encoder, error) {
 	place := offsets.places(job.Vectors)
 	return EncoderFunc(func(ctx context.Context, texts *Bags) (*Matrix, error) {
-		vectors, err := texts.Mean(ctx, cast(job.Vectors).prior, nil)
+		vectors, err := texts.Mean(ctx, assign(job.Vectors).prior, nil)
 		if err != nil {
 			return nil, err
 		}

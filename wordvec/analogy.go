@@ -47,7 +47,7 @@ func Analogies(ctx context.Context, v *Vectors, questions [][4]string) (*Analogy
 	if err := checkCoverage(len(asked), len(questions), "questions"); err != nil {
 		return nil, err
 	}
-	unit, standsFor := NewMatrix(n, v.Input.Cols), make([]int32, n)
+	unit, standsFor := kernel.NewMatrix(n, v.Input.Cols), make([]int32, n)
 	for i := range n {
 		if row := v.Input.Row(i); dot(row, row) > 0 {
 			kernel.Scale(unit.Row(i), float32(1/math.Sqrt(dot(row, row))), row)
@@ -76,7 +76,7 @@ type candidate struct {
 
 // answer finds each question's best row of unit. Questions share few words, so
 // it takes the cosines of each such word once, and adds three for a question.
-func answer(ctx context.Context, unit *Matrix, standsFor []int32, asked [][4]int32) ([]candidate, error) {
+func answer(ctx context.Context, unit *kernel.Matrix, standsFor []int32, asked [][4]int32) ([]candidate, error) {
 	const tile = 256
 	var queries []int32
 	for _, q := range asked {

@@ -5,14 +5,14 @@ import (
 
 	"sentbench/datasets/corpus"
 	"sentbench/datasets/tokenise"
-	"sentbench/internal/kernel"
+	"sentbench/stats/matrix"
 )
 
 // Matrix is a float32 matrix with a row for each word or text.
-type Matrix = kernel.Matrix
+type Matrix = matrix.Matrix
 
 // NewMatrix returns a zero matrix.
-func NewMatrix(rows, cols int) *Matrix { return kernel.NewMatrix(rows, cols) }
+func NewMatrix(rows, cols int) *Matrix { return matrix.New(rows, cols) }
 
 // CopyRows returns a new matrix of the rows of m with the given indices.
 func CopyRows[I int | int32](m *Matrix, indices []I) *Matrix {

@@ -27,8 +27,17 @@ const (
 	Whole
 	Text
 	Bool
-	Reals // one or more numbers, separated by commas
+	// These hold one or more values, separated by commas.
+	Reals
+	Texts
+	Bools
 )
+
+// itemKinds gives the kind of the items in each kind of list.
+var itemKinds = map[Kind]Kind{Reals: Real, Texts: Text, Bools: Bool}
+
+// IsList reports whether the kind holds several values.
+func (k Kind) IsList() bool { return k >= Reals }
 
 // Setting declares one key.
 type Setting struct {
@@ -135,16 +144,17 @@ func (s Setting) literal(text string) (string, error) {
 			return "", Errorf(s.Key, "must be true or false, not %.40q", text)
 		}
 		return strconv.FormatBool(i%2 == 1), nil
-	case Reals:
-		var numbers []string
+	case Reals, Texts, Bools:
+		s.Kind = itemKinds[s.Kind]
+		var literals []string
 		for item := range strings.SplitSeq(text, ",") {
-			number, err := s.number(item)
+			literal, err := s.literal(strings.TrimSpace(item))
 			if err != nil {
 				return "", err
 			}
-			numbers = append(numbers, number)
+			literals = append(literals, literal)
 		}
-		return "[" + strings.Join(numbers, ",") + "]", nil
+		return "[" + strings.Join(literals, ",") + "]", nil
 	default:
 		return s.number(text)
 	}

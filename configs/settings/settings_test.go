@@ -87,3 +87,19 @@ func TestStoredSettingsMayHoldRetiredKeys(t *testing.T) {
 		t.Errorf("got %v, %v", v, err)
 	}
 }
+
+func TestLists(t *testing.T) {
+	lists := Schema{{Key: "losses", Kind: Texts, Default: "a b, c", Choices: []string{"a b", "c"}}, {Key: "unit", Kind: Bools, Default: "no,true"}}
+	v, err := lists.Resolve("m", nil)
+	if err != nil || !slices.Equal(v.Strings("losses"), []string{"a b", "c"}) || !slices.Equal(v.Bools("unit"), []bool{false, true}) {
+		t.Fatalf("got %v, %v", v, err)
+	}
+	data, _ := json.MarshalIndent(v, "", " ")
+	var back Values
+	if err := json.Unmarshal(data, &back); err != nil || back != v {
+		t.Errorf("%s reads back as %v, %v", data, back, err)
+	}
+	if _, err := lists.Resolve("m", map[string]string{"losses": "c,d"}); KeyOf(err) != "losses" {
+		t.Errorf("an unknown item gives %v", err)
+	}
+}

@@ -1,6 +1,7 @@
 package settings
 
 import (
+	"bytes"
 	"encoding/json"
 	"maps"
 	"slices"
@@ -13,8 +14,8 @@ import (
 // sorted keys. Asking for a key that is absent, or of another kind, is a bug, and panics.
 type Values struct {
 	// Canonical has "key=literal\n" for each key, in order. A literal is a
-	// number, true or false, a list of numbers in square brackets, or a quoted
-	// text. The field is exported so that the keys of cached steps include it.
+	// number, true or false, a quoted text, or a list of these in square
+	// brackets. The field is exported so that the keys of cached steps include it.
 	Canonical string
 }
 
@@ -59,11 +60,21 @@ func (v Values) Has(key string) bool { return slices.Contains(v.Keys(), key) }
 
 // Text returns a setting of any kind in its canonical spelling.
 func (v Values) Text(key string) string {
-	literal := v.literal(key)
-	if text, err := strconv.Unquote(literal); err == nil {
-		return text
+	return strings.Join(v.Strings(key), ",")
+}
+
+// Strings returns the items of a list, or else the one value, in their canonical spelling.
+func (v Values) Strings(key string) []string {
+	items := []string{v.literal(key)}
+	if list, isList := strings.CutPrefix(items[0], "["); isList {
+		items = strings.Split(strings.TrimSuffix(list, "]"), ",")
 	}
-	return strings.Trim(literal, "[]")
+	for i, item := range items {
+		if text, err := strconv.Unquote(item); err == nil {
+			items[i] = text
+		}
+	}
+	return items
 }
 
 // Float returns a Real or Whole setting.
@@ -78,10 +89,19 @@ func (v Values) Bool(key string) bool { return v.literal(key) == "true" }
 // Floats returns a Reals setting.
 func (v Values) Floats(key string) []float64 {
 	var numbers []float64
-	for item := range strings.SplitSeq(v.Text(key), ",") {
+	for _, item := range v.Strings(key) {
 		numbers = append(numbers, mustParse(key, item))
 	}
 	return numbers
+}
+
+// Bools returns a Bools setting.
+func (v Values) Bools(key string) []bool {
+	var truths []bool
+	for _, item := range v.Strings(key) {
+		truths = append(truths, item == "true")
+	}
+	return truths
 }
 
 func mustParse(key, literal string) float64 {
@@ -175,7 +195,9 @@ func (v *Values) UnmarshalJSON(data []byte) error {
 		} else if number, ok := ParseNumber(string(raw)); ok {
 			literals[key] = FormatNumber(number)
 		} else {
-			literals[key] = strings.Join(strings.Fields(string(raw)), "")
+			var compact bytes.Buffer
+			_ = json.Compact(&compact, raw) // it was parsed above
+			literals[key] = compact.String()
 		}
 	}
 	*v = valuesOf(literals)

@@ -16,6 +16,7 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"sentbench/configs/settings"
 	"sentbench/internal/inputerr"
 	"sentbench/internal/kernel"
 	"sentbench/internal/parallel"
@@ -63,6 +64,28 @@ func (s Settings) Validate() error {
 	)
 }
 
+// Schema declares the settings. The defaults suit 20 Newsgroups.
+var Schema = settings.Schema{
+	{Key: "min_tokens", Help: "known tokens that make a text long enough", Kind: settings.Whole, Default: "900", Least: 3, Most: 1 << 30, Ours: true},
+	{Key: "min_texts", Help: "fewer long texts are an error", Kind: settings.Whole, Default: "10", Least: 1, Most: 1 << 30, Ours: true},
+	{Key: "delta", Help: "the chance that a text's bound fails", Default: "0.05", Least: 1e-12, Most: 0.5, Ours: true},
+	{Key: "min_temperature", Help: "the least j among the temperatures N·2ʲ", Kind: settings.Whole, Default: "-4", Least: -30, Most: 30, Ours: true},
+	{Key: "max_temperature", Help: "the greatest such j", Kind: settings.Whole, Default: "3", Least: -30, Most: 30, Ours: true},
+	{Key: "gradient_tolerance", Help: "the length of the loss's gradient at which the descent ends", Default: "1e-5", Least: 1e-6, Most: 1, Ours: true},
+	{Key: "sigma2", Help: "variance σ² of the prior and the posterior", Default: "1", Least: 1e-6, Most: 1e6, Ours: true},
+	{Key: "noise_power", Help: "noise words are drawn by this power of their counts", Default: "0.75", Most: 1, Ours: true},
+}
+
+// NewSettings reads values that Schema has resolved.
+func NewSettings(v settings.Values) (Settings, error) {
+	s := Settings{
+		MinTokens: v.Int("min_tokens"), MinTexts: v.Int("min_texts"), Delta: v.Float("delta"),
+		MinTemperature: v.Int("min_temperature"), MaxTemperature: v.Int("max_temperature"),
+		Tolerance: v.Float("gradient_tolerance"), Variance: v.Float("sigma2"), NoisePower: v.Float("noise_power"),
+	}
+	return s, inputerr.Range("max_temperature", s.MaxTemperature, s.MinTemperature, 30)
+}
+
 // CheckLambda refuses a λ for which the loss may have no minimiser.
 func CheckLambda(lambda float64) error { return inputerr.Range("lambda", lambda, 1e-6, 1e6) }
 
@@ -95,15 +118,16 @@ func Evaluate(ctx context.Context, texts *sentvec.Bags, model Model, lambdas []f
 	if err != nil {
 		return nil, err
 	}
+	scoring, priors := (*kernel.Matrix)(model.Scoring), (*kernel.Matrix)(model.Prior)
 	noise := newNoise(texts, model.Scoring.Rows, s.NoisePower)
 	outcomes := make([][]outcome, len(long))
 	var done atomic.Int64
 	err = parallel.For(ctx, len(long), func(i int) (err error) {
 		random := rng.New(seed, "bound", long[i])
 		prior, fit, heldOut := thirds(texts.Texts[long[i]], random)
-		outcomes[i], err = s.evaluateText(ctx, meanOf(model.Prior, prior),
-			newExamples(model.Scoring, fit, noise.draw(len(fit), random)),
-			newExamples(model.Scoring, heldOut, noise.draw(len(heldOut), random)), lambdas)
+		outcomes[i], err = s.evaluateText(ctx, meanOf(priors, prior),
+			newExamples(scoring, fit, noise.draw(len(fit), random)),
+			newExamples(scoring, heldOut, noise.draw(len(heldOut), random)), lambdas)
 		progress.Report(ctx, done.Add(1), int64(len(long)))
 		return err
 	})

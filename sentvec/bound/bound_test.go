@@ -211,7 +211,7 @@ func topics(texts, tokens, words, dim int) (*sentvec.Bags, Model) {
 		bags.Texts = append(bags.Texts, bag)
 	}
 	bags.Texts = append(bags.Texts, sentvec.Bag{Rows: []int32{0}, Counts: []float32{1}, Known: 1})
-	return bags, Model{Scoring: vectors, Prior: randomMatrix(words, dim, 0.1, 2)}
+	return bags, Model{Scoring: (*sentvec.Matrix)(vectors), Prior: (*sentvec.Matrix)(randomMatrix(words, dim, 0.1, 2))}
 }
 
 func TestEvaluate(t *testing.T) {
@@ -251,7 +251,7 @@ func TestEvaluateRefusals(t *testing.T) {
 	if _, err := Evaluate(ctx, texts, model, []float64{1}, s, 1); !errors.Is(err, context.Canceled) {
 		t.Errorf("cancelling gave %v", err)
 	}
-	model.Scoring = randomMatrix(100, 16, 1e30, 1)
+	model.Scoring = (*sentvec.Matrix)(randomMatrix(100, 16, 1e30, 1))
 	if _, err := Evaluate(t.Context(), texts, model, []float64{1}, s, 1); !errors.Is(err, errDiverged) {
 		t.Errorf("huge vectors gave %v", err)
 	}

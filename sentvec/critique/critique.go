@@ -12,6 +12,7 @@ import (
 	"errors"
 	"slices"
 
+	"sentbench/configs/settings"
 	"sentbench/internal/inputerr"
 	"sentbench/internal/kernel"
 	"sentbench/internal/progress"
@@ -63,6 +64,26 @@ func checkList(key string, values []float64, least, most float64) error {
 	return cmp.Or(inputerr.Range(key, slices.Min(values), least, most), inputerr.Range(key, slices.Max(values), least, most))
 }
 
+// Schema declares the settings. The defaults span the range of a that Arora et al. recommend.
+var Schema = settings.Schema{
+	{Key: "a", Help: "a in the SIF weights", Default: "0.001", Least: 1e-12, Most: 1e6, Ours: true},
+	{Key: "alpha_at", Help: "the values of a at which to give α", Kind: settings.Reals, Default: "0.0001,0.001", Least: 1e-12, Most: 1e6, Ours: true},
+	{Key: "directions", Help: "random directions, and at most as many sentences, for Z", Kind: settings.Whole, Default: "1000", Least: 2, Most: 1e6, Ours: true},
+	{Key: "radii", Help: "the values of ‖c‖ for the linearisation's gap", Kind: settings.Reals, Default: "0,0.1,0.2,0.3,0.4,0.5,0.6,0.7,0.8,0.9,1", Most: 1, Ours: true},
+	{Key: "gap_sentences", Help: "the most sentences for that gap", Kind: settings.Whole, Default: "200", Least: 1, Most: 1e6, Ours: true},
+	{Key: "map_sentences", Help: "the most sentences for the MAP estimate", Kind: settings.Whole, Default: "200", Least: 1, Most: 1e6, Ours: true},
+	{Key: "map_tolerance", Help: "the gradient along the sphere, relative to its terms, at which that estimate ends", Default: "0.0001", Least: 1e-5, Most: 0.1, Ours: true},
+}
+
+// NewSettings reads values that Schema has resolved.
+func NewSettings(v settings.Values) (Settings, error) {
+	s := Settings{
+		A: v.Float("a"), AlphaAt: v.Floats("alpha_at"), Directions: v.Int("directions"), Radii: v.Floats("radii"),
+		GapSentences: v.Int("gap_sentences"), MAPSentences: v.Int("map_sentences"), Tolerance: v.Float("map_tolerance"),
+	}
+	return s, s.Validate()
+}
+
 // Findings holds the measurements.
 type Findings struct {
 	Random, SIF Partition // Z for random unit c, and for unit SIF vectors
@@ -89,7 +110,7 @@ func Measure(ctx context.Context, words *sentvec.Matrix, shares []float64, texts
 	if err := s.Validate(); err != nil {
 		return nil, err
 	}
-	m := newModel(words, shares, s.A)
+	m := newModel((*kernel.Matrix)(words), shares, s.A)
 	if m.sample(texts, max(s.Directions, s.GapSentences, s.MAPSentences), seed); len(m.sentences) == 0 {
 		return nil, errors.New("no text has a word with a vector")
 	}

@@ -132,7 +132,7 @@ func measure(ctx context.Context, size, offset float64, seed int) (*Findings, er
 	s := DefaultSettings()
 	s.Directions, s.Radii = 60, []float64{0.5, 1}
 	words, shares, texts := language(4000, 20, size, offset, 1)
-	return Measure(ctx, words, shares, texts, s, seed)
+	return Measure(ctx, (*sentvec.Matrix)(words), shares, texts, s, seed)
 }
 
 // For vectors from N(μ, σ²I), Z(c)/n tends to exp(μ·c + σ²/2).

@@ -13,8 +13,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"pgregory.net/rapid"
 
-	"sentbench/internal/kernel"
 	"sentbench/internal/parallel"
+	"sentbench/stats/matrix"
 )
 
 // blobs draws overlapping classes around an offset, with features of size scale.
@@ -24,7 +24,7 @@ func blobs(seed uint64, n, dim, classes int, scale float64) Data {
 	for i := range centres {
 		centres[i] = 0.5 + 0.6*r.NormFloat64()
 	}
-	d := Data{X: kernel.NewMatrix(n, dim), Labels: make([]int, n), Classes: classes}
+	d := Data{X: matrix.New(n, dim), Labels: make([]int, n), Classes: classes}
 	for i := range n {
 		d.Labels[i] = i % classes
 		for j := range dim {
@@ -110,7 +110,7 @@ func TestSearchMatchesSeparateFits(t *testing.T) {
 }
 
 func subset(d Data, keep func(i int) bool) Data {
-	part := Data{X: kernel.NewMatrix(d.X.Rows, d.X.Cols), Classes: d.Classes}
+	part := Data{X: matrix.New(d.X.Rows, d.X.Cols), Classes: d.Classes}
 	for i, label := range d.Labels {
 		if keep(i) {
 			copy(part.X.Row(len(part.Labels)), d.X.Row(i))
@@ -260,7 +260,7 @@ func TestBadInputIsRefused(t *testing.T) {
 }
 
 func ExampleSearch() {
-	d := Data{X: kernel.NewMatrix(10, 1), Labels: []int{0, 0, 0, 0, 0, 1, 1, 1, 1, 1}, Classes: 2}
+	d := Data{X: matrix.New(10, 1), Labels: []int{0, 0, 0, 0, 0, 1, 1, 1, 1, 1}, Classes: 2}
 	for i, x := range []float32{-3, -2, -2, -1, -2, 1, 2, 3, 2, 2} {
 		d.X.Row(i)[0] = x
 	}

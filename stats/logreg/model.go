@@ -7,11 +7,12 @@ import (
 
 	"sentbench/internal/inputerr"
 	"sentbench/internal/kernel"
+	"sentbench/stats/matrix"
 )
 
 // Data is a row of features and a class, from 0, for each example.
 type Data struct {
-	X       *kernel.Matrix
+	X       *matrix.Matrix
 	Labels  []int
 	Classes int
 }
@@ -77,7 +78,7 @@ func fit(ctx context.Context, x *design, heldOut []int, c Choice, tolerance floa
 }
 
 // Predict returns the class of each row of x. Ties go to the lower class.
-func (m *Model) Predict(x *kernel.Matrix) []int {
+func (m *Model) Predict(x *matrix.Matrix) []int {
 	const rowsAtOnce = 64
 	problems := m.weights.Rows
 	rows, scores := kernel.NewMatrix(rowsAtOnce, m.weights.Cols), make([]float32, rowsAtOnce*problems)

@@ -4,7 +4,9 @@ import (
 	"math"
 
 	"sentbench/internal/kernel"
+	"sentbench/internal/svd"
 	"sentbench/wordvec/cooccur"
+	"sentbench/wordvec/glove"
 )
 
 // Size is how large a corpus is.
@@ -25,7 +27,44 @@ func (m Model) Estimate(s Settings, size Size) Cost {
 	if size.Words == 0 {
 		size.Words = GuessWords(s, size.Tokens)
 	}
-	return m.estimate(s, size)
+	switch m.Name {
+	case "skipgram":
+		return word2vecCost(s, size, 730)
+	case "cbow":
+		return word2vecCost(s, size, 650)
+	case "glove":
+		return gloveCost(s, size)
+	case "pmi":
+		return factorCost(s, size, 5) // the matrix is its own transpose, and the shift drops about half of its cells
+	default:
+		return factorCost(s, size, 17) // a cell in the matrix and in its transpose
+	}
+}
+
+// word2vecCost takes the nanoseconds for one token of one epoch, at the default settings.
+func word2vecCost(s Settings, size Size, nanoseconds float64) Cost {
+	weights := 2 * matrixBytes(size.Words, s.Dim)
+	work := float64(size.Tokens) * s.Own.Float("epochs") * float64(s.Dim+50) / 350 * float64(s.Window+s.Own.Int("negative")) / 10
+	work *= (8 + 16/s.Own.Float("sharing")) / 9 // a third longer at 4
+	return Cost{Memory: weights + weights/8 + buffers(size), Disk: 2 * weights, Seconds: work * nanoseconds / 1e9}
+}
+
+func gloveCost(s Settings, size Size) Cost {
+	cells, counting := countingCost(s, size)
+	weights := 2 * matrixBytes(size.Words, 2*s.Dim+2)
+	return Cost{
+		Memory:  counting.Memory + weights + matrixBytes(size.Words, s.Dim),
+		Disk:    int64(cells)*int64(glove.CellBytes) + max(counting.Disk, 2*weights),
+		Seconds: counting.Seconds + cells*s.Own.Float("epochs")*float64(s.Dim+50)*0.35e-9,
+	}
+}
+
+// factorCost takes the bytes that the matrix needs for each non-zero count.
+func factorCost(s Settings, size Size, cellBytes float64) Cost {
+	cells, cost := countingCost(s, size)
+	cost.Memory += int64(cells*cellBytes) + svd.Memory(size.Words, s.Dim)
+	cost.Seconds += float64(s.Dim) * (cells*cellBytes*0.25e-9 + float64(size.Words)*float64(s.Dim)*2.5e-9)
+	return cost
 }
 
 // GuessWords forecasts the size of the vocabulary by Heaps' law, with constants

@@ -3,36 +3,32 @@ package models
 import (
 	"context"
 
+	"sentbench/configs/settings"
 	"sentbench/datasets/corpus"
 	"sentbench/wordvec/glove"
 )
 
 func init() {
 	register(Model{
-		Name: "glove", Label: "GloVe",
-		Defaults:    Settings{Dim: 200, Window: 10, MinCount: 5, Epochs: 10, Seed: 1, Rate: 0.05, XMax: 10},
-		Keys:        []string{"dim", "window", "min_count", "max_words", "epochs", "seed", "rate", "x_max"},
-		Stated:      []string{"dim", "rate"},
-		Description: Description{Input: "w, c", Output: "ln n(w,c)", Hypothesis: "h_w·h'_c + b_w + b'_c", Loss: "weighted squared"},
-		estimate:    estimateGloVe,
-		train:       trainGloVe,
+		Name: "glove",
+		Settings: settings.Schema{
+			stated(dimSetting, "200"),
+			ours(windowSetting, "10"),
+			ours(minCountSetting, "5"),
+			ours(maxWordsSetting, "0"),
+			ours(epochsSetting, "10"),
+			ours(seedSetting, "1"),
+			stated(rateSetting, "0.05"),
+			{Key: "x_max", Default: "10", Least: 1e-9, Most: 1e12, Ours: true},
+		},
+		train: trainGloVe,
 	})
-}
-
-func estimateGloVe(s Settings, size Size) Cost {
-	cells, counting := countingCost(s, size)
-	weights := 2 * matrixBytes(size.Words, 2*s.Dim+2)
-	return Cost{
-		Memory:  counting.Memory + weights + matrixBytes(size.Words, s.Dim),
-		Disk:    int64(cells)*int64(glove.CellBytes) + max(counting.Disk, 2*weights),
-		Seconds: counting.Seconds + cells*float64(s.Epochs)*float64(s.Dim+50)*0.35e-9,
-	}
 }
 
 func trainGloVe(ctx context.Context, c *corpus.Corpus, s Settings, workDir string) (*Result, error) {
 	v, err := glove.Train(ctx, c, glove.Config{
-		Dim: s.Dim, Window: s.Window, MinCount: s.MinCount, MaxWords: s.MaxWords,
-		Epochs: s.Epochs, Seed: s.Seed, Rate: s.Rate, XMax: s.XMax, WorkDir: workDir,
+		Dim: s.Dim, Window: s.Window, MinCount: s.MinCount, MaxWords: s.MaxWords, WorkDir: workDir,
+		Epochs: s.Own.Int("epochs"), Seed: s.Own.Int("seed"), Rate: s.Own.Float("rate"), XMax: s.Own.Float("x_max"),
 	})
 	return &Result{Vectors: v}, err
 }

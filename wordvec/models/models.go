@@ -1,6 +1,7 @@
 // Package models is the registry of trainable word-vector models, which the
 // train command and studies both use. A model is one file that calls register
-// from its init function.
+// from its init function. Its help text is in help.go and its cost in cost.go,
+// where an edit retrains nothing.
 package models
 
 import (
@@ -8,35 +9,31 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"math"
 	"path"
 	"runtime"
 	"slices"
 
+	"sentbench/configs/settings"
 	"sentbench/datasets/corpus"
 	"sentbench/internal/inputerr"
+	"sentbench/internal/kernel"
 	"sentbench/wordvec"
 )
 
 // Model is a way to turn a corpus into word vectors.
 type Model struct {
-	Name      string   // as flags and YAML spell it
-	Label     string   // as tables spell it
-	File      string   // the source file that defines it, from the repository's root
-	Defaults  Settings // zero outside Keys
-	Keys      []string // the settings that it takes
-	Stated    []string // the Keys whose default a paper states; the rest are ours
-	HasOutput bool     // whether it keeps output vectors
+	Name      string          // as flags and YAML spell it
+	File      string          // the source file that defines it, from the repository's root
+	Settings  settings.Schema // the settings that it takes
+	Defaults  Settings        // those settings at their defaults
+	HasOutput bool            // whether it keeps output vectors
 	// Factorises says that the vectors are singular vectors of a matrix, so
 	// that Dim cannot exceed the vocabulary and a Result has a Spectrum.
-	Factorises  bool
-	Description Description
+	Factorises bool
 
-	estimate func(s Settings, size Size) Cost
-	train    func(ctx context.Context, c *corpus.Corpus, s Settings, workDir string) (*Result, error)
+	train func(ctx context.Context, c *corpus.Corpus, s Settings, workDir string) (*Result, error)
 }
-
-// Description is a model's row in the transfer paper's Table 1.
-type Description struct{ Input, Output, Hypothesis, Loss string }
 
 // Result is what training yields.
 type Result struct {
@@ -56,6 +53,10 @@ var registry = map[string]Model{}
 func register(m Model) {
 	_, file, _, _ := runtime.Caller(1)
 	m.File = "wordvec/models/" + path.Base(file)
+	var err error
+	if m.Defaults, err = m.Resolve(nil); err != nil {
+		panic(err)
+	}
 	registry[m.Name] = m
 }
 
@@ -84,18 +85,19 @@ func (m Model) Check(s Settings, words int) error {
 			s.MinCount, words)
 	}
 	if m.Factorises && s.Dim > words {
-		return inputerr.Setting("dim", "%s cannot have rank %d with a vocabulary of %d words; lower the dimension or the minimum count, or use more text",
+		return settings.Errorf("dim", "%s cannot have rank %d with a vocabulary of %d words; lower the dimension or the minimum count, or use more text",
 			m.Name, s.Dim, words)
 	}
 	return nil
 }
 
-// Train checks the settings against the corpus, then trains. workDir is an
-// existing folder, used by no other corpus or settings, for spilled counts and
-// checkpoints: called again with it after a crash, Train carries on from there
-// to the same bytes. The caller removes it.
+// Train checks the settings against the corpus, trains, and checks every vector.
+// workDir is an existing folder, used by no other corpus or settings, for spilled
+// counts and checkpoints: called again with it after a crash, Train carries on
+// from there to the same bytes. The caller removes it.
 func (m Model) Train(ctx context.Context, c *corpus.Corpus, s Settings, workDir string) (*Result, error) {
-	if err := m.Validate(s); err != nil {
+	s, err := m.Resolve(s.Values().Texts()) // the caller may have changed its fields
+	if err != nil {
 		return nil, err
 	}
 	if err := m.Check(s, c.Vocabulary(s.MinCount, s.MaxWords)); err != nil {
@@ -106,5 +108,32 @@ func (m Model) Train(ctx context.Context, c *corpus.Corpus, s Settings, workDir 
 		return nil, err
 	}
 	result.Vectors.Model = m.Name
+	if err := m.checkVectors(result.Vectors); err != nil {
+		return nil, err
+	}
 	return result, nil
+}
+
+// longestLearntVector is several times the length that a descent which settles
+// gives any word. Singular vectors have no such bound: they grow with the corpus.
+const longestLearntVector = 200
+
+// checkVectors refuses vectors of which any one has diverged.
+func (m Model) checkVectors(v *wordvec.Vectors) error {
+	longest := float64(longestLearntVector)
+	if m.Factorises {
+		longest = math.MaxFloat32
+	}
+	for _, vectors := range []*wordvec.Matrix{v.Input, v.Output} {
+		if vectors == nil {
+			continue
+		}
+		for i, word := range v.Words {
+			length := math.Sqrt(float64(kernel.Dot(vectors.Row(i), vectors.Row(i))))
+			if math.IsNaN(length) || length > longest {
+				return fmt.Errorf("training diverged, so nothing was saved: the vector of %q has length %.3g", word, length)
+			}
+		}
+	}
+	return nil
 }

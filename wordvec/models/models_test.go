@@ -4,15 +4,17 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
+	"sentbench/configs/settings"
 	"sentbench/datasets/corpus"
-	"sentbench/internal/inputerr"
 	"sentbench/internal/parallel"
+	"sentbench/wordvec"
 	"sentbench/wordvec/internal/corpustest"
 )
 
@@ -25,7 +27,13 @@ func eachModel(t *testing.T, test func(t *testing.T, m Model)) {
 // small scales the defaults down to a corpus of a few hundred words.
 func small(m Model) Settings {
 	s := m.Defaults
-	s.Dim, s.Sample, s.Shift = 12, 0, 1
+	s.Dim = 12
+	if s.Own.Has("sample") {
+		s.Own = s.Own.WithNumber("sample", 0)
+	}
+	if s.Own.Has("shift") {
+		s.Own = s.Own.WithNumber("shift", 1)
+	}
 	return s
 }
 
@@ -36,13 +44,12 @@ func TestRegistrations(t *testing.T) {
 			t.Errorf("%s is not a file of its own: %v", m.File, err)
 		}
 		files[m.File] = true
-		if err := m.Validate(m.Defaults); err != nil {
-			t.Errorf("defaults: %v", err)
+		for _, s := range m.Documented() {
+			if s.Help == "" {
+				t.Errorf("%s has no help", s.Key)
+			}
 		}
-		if len(m.Fields(&m.Defaults)) != len(m.Keys) || slices.ContainsFunc(m.Stated, func(key string) bool { return !slices.Contains(m.Keys, key) }) {
-			t.Errorf("a key among %v or %v names no setting", m.Keys, m.Stated)
-		}
-		if d := m.Description; slices.Contains([]string{m.Label, d.Input, d.Output, d.Hypothesis, d.Loss}, "") {
+		if d := m.Description(); slices.Contains([]string{d.Input, d.Output, d.Hypothesis, d.Loss}, "") {
 			t.Errorf("the description has a gap: %+v", d)
 		}
 		less, more := m.Estimate(m.Defaults, Size{Tokens: 1e6}), m.Estimate(m.Defaults, Size{Tokens: 5e9})
@@ -98,20 +105,40 @@ func TestBadSettingsAreNamed(t *testing.T) {
 	for _, c := range []struct{ model, key, value, want string }{
 		{"glove", "dim", "0", "dim: must be between 1 and 4096, not 0"},
 		{"glove", "dim", "2.5", `dim: must be a whole number, not "2.5"`},
-		{"glove", "rate", "NaN", "rate: must be between"},
+		{"glove", "rate", "NaN", "rate: must be a number"},
 		{"glove", "xmax", "3", `did you mean "x_max"?`},
 		{"glove", "negative", "5", "negative: glove has no such setting"},
 		{"cbow", "max_words", "1", "at least 2 words"},
 		{"pmi", "max_words", "100", "dim: pmi cannot have rank 200"},
 	} {
-		m := registry[c.model]
-		s := m.Defaults
-		err := m.Set(&s, c.key, c.value)
-		if err == nil {
-			err = m.Validate(s)
-		}
-		if _, named := errors.AsType[*inputerr.SettingError](err); !named || !strings.Contains(err.Error(), c.want) {
+		_, err := registry[c.model].Resolve(map[string]string{c.key: c.value})
+		if settings.KeyOf(err) == "" || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%s %s=%s: got %v, want %s", c.model, c.key, c.value, err, c.want)
+		}
+	}
+}
+
+func TestEverySpellingOfANumberGivesTheSameSettings(t *testing.T) {
+	m := registry["sif-m"]
+	plain := must(m.Resolve(map[string]string{"dim": "10"}))(t)
+	if other := must(m.Resolve(map[string]string{"dim": "1e1", "log_z": "13.0"}))(t); other != plain {
+		t.Errorf("%+v differs from %+v", other, plain)
+	}
+}
+
+func TestOneDivergedRowIsRefused(t *testing.T) {
+	c := corpustest.Topics(t, 100, 10)
+	for _, value := range []float32{405, float32(math.NaN()), float32(math.Inf(-1))} {
+		for _, inOutput := range []bool{false, true} {
+			m := registry["skipgram"]
+			m.train = func(context.Context, *corpus.Corpus, Settings, string) (*Result, error) {
+				v := &wordvec.Vectors{Words: []string{"a", "b", "c"}, Input: wordvec.NewMatrix(3, 2), Output: wordvec.NewMatrix(3, 2)}
+				map[bool]*wordvec.Matrix{false: v.Input, true: v.Output}[inOutput].Row(2)[1] = value
+				return &Result{Vectors: v}, nil
+			}
+			if _, err := m.Train(t.Context(), c, small(m), t.TempDir()); !strings.Contains(fmt.Sprint(err), `the vector of "c"`) {
+				t.Errorf("a last row with %v gives %v", value, err)
+			}
 		}
 	}
 }

@@ -1,14 +1,12 @@
 package models
 
-import "sentbench/wordvec/factor"
-
-// pmiCellBytes is low because the matrix is its own transpose, and the shift
-// drops about half of its cells.
-const pmiCellBytes = 5
+import (
+	"sentbench/configs/settings"
+	"sentbench/wordvec/factor"
+)
 
 func init() {
-	register(factorisation(Model{
-		Name: "pmi", Label: "PMI", Defaults: Settings{Shift: 5}, Keys: []string{"shift"},
-		Description: Description{Input: "w, c", Output: "max(0, PMI(w,c) − ln k)", Hypothesis: "h_w·h'_c", Loss: "squared"},
-	}, pmiCellBytes, func(s Settings) factor.Association { return factor.PMI(s.Shift) }))
+	register(factorisation("pmi",
+		settings.Schema{{Key: "shift", Default: "5", Least: 1e-9, Most: 1e12, Ours: true}},
+		func(v settings.Values) factor.Association { return factor.PMI(v.Float("shift")) }))
 }

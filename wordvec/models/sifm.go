@@ -1,13 +1,15 @@
 package models
 
-import "sentbench/wordvec/factor"
-
-// mCellBytes covers a cell in the matrix and in its transpose.
-const mCellBytes = 17
+import (
+	"sentbench/configs/settings"
+	"sentbench/wordvec/factor"
+)
 
 func init() {
-	register(factorisation(Model{
-		Name: "sif-m", Label: "M", Defaults: Settings{A: 1e-3, LogZ: 13}, Keys: []string{"a", "log_z"}, Stated: []string{"log_z"},
-		Description: Description{Input: "w, c", Output: "max(0, M(w,c))", Hypothesis: "h_w·h'_c", Loss: "squared"},
-	}, mCellBytes, func(s Settings) factor.Association { return factor.M(s.A, s.LogZ) }))
+	register(factorisation("sif-m",
+		settings.Schema{
+			{Key: "a", Default: "0.001", Least: 1e-9, Most: 1000, Ours: true},
+			{Key: "log_z", Default: "13", Most: 100},
+		},
+		func(v settings.Values) factor.Association { return factor.M(v.Float("a"), v.Float("log_z")) }))
 }

@@ -81,7 +81,7 @@ func Train(ctx context.Context, c *corpus.Corpus, cfg Config) (*wordvec.Vectors,
 		return nil, err
 	}
 	v := wordvec.FromCorpus(c, words)
-	v.Input, v.Output, v.Model, v.Rate = t.layout.join(t.input), t.layout.join(t.output), "skipgram", cfg.Rate
+	v.Input, v.Output, v.Model, v.Rate = (*wordvec.Matrix)(t.layout.join(t.input)), (*wordvec.Matrix)(t.layout.join(t.output)), "skipgram", cfg.Rate
 	if cfg.CBoW {
 		v.Model = "cbow"
 	}

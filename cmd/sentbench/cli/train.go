@@ -73,12 +73,9 @@ command carries on from its last checkpoint, and gives the same bytes.`,
 	flags.StringVar(&t.reading.Tokeniser.Kind, "tokeniser", "", "the `KIND` of tokeniser: words or text8 (default words, or a built-in corpus's own)")
 	flags.StringVar(&t.reading.Tokeniser.Case, "case", "", "the `RULE` for letter case: auto and fold train on lower case, keep does not (default auto)")
 	flags.Int64Var(&t.reading.MaxTokens, "max-tokens", 0, "read only the first `N` tokens (default all)")
-	for _, f := range new(models.Settings).Fields() {
-		if name, usage := settingFlag(f.Key), f.Usage+" ("+modelDefaults(f.Key)+")"; f.Int != nil {
-			flags.Int(name, 0, usage)
-		} else {
-			flags.Float64(name, 0, usage)
-		}
+	for _, s := range models.AllSettings() {
+		flags.String(settingFlag(s.Key), "", "`N`: "+s.Help+" ("+modelDefaults(s.Key)+")")
+		flags.Lookup(settingFlag(s.Key)).Hidden = s.Retired != ""
 	}
 	_ = errors.Join(cmd.MarkFlagRequired("corpus"), cmd.MarkFlagRequired("out"), // these fail only for an unknown flag
 		cmd.RegisterFlagCompletionFunc("model", cobra.FixedCompletions(models.Names(), cobra.ShellCompDirectiveNoFileComp)))
@@ -92,8 +89,8 @@ func modelDefaults(key string) string {
 	var values []string
 	takers := map[string][]string{}
 	for _, m := range models.All() {
-		for _, f := range m.Fields(&m.Defaults) {
-			if value := f.String(); f.Key == key {
+		for _, f := range m.Documented() {
+			if value := f.Default; f.Key == key {
 				if takers[value] = append(takers[value], m.Name); !slices.Contains(values, value) {
 					values = append(values, value)
 				}
@@ -111,16 +108,17 @@ func (t *training) configure(cmd *cobra.Command, model string) (err error) {
 	if t.model, err = models.Lookup(model); err != nil {
 		return err
 	}
-	t.settings = t.model.Defaults
-	for _, f := range t.settings.Fields() {
-		if flag := cmd.Flag(settingFlag(f.Key)); flag.Changed {
-			if err := t.model.Set(&t.settings, f.Key, flag.Value.String()); err != nil {
-				return err
-			}
+	given := map[string]string{}
+	for _, s := range models.AllSettings() {
+		if flag := cmd.Flag(settingFlag(s.Key)); flag.Changed {
+			given[s.Key] = flag.Value.String()
 		}
 	}
+	if t.settings, err = t.model.Resolve(given); err != nil {
+		return err
+	}
 	_, err = tokenise.New(t.reading.Tokeniser.Kind, t.reading.Tokeniser.Case)
-	return cmp.Or(err, t.model.Validate(t.settings), inputerr.Range("max_tokens", t.reading.MaxTokens, 0, math.MaxInt64), wordvec.CheckSavePath(t.out))
+	return cmp.Or(err, inputerr.Range("max_tokens", t.reading.MaxTokens, 0, math.MaxInt64), wordvec.CheckSavePath(t.out))
 }
 
 func (t *training) run(ctx context.Context, stdout, stderr io.Writer) (err error) {
@@ -157,7 +155,7 @@ func (t *training) run(ctx context.Context, stdout, stderr io.Writer) (err error
 	if err := t.model.Check(t.settings, size.Words); err != nil {
 		return &inputerr.Error{File: name, Err: err}
 	}
-	if c.Tokens < smallCorpus && t.settings.Sample > 0 && t.settings.Sample == t.model.Defaults.Sample {
+	if c.Tokens < smallCorpus && t.settings.Own.Matches("sample", "0.0001") {
 		fmt.Fprintf(stderr, "note: the defaults suit millions of tokens, and may learn little from %d; try --sample 0, more --epochs and a smaller --dim\n", c.Tokens)
 	}
 	label, cost := "train "+t.model.Name, t.model.Estimate(t.settings, size)
