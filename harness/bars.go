@@ -2,79 +2,56 @@ package harness
 
 import (
 	"fmt"
-	"math"
+	"io"
 	"os"
-	"sync/atomic"
+	"strings"
 	"time"
 
 	"github.com/mattn/go-runewidth"
-	"github.com/vbauerster/mpb/v8"
-	"github.com/vbauerster/mpb/v8/decor"
+	"golang.org/x/term"
 )
 
 const (
-	barSteps    = 1000
 	statusWidth = 19
 	// A job gets a bar only after this long, so that quick ones do not flicker.
 	barAfter = 300 * time.Millisecond
+	// eraseRow moves the cursor up by one row, and clears the screen from there.
+	eraseRow = "\r\x1b[A\x1b[J"
 )
 
 // bars is the screen for terminals. It leaves only the notes behind.
 type bars struct {
-	container *mpb.Progress
-	shown     map[int]*bar
-}
-
-type bar struct {
-	*mpb.Bar
-	job atomic.Pointer[job]
-}
-
-func newBars(terminal *os.File) *bars {
-	return &bars{mpb.New(mpb.WithOutput(terminal), mpb.WithRefreshRate(redrawEvery)), map[int]*bar{}}
+	terminal *os.File
+	rows     int // of bars on the screen, just above the cursor
 }
 
 func (s *bars) draw(now time.Time, notes []string, jobs []job) {
+	width, height, err := term.GetSize(int(s.terminal.Fd()))
+	if err != nil || width == 0 {
+		width, height = 80, 24
+	}
+	text := strings.Repeat(eraseRow, s.rows)
 	for _, note := range notes {
-		fmt.Fprintln(s.container, note)
+		text += note + "\n"
 	}
-	current := map[int]*bar{}
-	for _, j := range jobs {
-		if now.Sub(j.started) < barAfter {
-			continue
-		}
-		b := s.shown[j.id]
-		if b == nil {
-			b = s.add(j)
-		}
-		b.job.Store(&j)
-		b.SetCurrent(min(barSteps-1, int64(j.share*barSteps))) // a full bar could not be dropped
-		current[j.id] = b
-	}
-	for id, b := range s.shown {
-		if current[id] == nil {
-			b.Abort(true)
+	s.rows = 0
+	// A row that wrapped, or that scrolled off the screen, could not be erased.
+	for _, j := range jobs[max(0, len(jobs)-max(1, height-1)):] {
+		if now.Sub(j.started) >= barAfter {
+			text += j.bar(now, width-1) + "\n"
+			s.rows++
 		}
 	}
-	s.shown = current
+	_, _ = io.WriteString(s.terminal, text) // Work goes on if progress cannot be shown.
 }
 
-func (s *bars) add(j job) *bar {
-	b := &bar{}
-	b.job.Store(&j)
-	row := j.id
-	if row == 0 { // the whole run
-		row = math.MaxInt32
-	}
-	b.Bar = s.container.AddBar(barSteps, mpb.BarPriority(row),
-		mpb.PrependDecorators(decor.Any(func(line decor.Statistics) string {
-			width := max(1, min(72, (line.AvailableWidth-statusWidth)*3/4))
-			return runewidth.FillRight(runewidth.Truncate(b.job.Load().label, width, "…"), width)
-		})),
-		mpb.AppendDecorators(decor.Any(func(decor.Statistics) string {
-			return fmt.Sprintf("%-*s", statusWidth, b.job.Load().status(time.Now()))
-		})))
-	return b
+// bar gives the job's label, a bar and its status, in at most width columns.
+func (j job) bar(now time.Time, width int) string {
+	room := max(1, width-statusWidth-len(" [] "))
+	labelWidth := max(1, min(72, room*3/4))
+	label := runewidth.Truncate(strings.Join(strings.Fields(j.label), " "), labelWidth, "…")
+	length := room - labelWidth
+	filled := strings.Repeat("=", int(min(1, j.share)*float64(length)))
+	row := fmt.Sprintf("%s [%-*s] %s", runewidth.FillRight(label, labelWidth), length, filled, j.status(now))
+	return runewidth.Truncate(row, width, "")
 }
-
-func (s *bars) close() { s.container.Wait() }

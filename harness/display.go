@@ -37,7 +37,6 @@ func Watch(ctx context.Context, w io.Writer, label string, do func(ctx context.C
 
 // job is a running step, or the run as a whole.
 type job struct {
-	id      int
 	label   string
 	started time.Time
 	weight  float64
@@ -61,7 +60,6 @@ type display struct {
 	done       int
 	doneWeight float64
 	running    []*job
-	begun      int
 	elsewhere  int
 	notes      []string
 
@@ -72,7 +70,6 @@ type display struct {
 // several steps, below the notes, which are to stay.
 type screen interface {
 	draw(now time.Time, notes []string, jobs []job)
-	close()
 }
 
 func newDisplay(w io.Writer, steps int, weight float64) *display {
@@ -82,12 +79,11 @@ func newDisplay(w io.Writer, steps int, weight float64) *display {
 	}
 	var s screen = &lines{w: w, started: d.whole.started, last: d.whole.started}
 	if f, ok := w.(*os.File); ok && term.IsTerminal(int(f.Fd())) && os.Getenv("TERM") != "dumb" {
-		s = newBars(f)
+		s = &bars{terminal: f}
 	}
 	closing := make(chan struct{})
 	var drawing sync.WaitGroup
 	drawing.Go(func() {
-		defer s.close()
 		for tick := time.Tick(redrawEvery); ; {
 			select {
 			case now := <-tick:
@@ -108,8 +104,7 @@ func newDisplay(w io.Writer, steps int, weight float64) *display {
 func (d *display) begin(ctx context.Context, label string, weight float64) (_ context.Context, ended func(ok bool)) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	d.begun++
-	j := &job{id: d.begun, label: label, started: time.Now(), weight: weight}
+	j := &job{label: label, started: time.Now(), weight: weight}
 	d.running = append(d.running, j)
 	ctx = progress.With(ctx, func(done, total int64) {
 		if total > 0 {
@@ -184,5 +179,3 @@ func (l *lines) draw(now time.Time, notes []string, jobs []job) {
 	}
 	fmt.Fprintln(l.w, strings.Join(parts, " | "))
 }
-
-func (*lines) close() {}

@@ -9,9 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"mvdan.cc/sh/v3/syntax"
-
 	"sentbench/harness/records"
+	"sentbench/internal/shell"
 	"sentbench/reports/claims"
 	"sentbench/reports/figure"
 	"sentbench/reports/table"
@@ -24,7 +23,7 @@ var page = template.Must(template.New("page").Funcs(template.FuncMap{
 	"table":   tableHTML,
 	"panels":  panelImages,
 	"credits": credits,
-	"command": shellCommand,
+	"command": func(words []string) string { return shell.Join(words...) },
 	"class":   func(v claims.Verdict) string { return strings.ReplaceAll(string(v), " ", "-") },
 }).Parse(pageSource))
 
@@ -68,15 +67,4 @@ func credits(data []records.Dataset) []records.Dataset {
 		}
 	}
 	return joined
-}
-
-// shellCommand quotes words so that they can be pasted into a shell.
-func shellCommand(words []string) (_ string, err error) {
-	quoted := make([]string, len(words))
-	for i, word := range words {
-		if quoted[i], err = syntax.Quote(word, syntax.LangBash); err != nil {
-			return "", err
-		}
-	}
-	return strings.Join(quoted, " "), nil
 }

@@ -11,12 +11,12 @@ import (
 
 	"github.com/dustin/go-humanize/english"
 	"github.com/spf13/cobra"
-	"mvdan.cc/sh/v3/syntax"
 
 	"sentbench/experiments"
 	"sentbench/harness"
 	"sentbench/internal/atomicfile"
 	"sentbench/internal/inputerr"
+	"sentbench/internal/shell"
 )
 
 // A job asks for more than its estimates, which are rough, and for enough to start at all.
@@ -103,12 +103,7 @@ func startOfJob(cacheDir string, args []string) (string, error) {
 	}
 	script := "set -e"
 	for _, words := range append(lines, slices.Concat([]string{"exec", executable}, args)) {
-		for i, word := range words[1:] {
-			if words[i+1], err = syntax.Quote(word, syntax.LangBash); err != nil {
-				return "", err
-			}
-		}
-		script += "\n" + strings.Join(words, " ")
+		script += "\n" + shell.Join(words...)
 	}
 	return script, nil
 }
