@@ -36,6 +36,7 @@ func TestBuiltInTasks(t *testing.T) {
 			item := must(Lookup(name))
 			if !item.Generated {
 				store.Mirror = mirrortest.Path(t)
+				mirrortest.Need(t, store, name)
 			}
 			if testing.Short() && item.Tokens > 1e6 {
 				t.Skip("large")
@@ -65,7 +66,9 @@ func TestSimilarityTasksAreThoseOfOtherTools(t *testing.T) {
 }
 
 func TestStandardFrequencies(t *testing.T) {
-	shares := must(Store{Mirror: mirrortest.Path(t)}.Frequencies(t.Context(), "enwiki-vocab"))
+	store := Store{Mirror: mirrortest.Path(t)}
+	mirrortest.Need(t, store, "enwiki-vocab")
+	shares := must(store.Frequencies(t.Context(), "enwiki-vocab"))
 	if weight := 1e-3 / (1e-3 + shares["the"]); len(shares) != 188_033 || math.Abs(weight-0.0203786675) > 1e-10 {
 		t.Errorf(`%d words; "the" weighs %v`, len(shares), weight)
 	}
@@ -73,6 +76,7 @@ func TestStandardFrequencies(t *testing.T) {
 
 func TestSiteGivesWhatTheMirrorDoes(t *testing.T) {
 	mirror := mirrortest.Path(t)
+	mirrortest.Need(t, Store{Mirror: mirror}, "subj", "sts16/headlines", "glove-840b-sick-subset")
 	site := storeWith(t, "site: %s/", serve(t, http.FileServer(http.Dir(mirror))))
 	for _, name := range []string{"subj", "sts16/headlines"} {
 		if must(site.Task(t.Context(), name, Options{})).Digest() != must(Store{Mirror: mirror}.Task(t.Context(), name, Options{})).Digest() {
@@ -88,6 +92,7 @@ func BenchmarkBuiltIn(b *testing.B) {
 	store := Store{Mirror: mirrortest.Path(b)}
 	for _, name := range []string{"20news", "imdb", "enwiki-vocab", "sts12/MSRpar"} {
 		b.Run(name, func(b *testing.B) {
+			mirrortest.Need(b, store, name)
 			for b.Loop() {
 				must(0, store.Fetch(b.Context(), name))
 			}

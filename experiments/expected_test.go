@@ -4,9 +4,11 @@ import (
 	"encoding/csv"
 	"math"
 	"os"
+	"slices"
 	"strconv"
 	"testing"
 
+	"sentbench/datasets"
 	"sentbench/harness/records"
 	"sentbench/internal/mirrortest"
 )
@@ -17,6 +19,14 @@ func withMirror(t *testing.T, e Eval) Options {
 	t.Helper()
 	o := offline(t)
 	o.Store.Mirror, o.Eval = mirrortest.Path(t), &e
+	tasks, err := datasets.Expand(e.Tasks)
+	if err != nil {
+		t.Fatal(err)
+	}
+	mirrortest.Need(t, o.Store, append(tasks, e.Vectors...)...)
+	if slices.Contains(e.Methods, "sif+pcr") {
+		mirrortest.Need(t, o.Store, "enwiki-vocab")
+	}
 	return o
 }
 

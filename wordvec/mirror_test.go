@@ -38,6 +38,10 @@ func TestOtherToolsFiles(t *testing.T) {
 		"gensim_crime-and-punishment.bin":          {refusal: "fastText model"},
 		"gensim_pretrained.vec":                    {refusal: "cut short: its header promises 3 vectors, and it holds 1"},
 	}
+	for name := range cases {
+		file, _, _ := strings.Cut(name, "/")
+		mirrortest.Path(t, "vector-formats", file)
+	}
 	entries, _ := os.ReadDir(dir)
 	for _, entry := range entries {
 		if _, ok := cases[entry.Name()]; !ok {
@@ -69,13 +73,14 @@ func TestOtherToolsFiles(t *testing.T) {
 // The figures are those of NumPy and SciPy for the same file.
 func TestGloVeScores(t *testing.T) {
 	path := mirrortest.Path(t, "glove", "glove.6B.50d.subset.txt.gz")
-	store := datasets.Store{Mirror: mirrortest.Path(t), Cache: t.TempDir()}
+	store := datasets.Store{Mirror: mirrortest.Path(t), Cache: t.TempDir(), Offline: true}
 	for _, want := range []struct {
 		task      string
 		score     float64
 		questions int
 	}{{"wordsim353", 50.33, 0}, {"men", 65.74, 0}, {"simlex999", 26.46, 0}, {"analogy-google", 49.69, 14_877}, {"analogy-msr", 43.71, 4750}} {
 		t.Run(want.task, func(t *testing.T) {
+			mirrortest.Need(t, store, want.task)
 			task, err := store.Task(t.Context(), want.task, datasets.Options{})
 			if err != nil {
 				t.Fatal(err)

@@ -26,3 +26,13 @@ func Expected(t testing.TB, name string) string {
 	t.Helper()
 	return Path(t, "..", "expected", name)
 }
+
+// Need skips the test unless an offline datasets.Store has each of the named items. A mirror may hold only some.
+func Need(t testing.TB, store interface{ Available(name string) error }, names ...string) {
+	t.Helper()
+	for _, name := range names {
+		if err := store.Available(name); err != nil {
+			t.Skipf("needs real data: %v", err)
+		}
+	}
+}

@@ -40,6 +40,7 @@ func wiki17m(t *testing.T) (*corpus.Corpus, datasets.Store) {
 
 // points scores vectors on a word-level task, out of 100.
 func points(t *testing.T, store datasets.Store, v *wordvec.Vectors, name string) (score float64) {
+	mirrortest.Need(t, store, name)
 	task := must(store.Task(t.Context(), name, datasets.Options{}))(t)
 	if task.Kind == datasets.Analogies {
 		score = 100 * must(wordvec.Analogies(t.Context(), v, task.Questions))(t).Accuracy
