@@ -122,7 +122,8 @@ func (t *tally) drain() {
 			m := g<<6 + bits.TrailingZeros64(group)
 			for mark := t.marks[m]; mark != 0; mark &= mark - 1 {
 				row := m<<6 + bits.TrailingZeros64(mark)
-				rows, counts = append(rows, int32(row)), append(counts, float32(t.seen[row]))
+				rows = append(rows, int32(row))
+				counts = append(counts, float32(t.seen[row]))
 				t.seen[row] = 0
 			}
 			t.marks[m] = 0
@@ -175,8 +176,9 @@ func (b *Bags) Empty() int { return b.Census().Empty }
 
 // Census says how well word vectors cover some texts.
 type Census struct {
-	Texts, Empty  int
-	Tokens, Known int64 // words as the words tokeniser finds them, and those that reach a vector
+	Texts, Empty int
+	Tokens       int64 // words, as the words tokeniser finds them
+	Known        int64 // tokens of the vectors' own tokeniser that have a vector: the sum of |S|
 
 	coverage tokenise.Coverage
 }
@@ -186,15 +188,16 @@ func (c *Census) Add(b *Bags) {
 	c.Texts += b.Len()
 	for _, bag := range b.Texts {
 		c.coverage.Add(bag.coverage)
+		c.Known += int64(bag.Known)
 		if bag.Known == 0 {
 			c.Empty++
 		}
 	}
-	c.Tokens, c.Known = c.coverage.Words, c.coverage.Covered
+	c.Tokens = c.coverage.Words
 }
 
 // Coverage returns the share of words that reach a vector whole, or 0 without words.
-func (c Census) Coverage() float64 { return float64(c.Known) / float64(max(1, c.Tokens)) }
+func (c Census) Coverage() float64 { return float64(c.coverage.Covered) / float64(max(1, c.Tokens)) }
 
 // Check refuses texts that are written without spaces, or of whose words less
 // than LeastCoverage reach a vector.
@@ -209,7 +212,7 @@ func (c Census) Check() error {
 		return err
 	}
 	advice := coverageAdvice
-	if 2*c.coverage.Cut > c.Tokens-c.Known {
+	if 2*c.coverage.Cut > c.Tokens-c.coverage.Covered {
 		advice = fmt.Sprintf("the text8 tokeniser dropped letters from %d of them, so use the words tokeniser", c.coverage.Cut)
 	}
 	if c.Coverage() < LeastCoverage {

@@ -23,7 +23,7 @@ const exactDigits = 15
 var powersOfTen = [exactDigits + 1]uint64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15}
 
 // parsePlain fills values from text, and reports whether that held exactly so
-// many finite numbers, parted by single spaces. Each is correctly rounded.
+// many finite numbers, separated by single spaces. Each is correctly rounded.
 //
 // Nearly every value in a file of vectors is like -0.12345. Its digits and its
 // power of ten are exact as float64s, so their quotient is correctly rounded;

@@ -20,7 +20,7 @@ import (
 	"sentbench/internal/unpack"
 )
 
-// Limits on a file of vectors. Memory is taken as rows arrive, never on a header's word.
+// Limits on a file of vectors. Memory is taken as rows arrive, not as a header claims.
 const (
 	MaxDim       = 16_384
 	MaxRows      = tokenise.MaxWords
@@ -101,7 +101,7 @@ func openFile(ctx context.Context, path string, labelled bool) (*file, error) {
 
 func (f *file) close() { _ = f.source.Close() } // it was only read
 
-// place lays an error on a line of the file, unless it has a place already.
+// place adds the file and line to an error that does not name a file yet.
 func (f *file) place(err error, line int) error {
 	var placed *inputerr.Error
 	switch {
@@ -126,7 +126,7 @@ func (f *file) setShape(rows, dim int) error {
 
 // scan parses the rows on every idle core, and hands each to take in file order,
 // with its values if it was wanted. wanted, which may be nil, runs beside take.
-// Before a block's rows, expect hears how many the file seems to hold in all.
+// Before each block's rows, expect is called with an estimate of the file's total rows.
 func (f *file) scan(ctx context.Context, wanted func(word []byte) bool, expect func(rows int), take func(word []byte, values []float32)) error {
 	rows := 0
 	err := pipeline.Stages[block]{
@@ -141,7 +141,8 @@ func (f *file) scan(ctx context.Context, wanted func(word []byte) bool, expect f
 			b.err = f.parse(b)
 		},
 		Commit: func(b *block) error {
-			rows, f.line = rows+len(b.rows), f.line+b.lines
+			rows += len(b.rows)
+			f.line += b.lines
 			switch {
 			case f.promised != unknownRows && rows > f.promised:
 				return fmt.Errorf("the header promises %d vectors, but the file holds more", f.promised)
@@ -182,8 +183,8 @@ var errNoVectors = errors.New("the file holds no vectors")
 // estimate guesses the file's rows from those read up to the end of b, on the
 // high side: memory that is never touched costs nothing, and a second matrix does.
 func (f *file) estimate(rows int, b *block) int {
-	const margin, boldest = 1.5, 1024
-	guess := int(float64(rows) * min(margin*max(1, float64(b.total)/float64(max(b.done, 1))), boldest))
+	const margin, mostGrowth = 1.5, 1024
+	guess := int(float64(rows) * min(margin*max(1, float64(b.total)/float64(max(b.done, 1))), mostGrowth))
 	if f.promised != unknownRows {
 		return min(guess, f.promised)
 	}

@@ -173,7 +173,8 @@ func (s *selection) take(ctx context.Context, word []byte, values []float32) {
 	}
 	if wanted {
 		s.text = append(s.text, word...)
-		s.kept, s.ends = append(s.kept, row), append(s.ends, len(s.text))
+		s.kept = append(s.kept, row)
+		s.ends = append(s.ends, len(s.text))
 		s.input.add(values)
 		if len(s.kept) == s.seen.Len() {
 			s.leading++

@@ -295,3 +295,26 @@ func BenchmarkLoadText(b *testing.B) {
 		})
 	}
 }
+
+func TestOnlySpacesAndTabsSeparateFields(t *testing.T) {
+	for _, odd := range []string{"\u0085", "\u00a0", "\u2028", "\u3000", "\v", "\f"} {
+		for _, word := range []string{odd, "a" + odd + "b", "7" + odd} {
+			v := loadText(t, word+" 1 2\nowl 3 4\n")
+			if !slices.Equal(v.Words, []string{word, "owl"}) || !slices.Equal(v.Input.Row(0), []float32{1, 2}) {
+				t.Fatalf("%q gives %q and %v", word, v.Words, rowsOf(v.Input))
+			}
+			v.Counts = []int64{5, 3}
+			for _, name := range []string{"v.bin", "v.txt", "v.npy"} {
+				path := filepath.Join(t.TempDir(), name)
+				check(t, Save(path, v))
+				wantSame(t, load(t, path, LoadOptions{}), v)
+			}
+		}
+		dir := t.TempDir()
+		write(t, dir, "v.words.txt", odd+"\n\nowl\n")
+		path := write(t, dir, "v.npy", string(npy.MatrixHeader(2, 1))+floats(1, 2))
+		if v := load(t, path, LoadOptions{}); !slices.Equal(v.Words, []string{odd, "owl"}) {
+			t.Errorf("a word list with %q gives %q", odd, v.Words)
+		}
+	}
+}

@@ -4,8 +4,6 @@ import (
 	"context"
 	"io"
 	"os"
-	"path/filepath"
-	"strings"
 
 	"sentbench/internal/atomicfile"
 	"sentbench/internal/npy"
@@ -35,7 +33,7 @@ func ReadMatrix(ctx context.Context, path string) (*Matrix, error) {
 func WriteRows(ctx context.Context, path string, cols int, fill func(write func(*Matrix) error) error) error {
 	return atomicfile.WriteFile(path, func(f *os.File) error {
 		appendRow, rows := appendValues, 0
-		isNPY := strings.EqualFold(filepath.Ext(path), ".npy")
+		isNPY := extensionOf(path) == ".npy"
 		if isNPY {
 			appendRow = appendRaw
 			if _, err := f.Write(npy.MatrixHeader(0, cols)); err != nil {

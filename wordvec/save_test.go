@@ -2,6 +2,8 @@ package wordvec
 
 import (
 	"bytes"
+	"compress/gzip"
+	"context"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -85,20 +87,18 @@ func TestAnyChangedFileIsNoticed(t *testing.T) {
 }
 
 func TestFailedSaveKeepsTheEarlierFiles(t *testing.T) {
-	dir := t.TempDir()
-	path, old := filepath.Join(dir, "v.bin"), trained(3, 2)
-	old.Output = nil
-	check(t, Save(path, old))
-	check(t, os.Mkdir(path+outputSuffix, 0o777))
-	wantError(t, Save(path, trained(4, 2)), "not a regular file")
-
-	bad := trained(3, 2)
-	wantError(t, Save(filepath.Join(dir, "v.model"), bad), "must end in .bin")
-	bad.Words[1] = "new york"
-	wantError(t, Save(path, bad), `cannot hold the word "new york"`)
-	bad.Output.Row(2)[1] = float32(math.Inf(1))
-	wantError(t, Save(path, bad), "NaN or infinity")
-	wantSame(t, load(t, path, LoadOptions{}), old)
+	path, earlier := filepath.Join(t.TempDir(), "v.bin"), trained(3, 2)
+	check(t, Save(path, earlier))
+	stopped, stop := context.WithCancel(t.Context())
+	stop()
+	v := trained(4, 2)
+	wantError(t, SaveContext(stopped, path, v), "canceled")
+	wantError(t, Save(path+".csv", v), "the name must end in")
+	v.Words[1] = "new york"
+	wantError(t, Save(path, v), `cannot hold the word "new york"`)
+	v.Output.Row(3)[1] = float32(math.NaN())
+	wantError(t, Save(path, v), "NaN or infinity")
+	wantSame(t, load(t, path, LoadOptions{}), earlier)
 }
 
 func TestTextKeepsWordsWithSpaces(t *testing.T) {
@@ -240,4 +240,49 @@ func FuzzSideFiles(f *testing.F) {
 			t.Errorf("loaded %+v", v)
 		}
 	})
+}
+
+func TestSaveReplacesOnlyItsOwnSideFiles(t *testing.T) {
+	for _, name := range []string{"c.words.txt", "c.npy" + countsSuffix, "c.npy" + outputSuffix, "c.npy" + sideSuffix} {
+		for _, savedBefore := range []bool{false, true} {
+			dir := t.TempDir()
+			path := filepath.Join(dir, "c.npy")
+			if savedBefore {
+				check(t, Save(path, trained(3, 2)))
+				check(t, CheckSave(path))
+				wantError(t, CheckSave(path, filepath.Join(dir, name)), "would overwrite the input")
+			}
+			const notes = `{"version": 1, "notes": "mine"}`
+			mine := write(t, dir, name, notes)
+			wantError(t, CheckSave(path), name+", which is not as sentbench saved it")
+			wantError(t, Save(path, trained(4, 2)), name)
+			if data, _ := os.ReadFile(mine); string(data) != notes {
+				t.Errorf("%s was replaced", name)
+			}
+		}
+	}
+}
+
+func TestSaveRemovesItsStaleSideFiles(t *testing.T) {
+	dir := t.TempDir()
+	path, v := filepath.Join(dir, "v.bin"), trained(3, 2)
+	check(t, Save(path, v))
+	v.Output, v.Counts = nil, nil
+	check(t, Save(path, v))
+	if files, _ := filepath.Glob(filepath.Join(dir, "*")); !slices.Equal(files, []string{path, path + sideSuffix}) {
+		t.Errorf("the folder holds %q", files)
+	}
+}
+
+func TestVectorsCompressedInPlaceKeepTheirSideFiles(t *testing.T) {
+	dir := t.TempDir()
+	path, v := filepath.Join(dir, "v.bin"), trained(3, 2)
+	check(t, Save(path, v))
+	data, err := os.ReadFile(path)
+	check(t, err)
+	var packed bytes.Buffer
+	w := gzip.NewWriter(&packed)
+	_, err = w.Write(data)
+	check(t, errors.Join(err, w.Close(), os.Remove(path)))
+	wantSame(t, load(t, write(t, dir, "v.bin.gz", packed.String()), LoadOptions{}), v)
 }

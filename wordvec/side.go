@@ -16,7 +16,6 @@ import (
 
 	"sentbench/datasets/tokenise"
 	"sentbench/internal/inputerr"
-	"sentbench/internal/spreadsheet"
 	"sentbench/internal/unpack"
 )
 
@@ -45,31 +44,46 @@ type side struct {
 		Output   *uint32 `json:"output,omitempty"`
 	} `json:"crc32c"`
 
-	path string // of the vectors
+	path string // of the vectors, as they were saved
 }
 
 // readSide returns defaults for a file that has no side file.
 func readSide(path string) (*side, error) {
-	s := &side{path: path}
-	if _, member := unpack.Split(path); member == "" {
-		name := path + sideSuffix
-		data, err := os.ReadFile(name)
-		if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return nil, err
+	s := &side{path: nameWhenSaved(path)}
+	name := s.path + sideSuffix
+	data, err := os.ReadFile(name)
+	_, member := unpack.Split(path)
+	switch {
+	case member != "" || errors.Is(err, fs.ErrNotExist):
+	case err != nil:
+		return nil, err
+	default:
+		err = json.Unmarshal(data, s)
+		if s.Version > sideVersion {
+			return nil, inputerr.At(name, 0, "a newer sentbench wrote this, in format %d; this one reads format %d", s.Version, sideVersion)
 		}
-		if err == nil {
-			if err = json.Unmarshal(data, s); s.Version > sideVersion {
-				return nil, inputerr.At(name, 0, "a newer sentbench wrote this, in format %d; this one reads format %d", s.Version, sideVersion)
-			} else if err != nil || !s.saved() {
-				return nil, inputerr.At(name, 0, "this side file is damaged; delete it to use the vectors alone")
-			}
+		if err != nil || !s.saved() || s.Words == 0 {
+			return nil, inputerr.At(name, 0, "this side file is damaged; delete it to use the vectors alone")
 		}
 	}
-	var err error
 	if s.Tokeniser, err = tokenise.New(s.Tokeniser.Kind, s.Tokeniser.Case); err != nil {
-		return nil, inputerr.At(path+sideSuffix, 0, "%s", err)
+		return nil, inputerr.At(name, 0, "%s", err)
 	}
 	return s, nil
+}
+
+var compressedEnding = regexp.MustCompile(`(?i)\.(gz|zst|bz2|xz)$`)
+
+// nameWhenSaved returns the name that a file's side files start with. Vectors
+// that were compressed in place, as by "gzip v.bin", still belong with theirs.
+func nameWhenSaved(path string) string {
+	plain := compressedEnding.ReplaceAllString(path, "")
+	_, plainErr := os.Stat(plain)
+	_, sideErr := os.Stat(path + sideSuffix)
+	if errors.Is(plainErr, fs.ErrNotExist) && sideErr != nil {
+		return plain
+	}
+	return path
 }
 
 func (s *side) saved() bool { return s.Version > 0 }
@@ -107,7 +121,7 @@ func (s *side) readLines(ctx context.Context, path string, want *uint32) ([][]by
 		return nil, s.stale(path)
 	}
 	if want == nil && !bytes.Contains(data, []byte("\n")) {
-		data = []byte(spreadsheet.LineFeeds(string(data)))
+		data = bytes.ReplaceAll(data, []byte("\r"), []byte("\n"))
 	}
 	if bytes.Count(data, []byte("\n")) > MaxRows {
 		return nil, inputerr.At(path, 0, "the list has more than %d lines, which is the limit", MaxRows)
@@ -214,7 +228,7 @@ func readWordList(ctx context.Context, path string, rows int, s *side) ([][]byte
 		return nil, err
 	}
 	// A blank line may be a word, as long as there is a row for it.
-	blank := func(word []byte) bool { return len(bytes.TrimSpace(word)) == 0 }
+	blank := func(word []byte) bool { return len(trimLine(word)) == 0 }
 	for len(words) > rows && blank(words[len(words)-1]) {
 		words = words[:len(words)-1]
 	}

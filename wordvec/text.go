@@ -10,8 +10,9 @@ import (
 	"sentbench/internal/pipeline"
 )
 
-// The text formats have a word and its values on each line, parted by spaces or
-// tabs. word2vec and fastText put a header first, "words dim"; GloVe does not.
+// The text formats have a word and its values on each line, separated by spaces or
+// tabs. Other white space, such as U+0085 or U+00A0, is part of a word.
+// word2vec and fastText put a header first, "words dim"; GloVe does not.
 
 func isBlank(c byte) bool { return c == ' ' || c == '\t' }
 
@@ -31,7 +32,7 @@ func cutLast(line []byte) (rest, field []byte) {
 func isInteger(field []byte) bool { return len(field) > 0 && len(bytes.Trim(field, "0123456789")) == 0 }
 
 func parseHeader(line []byte) (rows, dim int, ok bool) {
-	fields := bytes.Fields(line)
+	fields := bytes.FieldsFunc(trimLine(line), func(r rune) bool { return r == ' ' || r == '\t' })
 	if len(fields) != 2 || !isInteger(fields[0]) || !isInteger(fields[1]) {
 		return 0, 0, false
 	}
@@ -64,7 +65,7 @@ func (f *file) startText(content io.Reader, labelled bool) error {
 	rows, dim, hasHeader := parseHeader(first)
 	if !hasHeader || !labelled {
 		if rows, dim = unknownRows, countValues(trimLine(first), labelled); dim == 0 {
-			return fmt.Errorf("expected a header such as \"400000 50\", or a row of numbers parted by spaces, but found %s", quote(first))
+			return fmt.Errorf("expected a header such as \"400000 50\", or a row of numbers separated by spaces, but found %s", quote(first))
 		}
 	}
 	if err := f.setShape(rows, dim); err != nil {
@@ -123,7 +124,7 @@ func (f *file) parseText(b *block, labelled bool) error {
 }
 
 // looksPlain checks a row that is not wanted, far faster than parsing it: it has
-// the right number of fields, parted by spaces, and no NaN or infinity.
+// the right number of fields, separated by spaces, and no NaN or infinity.
 func looksPlain(fields []byte, dim int) bool {
 	return bytes.Count(fields, []byte(" ")) == dim-1 && fields[0] != ' ' && bytes.IndexByte(fields, '\t') < 0 &&
 		bytes.IndexByte(fields, 'n') < 0 && bytes.IndexByte(fields, 'N') < 0 && bytes.IndexByte(fields, 'I') < 0

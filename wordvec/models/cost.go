@@ -5,8 +5,8 @@ import (
 
 	"sentbench/internal/kernel"
 	"sentbench/internal/svd"
-	"sentbench/wordvec/cooccur"
-	"sentbench/wordvec/glove"
+	"sentbench/wordvec/internal/cooccur"
+	"sentbench/wordvec/internal/glove"
 )
 
 // Size is how large a corpus is.

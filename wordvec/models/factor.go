@@ -5,7 +5,7 @@ import (
 
 	"sentbench/configs/settings"
 	"sentbench/datasets/corpus"
-	"sentbench/wordvec/factor"
+	"sentbench/wordvec/internal/factor"
 )
 
 // factorisation returns a model that factorises a matrix of associations. own

@@ -5,7 +5,7 @@ import (
 
 	"sentbench/configs/settings"
 	"sentbench/datasets/corpus"
-	"sentbench/wordvec/glove"
+	"sentbench/wordvec/internal/glove"
 )
 
 func init() {

@@ -2,7 +2,7 @@ package models
 
 import (
 	"sentbench/configs/settings"
-	"sentbench/wordvec/factor"
+	"sentbench/wordvec/internal/factor"
 )
 
 func init() {

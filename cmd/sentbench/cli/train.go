@@ -118,7 +118,7 @@ func (t *training) configure(cmd *cobra.Command, model string) (err error) {
 		return err
 	}
 	_, err = tokenise.New(t.reading.Tokeniser.Kind, t.reading.Tokeniser.Case)
-	return cmp.Or(err, inputerr.Range("max_tokens", t.reading.MaxTokens, 0, math.MaxInt64), wordvec.CheckSavePath(t.out))
+	return cmp.Or(err, inputerr.Range("max_tokens", t.reading.MaxTokens, 0, math.MaxInt64), wordvec.CheckSave(t.out, t.corpus))
 }
 
 func (t *training) run(ctx context.Context, stdout, stderr io.Writer) (err error) {

@@ -12,7 +12,7 @@ import (
 	"sentbench/datasets/corpus"
 	"sentbench/internal/parallel"
 	"sentbench/internal/spill"
-	"sentbench/wordvec/cooccur"
+	"sentbench/wordvec/internal/cooccur"
 )
 
 // cell is a non-zero count, with its word's and context's places in their blocks.

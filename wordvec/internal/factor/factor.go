@@ -16,7 +16,7 @@ import (
 	"sentbench/internal/progress"
 	"sentbench/internal/svd"
 	"sentbench/wordvec"
-	"sentbench/wordvec/cooccur"
+	"sentbench/wordvec/internal/cooccur"
 )
 
 // parts is how many tasks share the counting.
