@@ -20,24 +20,12 @@ import (
 // digestInName is how many digits of its digest name a corpus that is made here.
 const digestInName = 16
 
-// Store gets built-in items: from the mirror, else from the cache, else by
-// download. Any number of goroutines and processes may share its folders.
-type Store struct {
-	Mirror string // a read-only folder; may be ""
-	Cache  string // downloads go in its folder "data"
-
-	// Offline keeps downloads to addresses on this machine, as does SENTBENCH_OFFLINE=1.
-	Offline bool
-	// Catalogue is a YAML file of other addresses and checksums; by default SENTBENCH_CATALOGUE.
-	Catalogue string
-
-	checkOnly bool
-}
+// Store gets built-in items by name: from its Mirror, else from its Cache, else
+// by download. [store.Store] describes the fields.
+type Store store.Store
 
 // files returns the store of the files that items are made from.
-func (s Store) files() store.Store {
-	return store.Store{Mirror: s.Mirror, Cache: s.Cache, Offline: s.Offline, Catalogue: s.Catalogue, CheckOnly: s.checkOnly}
-}
+func (s Store) files() store.Store { return store.Store(s) }
 
 // Options are the choices in reading a built-in task. They are not part of its digest.
 type Options struct {
@@ -180,7 +168,7 @@ func (s Store) Fetch(ctx context.Context, name string) error {
 
 // Verify is [Store.Fetch] without downloads.
 func (s Store) Verify(ctx context.Context, name string) error {
-	s.checkOnly = true
+	s.CheckOnly = true
 	return s.Fetch(ctx, name)
 }
 

@@ -57,7 +57,7 @@ func (s Store) download(ctx context.Context, files []File, check checker, causes
 		case errors.As(err, new(*fs.PathError)), errors.As(err, new(*os.LinkError)): // No other address would cure a full disk.
 			return "", File{}, fmt.Errorf("downloading %s: %w", c.file.Path, err)
 		}
-		if !c.reschedule(err, sizeOf(c.sideFile(target, "partial")), cmp.Or(s.firstPause, firstPause)) {
+		if !c.reschedule(err, sizeOf(c.partialFile(target)), cmp.Or(s.firstPause, firstPause)) {
 			causes = append(causes, fmt.Sprintf("%s: %v", c.address, err))
 			queue = queue[1:]
 		}
@@ -80,24 +80,24 @@ func (s Store) downloadFrom(ctx context.Context, c *candidate, target string, ch
 	if s.inCache(c.file) != "" && check(ctx, c.file, target) == nil { // Another process was quicker.
 		return nil
 	}
-	t := transfer{store: s, candidate: c, partial: c.sideFile(target, "partial"), validator: c.sideFile(target, "validator")}
-	if err := t.run(ctx); err != nil {
+	partial := c.partialFile(target)
+	if err := s.transfer(ctx, c.address, partial); err != nil {
 		return err
 	}
-	sum, err := c.checkArrival(ctx, t.partial, check)
-	if ctx.Err() != nil {
+	sum, err := c.checkArrival(ctx, partial, check)
+	if err != nil && ctx.Err() != nil {
 		return ctx.Err()
 	} else if err != nil {
-		t.discard()
+		_ = os.Remove(partial) // If it stays, it fails the next check too.
 		return wrongFile{err}
 	}
 	if err := setAside(ctx, target); err != nil {
 		return err
 	}
-	if err := (receipt{Bytes: sizeOf(t.partial), Checksum: sum, Date: c.date}).write(target); err != nil {
+	if err := (receipt{Bytes: sizeOf(partial), Checksum: sum, Date: c.date}).write(target); err != nil {
 		return err
 	}
-	if err := os.Rename(t.partial, target); err != nil {
+	if err := os.Rename(partial, target); err != nil {
 		return err
 	}
 	for _, path := range unfinished(target) {
@@ -120,7 +120,7 @@ func (c *candidate) checkArrival(ctx context.Context, path string, check checker
 	case c.file.Digest != "":
 		err = check(ctx, c.file, path)
 	case c.Checksum == "":
-		err = isSoundDump(ctx, path)
+		err = unpacksWhole(ctx, path)
 	}
 	if err != nil || c.Checksum != "" && c.Member == "" {
 		return c.Checksum, err
@@ -142,7 +142,7 @@ func setAside(ctx context.Context, target string) error {
 	return nil
 }
 
-// sideFile names a file for the transfer of target from this address.
-func (a address) sideFile(target, purpose string) string {
-	return sideFile(target, fmt.Sprintf("%s-%.*x", purpose, digestInName/2, sha256.Sum256([]byte(a.URL))))
+// partialFile names the file that holds what has arrived of target from this address.
+func (a address) partialFile(target string) string {
+	return sideFile(target, fmt.Sprintf("partial-%.*x", digestInName/2, sha256.Sum256([]byte(a.URL))))
 }

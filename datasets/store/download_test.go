@@ -89,13 +89,6 @@ func content(body []byte) http.HandlerFunc {
 	}
 }
 
-func tagged(tag string, next http.HandlerFunc) http.HandlerFunc {
-	return func(w http.ResponseWriter, r *http.Request) {
-		w.Header().Set("ETag", strconv.Quote(tag))
-		next(w, r)
-	}
-}
-
 func ignoresRange(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write(payload) }
 
 func status(code int) http.HandlerFunc {
@@ -244,10 +237,10 @@ func TestLaterRunResumes(t *testing.T) {
 }
 
 func TestUnpinnedFileIsNeverSpliced(t *testing.T) {
-	newer := gzipped([]byte("another dump"))
+	newer := gzipped(payload)
 	for name, script := range map[string][]http.HandlerFunc{
-		"with tags":    {tagged("old", dropsAfter(1000, payload)), tagged("new", content(newer))},
-		"without tags": {dropsAfter(1000, payload), content(newer)},
+		"after a longer file":  {dropsAfter(len(newer)+1, slices.Concat(payload, payload)), content(newer)},
+		"after a shorter file": {dropsAfter(1000, gzipped(payload[1:])), content(newer)},
 	} {
 		t.Run(name, func(t *testing.T) {
 			store := storeWith(t, "site: %s", serve(t, script...).URL)

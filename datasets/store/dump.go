@@ -59,7 +59,7 @@ func (s Store) withPublishedChecksum(ctx context.Context, c *candidate) ([]*cand
 func (s Store) getList(ctx context.Context, address string) ([]byte, error) {
 	ctx, cancel := context.WithTimeout(ctx, cmp.Or(s.longestSilence, longestSilence))
 	defer cancel()
-	response, err := s.get(ctx, address, http.Header{})
+	response, err := s.get(ctx, address, 0)
 	if err != nil {
 		return nil, err
 	}
@@ -79,46 +79,40 @@ func (s Store) getList(ctx context.Context, address string) ([]byte, error) {
 // it is tokenised, since unpacking it twice would cost an hour.
 func (s Store) checkDump(ctx context.Context, f File, path string) error {
 	r := readReceipt(path)
-	if r.Checksum == "" || path == s.inMirror(f) {
-		return unpacks(ctx, path, s.CheckOnly)
+	isUsers := r.Checksum == "" || path == s.inMirror(f)
+	switch {
+	case sizeOf(path) == 0:
+		return errors.New("it is empty")
+	case isUsers && s.CheckOnly:
+		if err := unpacksWhole(ctx, path); !errors.Is(err, errNotPacked) {
+			return err
+		}
+		return nil
+	case isUsers:
+		return nil
 	}
-	err := fileMatches(ctx, path, r.Checksum)
-	if !errors.Is(err, errMismatch) {
+	if err := fileMatches(ctx, path, r.Checksum); !errors.Is(err, errMismatch) {
 		return err
 	}
 	// The download has changed. If it is sound, a user has put another dump in its place.
-	if err := isSoundDump(ctx, path); err != nil {
+	if err := unpacksWhole(ctx, path); err != nil {
 		return err
 	}
 	_ = os.Remove(sideFile(path, "receipt")) // If this fails, the next use merely unpacks it again.
 	return nil
 }
 
-// isSoundDump checks a file that should be compressed by the checksums inside it.
-func isSoundDump(ctx context.Context, path string) error {
+var errNotPacked = errors.New("it is not compressed, so it is some other file")
+
+// unpacksWhole checks a compressed file by the checksums inside it.
+func unpacksWhole(ctx context.Context, path string) error {
 	unpacked, err := unpack.Open(ctx, path)
 	if err != nil {
 		return causeOf(err)
 	}
 	defer unpacked.Close()
 	if !unpacked.Packed() {
-		return errors.New("it is not compressed, so it is some other file")
-	}
-	return copyAll(ctx, io.Discard, unpacked)
-}
-
-// unpacks checks that a user's dump opens and, if whole is set, that it can be read to its end.
-func unpacks(ctx context.Context, path string, whole bool) error {
-	unpacked, err := unpack.Open(ctx, path)
-	if err != nil {
-		return causeOf(err)
-	}
-	defer unpacked.Close()
-	if sizeOf(path) == 0 {
-		return errors.New("it is empty")
-	}
-	if !whole {
-		return nil
+		return errNotPacked
 	}
 	return copyAll(ctx, io.Discard, unpacked)
 }

@@ -46,12 +46,7 @@ func unfinished(target string) []string {
 	if target == "" {
 		return nil
 	}
-	var paths []string
-	for _, purpose := range []string{"partial", "validator"} {
-		pattern := sideFile(filepath.Base(target), purpose+"-"+anyDigest)
-		paths = append(paths, glob(filepath.Dir(target), pattern)...)
-	}
-	return paths
+	return glob(filepath.Dir(target), sideFile(filepath.Base(target), "partial-"+anyDigest))
 }
 
 // anyDigest is a pattern for the digits of a digest in a name.

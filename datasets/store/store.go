@@ -71,39 +71,31 @@ func (s Store) Read(ctx context.Context, name string) (data []byte, found string
 type checker func(ctx context.Context, f File, path string) error
 
 func (s Store) locate(ctx context.Context, files []File, check checker) (string, File, error) {
-	for _, f := range files {
-		found := s.inMirror(f)
-		if found == "" {
-			continue
-		}
-		err := check(ctx, f, found)
-		switch {
-		case err == nil:
-			return found, f, nil
-		case ctx.Err() != nil:
-			return "", f, ctx.Err()
-		case !f.Replaced: // If the user's catalogue replaces the file, the mirror merely has the usual data.
-			return "", f, inputerr.At(found, 0, "damaged: %w; replace it, or remove it from the mirror", err)
-		}
-	}
 	var damage []string
-	for _, f := range files {
-		found := s.inCache(f)
-		if found == "" {
-			continue
+	for _, place := range []func(File) string{s.inMirror, s.inCache} {
+		for _, f := range files {
+			found := place(f)
+			if found == "" {
+				continue
+			}
+			err := check(ctx, f, found)
+			isMirrored := found == s.inMirror(f)
+			switch {
+			case err == nil:
+				return found, f, nil
+			case ctx.Err() != nil:
+				return "", f, ctx.Err()
+			case isMirrored && f.Replaced: // The mirror merely has the usual data of this name.
+			case isMirrored:
+				return "", f, inputerr.At(found, 0, "damaged: %w; replace it, or remove it from the mirror", err)
+			case readReceipt(found) == receipt{}:
+				return "", f, inputerr.At(found, 0, "damaged: %w; replace it, or remove it and fetch it again", err)
+			case s.CheckOnly:
+				return "", f, inputerr.At(found, 0, "damaged: %w; fetch it again", err)
+			default:
+				damage = append(damage, fmt.Sprintf("%s: damaged: %v", found, err))
+			}
 		}
-		err := check(ctx, f, found)
-		switch {
-		case err == nil:
-			return found, f, nil
-		case ctx.Err() != nil:
-			return "", f, ctx.Err()
-		case readReceipt(found) == receipt{}:
-			return "", f, inputerr.At(found, 0, "damaged: %w; replace it, or remove it and fetch it again", err)
-		case s.CheckOnly:
-			return "", f, inputerr.At(found, 0, "damaged: %w; fetch it again", err)
-		}
-		damage = append(damage, fmt.Sprintf("%s: damaged: %v", found, err))
 	}
 	return s.download(ctx, files, check, damage)
 }

@@ -66,13 +66,15 @@ func (s Store) client() *http.Client {
 	}}
 }
 
-// get makes one request. Its error leaves out the address, which the caller names.
-func (s Store) get(ctx context.Context, address string, header http.Header) (*http.Response, error) {
+// get asks for the bytes of a file from an offset on. Its error leaves out the address, which the caller names.
+func (s Store) get(ctx context.Context, address string, from int64) (*http.Response, error) {
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
 	if err != nil {
 		return nil, err
 	}
-	request.Header = header
+	if from > 0 {
+		request.Header.Set("Range", fmt.Sprintf("bytes=%d-", from))
+	}
 	request.Header.Set("User-Agent", userAgent())
 	response, err := s.client().Do(request)
 	if wrapped, ok := errors.AsType[*url.Error](err); ok {
@@ -81,34 +83,13 @@ func (s Store) get(ctx context.Context, address string, header http.Header) (*ht
 	return response, err
 }
 
-// transfer copies one address to a partial file.
-type transfer struct {
-	*candidate
-	store     Store
-	partial   string // the file of the bytes so far
-	validator string // a file with the ETag or date of the version that they are from
-}
-
-func (t transfer) discard() {
-	_ = os.Remove(t.partial) // Neither file need exist.
-	_ = os.Remove(t.validator)
-}
-
-// run makes one request, for the rest of the file if that is safe.
-func (t transfer) run(ctx context.Context) error {
+// transfer adds the rest of the file at an address to a partial file, in one
+// request. A file spliced from two versions fails its check afterwards.
+func (s Store) transfer(ctx context.Context, a address, partial string) error {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	have := sizeOf(t.partial)
-	version, _ := os.ReadFile(t.validator) // It is empty if the server gave none.
-	header := http.Header{}
-	// Either a checksum or the server must be able to notice a file spliced from two versions.
-	if have > 0 && (t.file.Digest != "" || t.Checksum != "" || len(version) > 0) {
-		header.Set("Range", fmt.Sprintf("bytes=%d-", have))
-		if len(version) > 0 {
-			header.Set("If-Range", string(version))
-		}
-	}
-	response, err := t.store.get(ctx, t.URL, header)
+	have := sizeOf(partial)
+	response, err := s.get(ctx, a.URL, have)
 	if err != nil {
 		return err
 	}
@@ -122,20 +103,20 @@ func (t transfer) run(ctx context.Context) error {
 	case code == http.StatusRequestedRangeNotSatisfiable && extent == fmt.Sprintf("bytes */%d", have):
 		return nil // The partial file is already whole.
 	case code == http.StatusPartialContent || code == http.StatusRequestedRangeNotSatisfiable:
-		t.discard()
+		_ = os.Remove(partial) // It need not exist.
 		return fmt.Errorf("%w: the server cannot resume it", errBroken)
 	default:
 		return refusalOf(response)
 	}
-	silence := cmp.Or(t.store.longestSilence, longestSilence)
+	silence := cmp.Or(s.longestSilence, longestSilence)
 	watchdog := time.AfterFunc(silence, func() { cancel(fmt.Errorf("nothing arrived for %v", silence)) })
 	defer watchdog.Stop()
-	return t.receive(ctx, response, have, func() { watchdog.Reset(silence) })
+	return a.receive(ctx, response, partial, have, func() { watchdog.Reset(silence) })
 }
 
 // receive writes the response's body to the partial file, after the bytes that
 // it already has. It calls arrived after each read.
-func (t transfer) receive(ctx context.Context, response *http.Response, have int64, arrived func()) (err error) {
+func (a address) receive(ctx context.Context, response *http.Response, partial string, have int64, arrived func()) (err error) {
 	body := bufio.NewReader(response.Body)
 	if have == 0 {
 		start, _ := body.Peek(512) // A short file is no fault, and a broken connection fails again below.
@@ -143,24 +124,22 @@ func (t transfer) receive(ctx context.Context, response *http.Response, have int
 			return wrongFile{errors.New("the server sent a web page, not the file")}
 		}
 	}
-	total := t.Bytes
+	total := a.Bytes
 	if response.ContentLength >= 0 {
 		total = have + response.ContentLength
 	}
-	if t.Bytes > 0 && total != t.Bytes {
-		return wrongFile{fmt.Errorf("the server offers %d bytes, not %d", total, t.Bytes)}
+	if a.Bytes > 0 && total != a.Bytes {
+		return wrongFile{fmt.Errorf("the server offers %d bytes, not %d", total, a.Bytes)}
 	}
-	limit := cmp.Or(t.Bytes, maxDownloadBytes)
+	limit := cmp.Or(a.Bytes, maxDownloadBytes)
 	if total > limit {
 		return tooLarge(limit)
 	}
+	mode := os.O_APPEND
 	if have == 0 {
-		t.discard()
-		if err := os.WriteFile(t.validator, []byte(versionOf(response)), 0o666); err != nil {
-			return err
-		}
+		mode = os.O_TRUNC
 	}
-	out, err := os.OpenFile(t.partial, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o666)
+	out, err := os.OpenFile(partial, os.O_WRONLY|os.O_CREATE|mode, 0o666)
 	if err != nil {
 		return err
 	}
@@ -183,12 +162,4 @@ func (t transfer) receive(ctx context.Context, response *http.Response, have int
 			return fmt.Errorf("%w after %d bytes: %w", errBroken, have, cmp.Or(context.Cause(ctx), readErr))
 		}
 	}
-}
-
-// versionOf returns a value for If-Range, which does not accept a weak ETag.
-func versionOf(response *http.Response) string {
-	if tag := response.Header.Get("ETag"); strings.HasPrefix(tag, `"`) {
-		return tag
-	}
-	return response.Header.Get("Last-Modified")
 }
