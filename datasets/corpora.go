@@ -1,6 +1,10 @@
 package datasets
 
-import "context"
+import (
+	"context"
+
+	"sentbench/datasets/task"
+)
 
 func corpora() []entry {
 	wiki := func(name, summary string, tokens int64, words int, files ...string) entry {
@@ -42,7 +46,9 @@ func taskTexts(ctx context.Context, s Store) ([]string, error) {
 		if err != nil {
 			return nil, err
 		}
-		texts = append(texts, pick(t.Texts, t.Indices(Train))...)
+		for _, i := range t.Indices(Train) {
+			texts = append(texts, t.Texts[i])
+		}
 	}
-	return pick(texts, shuffled(len(texts), "task-texts")), nil
+	return task.Shuffled(texts, "task-texts"), nil
 }

@@ -1,6 +1,6 @@
-// Package datasets finds, checks and reads what sentbench trains and scores
-// on: built-in tasks, corpora, word vectors and frequency lists by name, and
-// users' own tasks and frequency lists by path.
+// Package datasets finds and reads the data that sentbench knows: its
+// built-in tasks, corpora, word vectors and frequency lists by name.
+// [Resolve] tells such a name from the path of a user's file.
 //
 // [Lookup], [Expand] and [Store.Describe] answer from the catalogue alone, so a
 // study is validated and keyed before any data is read. A [Store] takes each

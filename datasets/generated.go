@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"sentbench/datasets/demo"
+	"sentbench/datasets/task"
 )
 
 func demoItems() []entry {
@@ -60,21 +61,21 @@ func generatedDigest(e entry) string {
 }
 
 func demoLabelled(texts []demo.Text) *Task {
-	var all labelling
+	var all task.Builder
 	for _, text := range texts {
 		part := Train
 		if text.Test {
 			part = Test
 		}
-		all.add(text.Words, text.Class, part)
+		all.Add(text.Words, text.Class, part)
 	}
-	return all.task()
+	return all.Task()
 }
 
 func demoPairs(pairs []demo.Pair) *Task {
 	t := &Task{}
 	for _, pair := range pairs {
-		t.addPair(pair.First, pair.Second, pair.Score)
+		t.AddPair(pair.First, pair.Second, pair.Score)
 	}
 	return t
 }

@@ -117,13 +117,7 @@ func find(name string, kinds ...Kind) (entry, error) {
 		}
 		valid = append(valid, e.Name)
 	}
-	wanted := "data set"
-	if len(kinds) > 0 {
-		wanted = string(kinds[0])
-		if kinds[0].IsTask() {
-			wanted = "task"
-		}
-	}
+	wanted := describeKinds(kinds)
 	if leaves := leavesOf(name); len(leaves) > 1 && wanted == "task" {
 		return entry{}, fmt.Errorf("%s is %d tasks; name one, such as %s", name, len(leaves), leaves[0])
 	}

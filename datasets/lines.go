@@ -55,7 +55,7 @@ func pairFile(item Item, name string, layout pairLayout) entry {
 				return err
 			}
 			gold, err := finite(fields[layout.score])
-			t.addPair(fields[layout.first], fields[layout.second], gold)
+			t.AddPair(fields[layout.first], fields[layout.second], gold)
 			return err
 		})
 	}

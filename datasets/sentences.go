@@ -6,6 +6,8 @@ import (
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/charmap"
+
+	"sentbench/datasets/task"
 )
 
 // subjTestEvery makes SUBJ's test set of every fifth line of each file, from
@@ -53,13 +55,13 @@ func classFiles(item Item, testEvery int, files []classFile) entry {
 		e.files = append(e.files, f.name)
 	}
 	e.task = func(ctx context.Context, s Store, _ Options) (*Task, error) {
-		var all, test labelling
+		var all, test task.Builder
 		for _, f := range files {
 			err := s.eachLine(ctx, f.name, charmap.Windows1252, func(i int, line string) error {
 				if testEvery > 0 && i%testEvery == 0 {
-					test.add(line, f.class, Test)
+					test.Add(line, f.class, Test)
 				} else {
-					all.add(line, f.class, Train)
+					all.Add(line, f.class, Train)
 				}
 				return nil
 			})
@@ -67,8 +69,8 @@ func classFiles(item Item, testEvery int, files []classFile) entry {
 				return nil, err
 			}
 		}
-		all.addAll(test)
-		return all.task(), nil
+		all.Append(test)
+		return all.Task(), nil
 	}
 	return e
 }
@@ -86,18 +88,18 @@ func partFiles(item Item, characters encoding.Encoding, parse func(line string) 
 		e.files = append(e.files, f.name)
 	}
 	e.task = func(ctx context.Context, s Store, _ Options) (*Task, error) {
-		var all labelling
+		var all task.Builder
 		for _, f := range files {
 			err := s.eachLine(ctx, f.name, characters, func(_ int, line string) error {
 				text, class, err := parse(line)
-				all.add(text, class, f.part)
+				all.Add(text, class, f.part)
 				return err
 			})
 			if err != nil {
 				return nil, err
 			}
 		}
-		return all.task(), nil
+		return all.Task(), nil
 	}
 	return e
 }

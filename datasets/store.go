@@ -91,7 +91,7 @@ func (s Store) Task(ctx context.Context, name string, o Options) (*Task, error) 
 		return nil, err
 	}
 	t.Name, t.Kind = e.Name, e.Kind
-	if err := t.check(); err != nil {
+	if err := t.Check(); err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	return t.Capped(o.MaxTexts)

@@ -12,6 +12,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"gopkg.in/yaml.v3"
+
+	"sentbench/datasets/table"
 )
 
 func TestExpand(t *testing.T) {
@@ -116,7 +118,7 @@ func TestVectorsNameTheirMember(t *testing.T) {
 	archive := zipped(document{"glove.6B.50d.txt", []byte("a 1\n")}, document{"glove.6B.100d.txt", []byte("a 1 2\n")})
 	store := storeWith(t, "files: {glove/glove.6B.zip: {copies: [{url: %s, checksum: %s}]}}", serve(t, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { must(w.Write(archive)) })), sha(archive))
 	path := must(store.Vectors(t.Context(), "glove-6b-50d"))
-	if text := must(readText(path, 100)); text != "a 1\n" {
+	if text := must(table.ReadText(path, "")); text != "a 1\n" {
 		t.Errorf("%s holds %q", path, text)
 	}
 }

@@ -66,7 +66,7 @@ func semEval(year int, subtask string, pairs int) entry {
 				return fmt.Errorf("a score without a pair: %s has %d lines", input, len(sentences))
 			}
 			score, err := finite(line)
-			t.addPair(sentences[i][0], sentences[i][1], score)
+			t.AddPair(sentences[i][0], sentences[i][1], score)
 			return err
 		})
 	}

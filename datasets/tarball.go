@@ -3,6 +3,8 @@ package datasets
 import (
 	"context"
 	"regexp"
+
+	"sentbench/datasets/task"
 )
 
 // classTarball reads an archive with a file for each text. The pattern matches
@@ -12,14 +14,14 @@ func (s Store) classTarball(ctx context.Context, name string, pattern *regexp.Re
 	if err != nil {
 		return nil, err
 	}
-	var train, test labelling
+	var train, test task.Builder
 	for _, member := range members {
 		if m := pattern.FindStringSubmatch(member.Path); m[1] == "train" {
-			train.add(text(member.Body), m[2], Train)
+			train.Add(text(member.Body), m[2], Train)
 		} else {
-			test.add(text(member.Body), m[2], Test)
+			test.Add(text(member.Body), m[2], Test)
 		}
 	}
-	train.addAll(test)
-	return train.task(), nil
+	train.Append(test)
+	return train.Task(), nil
 }

@@ -1,4 +1,4 @@
-package datasets
+package task
 
 import (
 	"math"
@@ -12,14 +12,14 @@ import (
 
 func TestCappedKeepsShares(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		var all labelling
+		var all Builder
 		sizes := rapid.SliceOfN(rapid.IntRange(24, 100), 4, 8).Draw(t, "sizes")
 		for stratum, size := range sizes {
 			for range size {
-				all.add(strconv.Itoa(len(all.texts)), strconv.Itoa(stratum/2), []Part{Train, Test}[stratum%2])
+				all.Add(strconv.Itoa(len(all.texts)), strconv.Itoa(stratum/2), []Part{Train, Test}[stratum%2])
 			}
 		}
-		whole := all.task()
+		whole := all.Task()
 		n := rapid.IntRange(len(whole.Texts)/4, len(whole.Texts)).Draw(t, "n")
 		capped := must(whole.Capped(n))
 		kept, last := make([]int, len(sizes)), -1
@@ -42,9 +42,17 @@ func TestCappedKeepsShares(t *testing.T) {
 	})
 }
 
-func TestCapTooSmall(t *testing.T) {
-	_, err := Store{}.Task(t.Context(), "demo-topics", Options{MaxTexts: 20})
-	wantError(t, err, "demo-topics cut down to 20 texts", "fewer than the 5 folds")
+func TestCapKeepsARareClass(t *testing.T) {
+	var all Builder
+	for i := range 100 {
+		all.Add("text", "b"+strconv.Itoa(i%2), Train)
+	}
+	all.Add("text", "a", Train)
+	if capped := must(all.Task().Capped(10)); len(capped.Texts) != 10 || !slices.Contains(capped.Labels, 0) {
+		t.Errorf("kept %v", capped.Labels)
+	}
+	_, err := all.Task().Capped(2)
+	wantError(t, err, "cut down to 2 texts", "has no training text")
 }
 
 func TestWriteTextsGivesALineEach(t *testing.T) {

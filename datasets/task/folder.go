@@ -1,4 +1,4 @@
-package datasets
+package task
 
 import (
 	"io/fs"
@@ -7,25 +7,27 @@ import (
 	"slices"
 	"strings"
 
+	"sentbench/datasets/table"
 	"sentbench/internal/inputerr"
 )
 
 // folderReader gathers texts from files, within one limit for them all.
 type folderReader struct {
-	labelling
+	Builder
+	encoding  string
 	bytesLeft int64
 }
 
 // readFolder reads CLASS/FILE, or PART/CLASS/FILE where the parts are train, test and perhaps dev.
 func readFolder(root string, columns Columns) (*Task, error) {
-	if columns != (Columns{}) {
+	if columns != (Columns{Encoding: columns.Encoding}) {
 		return nil, inputerr.At(root, 0, "a folder has no columns and takes no test file; give it the folders train and test")
 	}
 	names, err := subfolders(root)
 	if err != nil {
 		return nil, err
 	}
-	r := folderReader{bytesLeft: MaxTaskBytes}
+	r := folderReader{encoding: columns.Encoding, bytesLeft: table.MaxBytes}
 	isSplit := slices.ContainsFunc(names, func(name string) bool {
 		part, ok := partNamed(name)
 		return ok && part == Train
@@ -38,8 +40,8 @@ func readFolder(root string, columns Columns) (*Task, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := r.task()
-	if err := t.check(); err != nil {
+	t := r.Task()
+	if err := t.Check(); err != nil {
 		return nil, inputerr.At(root, 0, "%w", err)
 	}
 	return t, nil
@@ -64,7 +66,7 @@ func (r *folderReader) addParts(root string, names []string) error {
 			}
 			// A folder of unlabelled texts beside the classes must not become one of them.
 			if classes != nil && !slices.EqualFunc(these, classes, strings.EqualFold) {
-				return inputerr.At(folder, 0, "its class folders are %q, but those for training are %q", these, classes)
+				return inputerr.At(folder, 0, "its class folders are %q, but those for training are %q; remove a folder that is no class, or add an empty one for a class that a part lacks", these, classes)
 			}
 			classes = these
 			if err := r.addClasses(folder, classes, part); err != nil {
@@ -88,9 +90,12 @@ func (r *folderReader) addClasses(parent string, classes []string, part Part) er
 			case isClutter(d.Name()) || d.IsDir():
 				return nil
 			}
-			text, err := readText(path, r.bytesLeft)
+			text, err := table.ReadText(path, r.encoding)
 			r.bytesLeft -= int64(len(text))
-			r.add(strings.TrimSpace(text), className(class), part)
+			if r.bytesLeft < 0 {
+				return inputerr.At(path, 0, "the folder's texts are larger than the limit of %d bytes", table.MaxBytes)
+			}
+			r.addLabelled(strings.TrimSpace(text), class, part)
 			return err
 		})
 		if err != nil {

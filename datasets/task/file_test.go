@@ -1,20 +1,17 @@
-package datasets
+package task
 
 import (
 	"fmt"
-	"math"
 	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
-	"github.com/google/go-cmp/cmp/cmpopts"
 	"golang.org/x/text/encoding/unicode"
-	"pgregory.net/rapid"
 )
 
 func readString(t *testing.T, content string, columns Columns) (*Task, error) {
-	return ReadTask(write(t, filepath.Join(t.TempDir(), "mine"), content), columns)
+	return Read(write(t, filepath.Join(t.TempDir(), "mine"), content), columns)
 }
 
 const plainPairs = "sentence1,sentence2,score\ncafé,\"a, b\",1.5\n\"say \"\"hi\"\"\",c,0.25\nd,e,4.125\n"
@@ -77,7 +74,7 @@ func TestLabelledProtocols(t *testing.T) {
 		t.Errorf("two files: %+v", two)
 	}
 	_, err := readString(t, "text,label\n"+rowsOf(5, "a,p", "b,q"), Columns{TestFile: test})
-	wantError(t, err, `test.jsonl:1: class "n" has too few training texts: 0`)
+	wantError(t, err, `test.jsonl:1: class "n" has no training text`)
 	if words := must(readString(t, "Word 1,Word 2,score\na,b,1\na,c,2\nb,c,3", Columns{})); words.Kind != WordPairs {
 		t.Errorf("word pairs are read as %s", words.Kind)
 	}
@@ -104,7 +101,7 @@ func TestBadTasks(t *testing.T) {
 		{content: labelled + "a,p\nb,\n", want: "mine:3: the label is missing"},
 		{content: labelled + "a,NaN\n", want: "mine:2: the label is missing"},
 		{content: labelled + rowsOf(20, "a,p"), want: `mine:2: only one class ("p")`},
-		{content: labelled + enough + "c,rare\n", want: `mine:22: class "rare" has too few texts: 1, fewer than the 10 folds`},
+		{content: labelled + "a,1\nb,2\nc,3\n", want: "each of the 3 texts has a class of its own"},
 		{content: "text,label,split\na,p,tarin\n", want: `mine:2: unknown split "tarin"; did you mean "train"?`},
 		{content: "text,label,split\n" + rowsOf(10, "a,p,train", "b,n,train"), want: "no test texts"},
 		{content: pairs + "a,b,1\nc,d,NaN\n", want: `mine:3: the score "NaN" is not a finite number`},
@@ -114,7 +111,7 @@ func TestBadTasks(t *testing.T) {
 		{content: pairs + rowsOf(5, "a,b,2"), want: "mine:2: the gold score is constant"},
 		{content: pairs + "a,b,1\nc,d,2\n", want: "only 2 scored pairs"},
 		{content: pairs + "a,b,1\nc,d,\"1,250\"\n", want: `mine:3: the score "1,250" is ambiguous; write it as 1.2500 or as 1250`},
-		{content: plainPairs, columns: Columns{TestFile: "x"}, want: "no test file"},
+		{content: "s1,s2,score,split\n" + rowsOf(2, "a,b,1,train", "a,b,2,test"), want: "only 2 scored pairs to test on"},
 		{content: "{\"text\": \"a\", \"label\": 1}\n\n{\"text\": \"b\", \"lab", want: "mine:3: not valid JSON"},
 		{content: "{\"text\": \"a\", \"label\": 1}\n{\"text\": \"b\"}", want: "mine:2: no label column"},
 		{content: "{\"text\": \"a\", \"label\": 1}\n{\"text\": \"b\", \"label\": 1, \"split\": \"test\"}", want: "mine:2: this record has the keys"},
@@ -127,90 +124,72 @@ func TestBadTasks(t *testing.T) {
 			t.Errorf("%.60q gives %v, want %q", c.content, err, c.want)
 		}
 	}
-	_, err := ReadTask("book.xlsx", Columns{})
+	_, err := Read("book.xlsx", Columns{})
 	wantError(t, err, "save it as CSV")
-	_, err = readText(write(t, filepath.Join(t.TempDir(), "big.gz"), gzipped(make([]byte, 1<<20))), 1000)
-	wantError(t, err, "big.gz: unpacked, it is larger than the limit of 1000 bytes")
 }
 
-func TestQuotedTextsSurvive(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		separator := rapid.SampledFrom([]string{",", ";", "\t"}).Draw(t, "separator")
-		texts := rapid.SliceOfN(rapid.StringMatching(`x[a"é,; \n]*x`), 1, 8).Draw(t, "texts")
-		content := "text" + separator + "label\n"
-		for _, text := range texts {
-			content += `"` + strings.ReplaceAll(text, `"`, `""`) + `"` + separator + "p\n"
+func TestPairsWithASplit(t *testing.T) {
+	const header, rows = "s1,s2,score,split\n", "a,b,1,train\nc,d,2,test\ne,f,3,TEST\ng,h,4,test\n"
+	want := []Part{Train, Train, Test, Test, Test, Test, Test, Test}
+	if got := must(readString(t, header+rows, Columns{})); !cmp.Equal(got.Split, want) || len(got.Gold) != 4 {
+		t.Errorf("a split column: %+v", got)
+	}
+	test := write(t, filepath.Join(t.TempDir(), "test.csv"), "x,y,z\nc,d,2\ne,f,3\ng,h,4\n")
+	if got := must(readString(t, "x,y,z\na,b,1\n", Columns{Sentence1: "x", Sentence2: "y", Score: "z", TestFile: test})); !cmp.Equal(got.Split, want) {
+		t.Errorf("a test file: %+v", got)
+	}
+	for _, content := range []string{header + "a,b,1,dev\nc,d,2,dev\ne,f,3,dev\n", "s1,s2,score,subset\na,b,1,news\nc,d,2,news\ne,f,3,forum\n"} {
+		if got := must(readString(t, content, Columns{})); got.Split != nil {
+			t.Errorf("%q has the split %v", content, got.Split)
 		}
-		_, rows, err := parseRows("mine", content, Columns{})
-		var got []string
-		for _, r := range rows {
-			got = append(got, r.cells[0])
-		}
-		if !cmp.Equal(got, texts) {
-			t.Fatalf("read %q (%v)", got, err)
-		}
-	})
+	}
+}
+
+func TestRareAndMergedClasses(t *testing.T) {
+	got := must(readString(t, "text,label\n"+rowsOf(5, "a,UK", "b,uk", "c,Zulu", "d,2.0", "e,2")+"f,apple\n", Columns{}))
+	if diff := cmp.Diff([]string{"2", "apple", "uk", "zulu"}, got.Classes); diff != "" {
+		t.Error(diff)
+	}
+	want := []string{`The labels "2" and "2.0" were merged into the class "2".`, `The labels "UK" and "uk" were merged into the class "uk".`}
+	if diff := cmp.Diff(want, got.MergeNotes()); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestNamedEncodingGivesTheSameTask(t *testing.T) {
+	want := must(readString(t, "text,label\n"+rowsOf(2, "crème brûlée,sucré", "œuf,salé"), Columns{}))
+	saved := "text,label\r\n" + rowsOf(2, "cr\xe8me br\xfbl\xe9e,sucr\xe9\r", "\x9cuf,sal\xe9\r")
+	if diff := cmp.Diff(want, must(readString(t, saved, Columns{Encoding: "windows-1252"}))); diff != "" {
+		t.Error(diff)
+	}
+	_, err := readString(t, saved, Columns{})
+	wantError(t, err, "mine:2: not UTF-8", "--encoding")
 }
 
 func TestFolders(t *testing.T) {
 	root := filepath.Join(t.TempDir(), "posts")
-	for _, d := range classDocuments("%s/%s/%d.txt", "cars", "Bikes") {
-		write(t, filepath.Join(root, d.path), d.body)
+	for _, folder := range []string{"train/cars", "train/Bikes", "test/cars", "test/Bikes"} {
+		for i := range 6 {
+			write(t, filepath.Join(root, folder, fmt.Sprint(i, ".txt")), strings.Replace(folder, "/", " ", 1))
+		}
 	}
 	for _, clutter := range []string{"README", "train/cars/.DS_Store", "train/cars/Thumbs.db", ".git/x"} {
 		write(t, filepath.Join(root, clutter), "\x00")
 	}
-	task := must(ReadTask(root, Columns{}))
+	task := must(Read(root, Columns{}))
 	if task.Name != "posts" || !cmp.Equal(task.Classes, []string{"bikes", "cars"}) || len(task.Texts) != 24 ||
 		!strings.Contains(task.Texts[6], "train cars") || task.Labels[6] != 1 || len(task.Indices(Test)) != 12 {
 		t.Errorf("read %+v", task)
 	}
-	_, err := ReadTask(filepath.Join(root, "train"), Columns{})
-	wantError(t, err, "has too few texts: 6, fewer than the 10 folds")
-	_, err = ReadTask(filepath.Join(root, "train", "cars"), Columns{})
+	write(t, filepath.Join(root, "train", "cars", "9.txt"), "coup\xe9")
+	if got := must(Read(filepath.Join(root, "train"), Columns{Encoding: "latin-1"})); got.Split != nil || got.Texts[12] != "coupé" {
+		t.Errorf("read %+v", got)
+	}
+	_, err := Read(filepath.Join(root, "train", "cars"), Columns{})
 	wantError(t, err, "no folder for each class")
 	write(t, filepath.Join(root, "train", "unsup", "0.txt"), "unlabelled")
-	_, err = ReadTask(root, Columns{})
+	_, err = Read(root, Columns{Encoding: "latin-1"})
 	wantError(t, err, "those for training are", "unsup")
-}
-
-var savedFrequencies = []string{
-	"the 6000\ncafé 3000\n, 1000\n",
-	"The 2000\r\nthe  4000\r\n\r\ncafe\u0301 3000\r\n, 1000",
-	"   6000 the\n   3000 café\n   1000 ,\n",
-	"word count\nthe 0.6\ncafé 3e-1\n, .1\n",
-	"the 0,6\ncafé 0,3\n, 0,1\n",
-	"the, 6\ncafé, 3\n\",\", 1\n",
-	"the\t1,200,000\ncafé\t600,000\n,\t200,000\n",
-	"the;1.200.000\ncafé;600.000\n,;200.000\n",
-	"My counts\nRank,Frequency,Word\n1,6,the\n2,3,café\n3,1,\",\"\n,10,Total\n",
-}
-
-func TestFrequencies(t *testing.T) {
-	read := func(content string) (Frequencies, error) {
-		return ReadFrequencies(write(t, filepath.Join(t.TempDir(), "mine"), content))
-	}
-	for _, content := range savedFrequencies {
-		got, err := read(content)
-		if diff := cmp.Diff(Frequencies{"the": 0.6, "café": 0.3, ",": 0.1}, got, cmpopts.EquateApprox(1e-12, 0)); diff != "" {
-			t.Errorf("%q: %v\n%s", content, err, diff)
-		}
-	}
-	for content, want := range map[string]string{
-		"a 1\nb\nc 3":          "mine:2: expected a word and its count",
-		"a 1\nb NaN":           "mine:2: expected a word and its count",
-		"a 1\nword\nc 3":       "mine:2: expected a word and its count",
-		"a,1,2\nb,3,4":         "mine:1: expected a word and its count",
-		"a 1\nb -2":            "mine:2: the count -2 is negative",
-		"a 1.234\nb 987":       `mine:1: the count "1.234" is ambiguous`,
-		"word,count\na,1\nb,x": `mine:3: the count "x" is not a finite number`,
-		"word,count\n,1":       "mine:2: the word is missing",
-		"":                     "the file lists no words",
-		"a 0\n":                "the counts add up to 0",
-	} {
-		_, err := read(content)
-		wantError(t, err, want)
-	}
 }
 
 func FuzzTable(f *testing.F) {
@@ -219,32 +198,8 @@ func FuzzTable(f *testing.F) {
 	}
 	f.Add("text,label,split\na,p,train\nb,n,train\nc,p,dev\nd,n,test\n")
 	f.Fuzz(func(t *testing.T, content string) {
-		kind, rows, err := parseRows("fuzz", content, Columns{})
-		if err != nil {
-			return
-		}
-		if kind == Labelled {
-			if task, err := labelledTask("fuzz", rows, Columns{}); err == nil && len(task.Labels) != len(rows) {
-				t.Errorf("%d labels for %d rows", len(task.Labels), len(rows))
-			}
-		} else if task, err := pairsTask("fuzz", kind, rows); err == nil && len(task.Texts) != 2*len(rows) {
-			t.Errorf("%d texts for %d rows", len(task.Texts), len(rows))
-		}
-	})
-}
-
-func FuzzFrequencies(f *testing.F) {
-	for _, content := range savedFrequencies {
-		f.Add(content)
-	}
-	f.Fuzz(func(t *testing.T, content string) {
-		shares, err := parseFrequencies("fuzz", content)
-		total := 0.0
-		for _, share := range shares {
-			total += share
-		}
-		if err == nil && !(math.Abs(total-1) < 1e-9) {
-			t.Errorf("the shares sum to %v", total)
+		if task, err := readString(t, content, Columns{}); err == nil && len(task.Labels)+2*len(task.Gold) != len(task.Texts) {
+			t.Errorf("read %+v", task)
 		}
 	})
 }
@@ -256,7 +211,7 @@ func BenchmarkReadTask(b *testing.B) {
 		b.Run(fmt.Sprint(rows), func(b *testing.B) {
 			b.SetBytes(int64(len(content)))
 			for b.Loop() {
-				must(ReadTask(path, Columns{}))
+				must(Read(path, Columns{}))
 			}
 		})
 	}

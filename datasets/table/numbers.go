@@ -1,7 +1,9 @@
-package datasets
+package table
 
 import (
+	"math"
 	"regexp"
+	"strconv"
 	"strings"
 
 	"sentbench/internal/inputerr"
@@ -20,8 +22,14 @@ type readings struct {
 	pointOK, commaOK bool
 }
 
+// parseFinite reads a number as Go writes it, but no NaN or infinity.
+func parseFinite(text string) (float64, bool) {
+	value, err := strconv.ParseFloat(text, 64)
+	return value, err == nil && !math.IsNaN(value) && !math.IsInf(value, 0)
+}
+
 func readNumber(text string) readings {
-	if value, err := finite(text); err == nil && !strings.Contains(text, ".") {
+	if value, ok := parseFinite(text); ok && !strings.Contains(text, ".") {
 		return readings{value, value, true, true}
 	}
 	text = strings.Replace(text, "\u2212", "-", 1)
@@ -35,30 +43,33 @@ func readNumber(text string) readings {
 	if pointGroups.MatchString(text) {
 		withComma = strings.ReplaceAll(text, ".", "")
 	}
-	point, pointErr := finite(withPoint)
-	comma, commaErr := finite(strings.Replace(withComma, ",", ".", 1))
-	return readings{point, comma, pointErr == nil, commaErr == nil && !strings.Contains(withComma, ".")}
+	point, pointOK := parseFinite(withPoint)
+	comma, commaOK := parseFinite(strings.Replace(withComma, ",", ".", 1))
+	return readings{point, comma, pointOK, commaOK && !strings.Contains(withComma, ".")}
 }
 
-// readNumbers reads one cell of each row. A number such as 1,234 has two
+// Numbers reads one cell of each row. A number such as 1,234 has two
 // readings, and takes the one that the rest of its column uses. If the column
 // does not tell, that is an error, except that a score of 1.234 is a fraction.
-func readNumbers(path string, rows []row, cell int, role string) ([]float64, error) {
+func (t *Table) Numbers(cell int, role string) ([]float64, error) {
+	path, rows := t.Path, t.Rows
 	all := make([]readings, len(rows))
 	var usesPoint, usesComma bool
 	for i, r := range rows {
-		n := readNumber(r.cells[cell])
-		if r.cells[cell] == "" {
-			return nil, inputerr.At(path, r.line, "the %s is missing", role)
+		n := readNumber(r.Cells[cell])
+		if r.Cells[cell] == "" {
+			return nil, inputerr.At(path, r.Line, "the %s is missing", role)
 		}
 		if !n.pointOK && !n.commaOK {
-			return nil, inputerr.At(path, r.line, "the %s %.40q is not a finite number", role, r.cells[cell])
+			return nil, inputerr.At(path, r.Line, "the %s %.40q is not a finite number", role, r.Cells[cell])
 		}
-		all[i], usesPoint, usesComma = n, usesPoint || !n.commaOK, usesComma || !n.pointOK
+		all[i] = n
+		usesPoint = usesPoint || !n.commaOK
+		usesComma = usesComma || !n.pointOK
 	}
 	values := make([]float64, len(rows))
 	for i, n := range all {
-		text := rows[i].cells[cell]
+		text := rows[i].Cells[cell]
 		switch {
 		case !n.pointOK, n.commaOK && usesComma && !usesPoint:
 			values[i] = n.comma
@@ -66,7 +77,7 @@ func readNumbers(path string, rows []row, cell int, role string) ([]float64, err
 			values[i] = n.point
 		default:
 			small, large := min(n.point, n.comma), max(n.point, n.comma)
-			return nil, inputerr.At(path, rows[i].line, "the %s %q is ambiguous; write it as %.4f or as %v", role, text, small, large)
+			return nil, inputerr.At(path, rows[i].Line, "the %s %q is ambiguous; write it as %.4f or as %v", role, text, small, large)
 		}
 	}
 	return values, nil

@@ -1,0 +1,33 @@
+package datasets
+
+import "testing"
+
+func TestResolve(t *testing.T) {
+	t.Chdir(t.TempDir())
+	write(t, "text8", "my own")
+	write(t, "sts/results.csv", "")
+	write(t, "mine.zip", zipped(document{"a.txt", nil}))
+	for _, c := range []struct {
+		name string
+		kind Kind
+		want Reference
+	}{
+		{"text8", Corpus, Reference{BuiltIn: true, Note: "text8 means the built-in corpus; for your file of that name, write ./text8"}},
+		{"./text8", Corpus, Reference{Path: "./text8"}},
+		{"text8", Vectors, Reference{Path: "text8"}},
+		{"sts", Labelled, Reference{BuiltIn: true}},
+		{"mine.zip/a.txt", Corpus, Reference{Path: "mine.zip/a.txt"}},
+	} {
+		if got := must(Resolve(c.name, c.name, c.kind)); got != c.want {
+			t.Errorf("%s as %s: got %+v", c.name, c.kind, got)
+		}
+	}
+	for name, want := range map[string]string{
+		"imbd":        `unknown task "imbd"; did you mean "imdb"?`,
+		"sts13/OnWM":  `did you mean "sts13/OnWN"?`,
+		"missing.csv": "missing.csv: no such file or folder",
+	} {
+		_, err := Resolve(name, name, Pairs)
+		wantError(t, err, want)
+	}
+}

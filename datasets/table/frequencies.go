@@ -1,0 +1,133 @@
+package table
+
+import (
+	"errors"
+	"math"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+
+	"sentbench/datasets/tokenise"
+	"sentbench/internal/inputerr"
+)
+
+// ReadFrequencies reads a user's words and counts: a table with the columns
+// word and count, or lines that hold the two in either order. Counts may be
+// fractions. Those of words that differ only in letter case are added. It
+// returns each lower-cased word's share of the total.
+func ReadFrequencies(path, encoding string) (map[string]float64, error) {
+	text, err := ReadText(path, encoding)
+	if err != nil {
+		return nil, err
+	}
+	return ParseFrequencies(path, text)
+}
+
+// ParseFrequencies is [ReadFrequencies] for a file's text. path is for errors.
+func ParseFrequencies(path, text string) (map[string]float64, error) {
+	t, err := countRows(path, text)
+	if err != nil {
+		return nil, err
+	}
+	counts, err := t.Numbers(1, "count")
+	if err != nil {
+		return nil, err
+	}
+	rows := t.Rows
+	if len(rows) == 0 {
+		return nil, inputerr.At(path, 0, "the file lists no words")
+	}
+	total := 0.0
+	for i, count := range counts {
+		if count < 0 {
+			return nil, inputerr.At(path, rows[i].Line, "the count %v is negative", count)
+		}
+		if rows[i].Cells[0] == "" {
+			return nil, inputerr.At(path, rows[i].Line, "the word is missing")
+		}
+		if i == len(rows)-1 && strings.EqualFold(rows[i].Cells[0], "total") && math.Abs(count-total) <= 1e-6*total {
+			rows = rows[:i] // a spreadsheet's sum, and no word
+			break
+		}
+		total += count
+	}
+	if total == 0 || math.IsInf(total, 0) {
+		return nil, inputerr.At(path, 0, "the counts add up to %v", total)
+	}
+	shares := make(map[string]float64, len(rows))
+	for i, r := range rows {
+		shares[tokenise.Lower(norm.NFC.String(r.Cells[0]))] += counts[i] / total
+	}
+	return shares, nil
+}
+
+var errNotCounts = errors.New("expected a word and its count, or a header that names the columns word and count")
+
+// countRows returns rows of a word and its count, from bare lines or else from a table.
+func countRows(path, text string) (*Table, error) {
+	rows, bareErr := bareCounts(path, text)
+	if bareErr == nil {
+		return &Table{Path: path, Rows: rows}, nil
+	}
+	t, err := parse(strings.NewReader(text), path, Request{Choose: func(h Header) ([]int, error) {
+		if !h.Has("word") || !h.Has("count") {
+			return nil, errNotCounts
+		}
+		return h.Find(Column{Role: "word"}, Column{Role: "count"})
+	}})
+	if errors.As(err, new(noHeaderError)) {
+		return nil, bareErr
+	}
+	return t, err
+}
+
+// bareCounts reads lines of two fields, in the first layout that fits them all.
+// If none does, it blames the line that the best layout reached.
+func bareCounts(path, text string) ([]Row, error) {
+	furthest := 0
+	for _, separator := range []string{"\t", ";", ",", " "} {
+		for _, countFirst := range []bool{false, true} {
+			rows, misfit := countsAs(text, separator, countFirst)
+			if misfit == 0 {
+				return rows, nil
+			}
+			furthest = max(furthest, misfit)
+		}
+	}
+	return nil, inputerr.At(path, furthest, "%w", errNotCounts)
+}
+
+// countsAs returns rows of word and count, or the number of a line that does not fit.
+func countsAs(text, separator string, countFirst bool) (rows []Row, misfit int) {
+	const mostReserved = 1 << 20 // lines may be blank, so their number is no promise
+	number := 0
+	for line := range strings.Lines(text) {
+		number++
+		line = strings.TrimSpace(line)
+		if strings.Trim(line, separators) == "" {
+			continue
+		}
+		// Cutting next to the count lets the word be the separator itself.
+		last := strings.LastIndex(line, separator)
+		word, count := line[:max(last, 0)], line[last+1:]
+		if countFirst {
+			count, word, _ = strings.Cut(line, separator)
+		}
+		word, count = unquoted(strings.TrimSpace(word)), unquoted(strings.TrimSpace(count))
+		if len(rows) == 0 && (Header{word}).Has("word") && (Header{count}).Has("count") {
+			continue
+		}
+		n := readNumber(count)
+		// Anything more in the word is a further column, or part of the count.
+		oneWord := word != "" && (len(word) == 1 || !strings.Contains(word, separator)) &&
+			(separator == "\t" || !strings.ContainsAny(word, " \t"))
+		if !oneWord || !n.pointOK && !n.commaOK {
+			return nil, number
+		}
+		if rows == nil {
+			rows = make([]Row, 0, min(strings.Count(text, "\n")+1, mostReserved))
+		}
+		rows = append(rows, Row{number, []string{word, count}})
+	}
+	return rows, 0
+}
