@@ -212,7 +212,7 @@ func TestScratchOutlivesAnInterruption(t *testing.T) {
 	ctx, interrupt := context.WithCancel(parallel.WithJobs(t.Context(), 1))
 	_, err := NewPlan(before(j.step("a"), func(_ context.Context, w *Work) error {
 		defer interrupt()
-		for _, path := range []string{filepath.Join(w.Scratch, "checkpoint"), filepath.Join(w.Scratch, ".partial-cut"), filepath.Join(w.Dir, "half")} {
+		for _, path := range []string{filepath.Join(w.Scratch, "checkpoint"), filepath.Join(w.Scratch, ".partial-"+strings.Repeat("A", 26)), filepath.Join(w.Dir, "half")} {
 			check(t, os.WriteFile(path, nil, 0o666))
 		}
 		return nil

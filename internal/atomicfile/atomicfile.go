@@ -1,20 +1,16 @@
 // Package atomicfile replaces a file whole or not at all, on every platform
-// that sentbench is built for.
+// that sentbench is built for. A file is written as a draft and then renamed.
+// The first write to a folder removes the drafts that killed processes left there.
 package atomicfile
 
 import (
 	"bufio"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
-	"strings"
-	"sync"
 )
-
-const draftPrefix = ".partial-"
 
 // Write creates path, and its folder, from what fill writes. If anything
 // fails, a file that was already there is left as it was.
@@ -27,45 +23,8 @@ func WriteFile(path string, fill func(f *os.File) error) error {
 	return Together(func(g *Group) error { return g.writeFile(path, fill) })
 }
 
-// RemoveDrafts removes what killed writers left in a folder that nobody else is writing to.
-func RemoveDrafts(dir string) error {
-	entries, err := os.ReadDir(dir)
-	for _, entry := range entries {
-		if strings.HasPrefix(entry.Name(), draftPrefix) {
-			err = errors.Join(err, os.Remove(filepath.Join(dir, entry.Name())))
-		}
-	}
-	return err
-}
-
-var (
-	naming  sync.RWMutex // held for reading while drafts are made or named
-	unnamed sync.Map     // the paths of this process's drafts
-)
-
-// Abandon prepares for an exit in mid-write. It lets any group that is being
-// named finish, removes the other drafts, and blocks every writer for good.
-func Abandon() {
-	naming.Lock()
-	for path := range unnamed.Range {
-		_ = os.Remove(path.(string)) // nothing more can be done for it
-	}
-}
-
-func createDraft(path string) (*os.File, error) {
-	naming.RLock()
-	defer naming.RUnlock()
-	f, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE|os.O_EXCL, 0o666)
-	if err == nil {
-		unnamed.Store(path, nil)
-	}
-	return f, err
-}
-
 // Group is files that are written, but do not have their names yet.
 type Group struct{ drafts []draft }
-
-type draft struct{ partial, path string }
 
 // Together names the files that write adds, in their order, once it has
 // succeeded. So a full disk leaves an earlier set of files whole.
@@ -82,6 +41,7 @@ func Together(write func(g *Group) error) error {
 			_ = os.Remove(d.partial) // the first error is the one to report
 		}
 		unnamed.Delete(d.partial)
+		d.release()
 	}
 	return err
 }
@@ -113,11 +73,10 @@ func (g *Group) writeFile(path string, fill func(f *os.File) error) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return err
 	}
-	partial := filepath.Join(filepath.Dir(path), draftPrefix+rand.Text())
-	f, err := createDraft(partial)
+	d, f, err := createDraft(path)
 	if err != nil {
 		return fmt.Errorf("cannot write %s: %w", path, errors.Unwrap(err))
 	}
-	g.drafts = append(g.drafts, draft{partial, path})
+	g.drafts = append(g.drafts, d)
 	return errors.Join(fill(f), f.Close())
 }

@@ -1,10 +1,14 @@
 package atomicfile
 
 import (
+	"crypto/rand"
 	"errors"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
+	"slices"
 	"testing"
 )
 
@@ -42,5 +46,29 @@ func TestAbandonRemovesDraftsAndStopsNaming(t *testing.T) {
 	})
 	if err == nil {
 		t.Error("an abandoned group was named")
+	}
+}
+
+func TestAWriteRemovesOnlyTheDraftsOfKilledWriters(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("drafts are not locked")
+	}
+	dir := t.TempDir()
+	killed := filepath.Join(dir, draftPrefix+rand.Text())
+	foreign := filepath.Join(dir, ".partial-notes")
+	err := Together(func(live *Group) error {
+		err := errors.Join(
+			live.WriteBytes(filepath.Join(dir, "live"), []byte("whole")),
+			os.WriteFile(killed, []byte("half"), 0o666),
+			os.WriteFile(foreign, []byte("mine"), 0o666))
+		swept.Clear() // as in another process
+		return errors.Join(err, Write(filepath.Join(dir, "other"), func(io.Writer) error { return nil }))
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	left, _ := fs.Glob(os.DirFS(dir), "*")
+	if want := []string{".partial-notes", "live", "other"}; !slices.Equal(left, want) {
+		t.Errorf("got %v, want %v", left, want)
 	}
 }

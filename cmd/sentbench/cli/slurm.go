@@ -3,7 +3,10 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"io"
+	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -27,9 +30,7 @@ const (
 	leastMemory  = 1 << 30
 )
 
-const scriptHead = "#!/usr/bin/env bash\n# Written by sentbench slurm.\n"
-
-const submitScript = scriptHead + `# Submits the jobs, passing its arguments to each sbatch.
+const submitScript = `# Submits the jobs, passing its arguments to each sbatch.
 set -euo pipefail
 cd "$(dirname "$0")"
 after=
@@ -115,21 +116,20 @@ type slurmJobs struct {
 }
 
 func (j slurmJobs) write(summary io.Writer, dir string) error {
-	scripts := [][2]string{
-		{"train.sbatch", j.array(summary, harness.Train)},
-		{"score.sbatch", j.array(summary, harness.Score)},
-		{"report.sbatch", j.script("report", "--output=report-%j.log", harness.Estimate{}, "")},
-		{"submit.sh", submitScript},
+	scripts := map[string]string{
+		"train.sbatch":  j.array(summary, harness.Train),
+		"score.sbatch":  j.array(summary, harness.Score),
+		"report.sbatch": j.script("report", "--output=report-%j.log", harness.Estimate{}, ""),
+		"submit.sh":     submitScript,
 	}
-	for _, script := range scripts {
-		path := filepath.Join(dir, script[0])
-		if old, err := os.ReadFile(path); err == nil && !strings.HasPrefix(string(old), scriptHead) {
-			return inputerr.At(path, 0, "sentbench did not write this file, and will not replace it; choose another --dir")
+	for _, name := range slices.Sorted(maps.Keys(scripts)) {
+		if err := checkReplaceable(filepath.Join(dir, name)); err != nil {
+			return err
 		}
 	}
-	for _, script := range scripts {
-		err := atomicfile.WriteFile(filepath.Join(dir, script[0]), func(f *os.File) error {
-			_, err := f.WriteString(script[1])
+	for name, body := range scripts {
+		err := atomicfile.WriteFile(filepath.Join(dir, name), func(f *os.File) error {
+			_, err := f.WriteString(withHead(body))
 			return errors.Join(err, f.Chmod(0o755))
 		})
 		if err != nil {
@@ -138,6 +138,28 @@ func (j slurmJobs) write(summary io.Writer, dir string) error {
 	}
 	_, err := fmt.Fprintf(summary, "submit with: bash %s [SBATCH OPTIONS]\n", filepath.Join(dir, "submit.sh"))
 	return err
+}
+
+// withHead puts two lines before a script's body. The checksum in the second
+// shows later whether a user has edited the script.
+func withHead(body string) string {
+	return fmt.Sprintf("#!/usr/bin/env bash\n# Written by sentbench slurm, with checksum %08x.\n%s", crc32.ChecksumIEEE([]byte(body)), body)
+}
+
+// checkReplaceable refuses any file but a script that is as sentbench wrote it.
+func checkReplaceable(path string) error {
+	old, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	body := old[min(len(old), len(withHead(""))):]
+	if withHead(string(body)) != string(old) {
+		return inputerr.At(path, 0, "sentbench did not write this file, or it has been edited since; move it away, or choose another --dir")
+	}
+	return nil
 }
 
 func (j slurmJobs) array(summary io.Writer, stage harness.Stage) string {
@@ -154,8 +176,8 @@ func (j slurmJobs) array(summary io.Writer, stage harness.Stage) string {
 // script takes the time to be that on one core, since some steps use no more.
 func (j slurmJobs) script(name, options string, e harness.Estimate, args string) string {
 	budget := max(leastMemory, e.Memory, min(harness.DefaultMemory(j.cores), int64(j.cores)*e.Memory))
-	return fmt.Sprintf(`%s#SBATCH --job-name=sentbench-%s %s
+	return fmt.Sprintf(`#SBATCH --job-name=sentbench-%s %s
 #SBATCH --ntasks=1 --cpus-per-task=%d --mem=%dM --time=%d
 %s --jobs "$SLURM_CPUS_PER_TASK" --memory %dMiB%s
-`, scriptHead, name, options, j.cores, int64(memoryMargin*float64(budget))>>20, leastMinutes+int64(timeMargin*e.Seconds/60), j.start, budget>>20, args)
+`, name, options, j.cores, int64(memoryMargin*float64(budget))>>20, leastMinutes+int64(timeMargin*e.Seconds/60), j.start, budget>>20, args)
 }
