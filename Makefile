@@ -12,7 +12,7 @@ GOLANGCI_LINT ?= golangci-lint
 VERSION ?= $(shell git describe --tags --always --dirty)
 
 .PHONY: build reproduce reproduce-extended figures check baseline check-report test test-race test-noasm \
-	test-arm64 test-crash test-slurm fuzz lint generate bench dist
+	test-arm64 test-slow test-mutations test-crash test-slurm fuzz lint generate bench dist
 
 build:
 	go build $(if $(TAGS),-tags $(TAGS)) -o $(SENTBENCH) ./cmd/sentbench
@@ -49,6 +49,17 @@ test-noasm:
 # Needs qemu-user.
 test-arm64:
 	GOARCH=arm64 go test -exec qemu-aarch64 ./internal/kernel
+
+# The comparisons with SciPy and Stanford's GloVe, which train on 17 million tokens of the mirror.
+test-slow:
+	@test -d "$(SENTBENCH_MIRROR)/wiki-50m" || { echo "test-slow needs a SENTBENCH_MIRROR that holds wiki-50m"; exit 1; }
+	SENTBENCH_SLOW=1 go test ./wordvec/... -run 'SciPy|Stanford' -timeout 2h -v
+
+# Edits a copy of the source one line at a time, and checks that the cache never hides the effect.
+MUTATIONS ?= 40
+SEED ?= 1
+test-mutations:
+	go run -C tools ./mutate -tree .. -count $(MUTATIONS) -seed $(SEED)
 
 test-crash: build
 	scripts/crash-test.sh $(GATE_PROFILE)
