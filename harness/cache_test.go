@@ -8,15 +8,17 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"sentbench/harness/step"
 )
 
 func TestDamageIsNoticedAndRepaired(t *testing.T) {
 	var j journal
 	cache := openCache(t, t.TempDir())
-	step := j.step("a")
-	output(t, cache, step)
+	s := j.step("a")
+	output(t, cache, s)
 	j.take()
-	key := NewPlan(step).Key(step)
+	key := NewPlan(s).Key(s)
 	out, record := filepath.Join(cache.filesDir(key), "out"), cache.path(doneDir, key, entryRecord)
 	flip := func(path string) error {
 		data, err := os.ReadFile(path)
@@ -34,14 +36,14 @@ func TestDamageIsNoticedAndRepaired(t *testing.T) {
 		"stray file":     func() error { return os.WriteFile(out+"2", nil, 0o666) },
 	} {
 		check(t, damage())
-		if got, ran := output(t, cache, step), j.take(); got != "a" || ran != "a" {
+		if got, ran := output(t, cache, s), j.take(); got != "a" || ran != "a" {
 			t.Errorf("%s: got %q after running %q", name, got, ran)
 		}
 	}
 
 	check(t, flip(out))
 	var log strings.Builder
-	_, err := run(t, cache, 1, Options{Progress: &log}, j.step("top", step))
+	_, err := run(t, cache, 1, Options{Progress: &log}, j.step("top", s))
 	check(t, err)
 	equal(t, j.take(), "a top")
 	equal(t, strings.HasPrefix(log.String(), "the cached join a is damaged (out fails its checksum); computing it again\n"), true)
@@ -65,7 +67,7 @@ func TestPrune(t *testing.T) {
 	stale, reused := j.step("stale"), j.step("reused")
 	output(t, cache, stale)
 	output(t, cache, reused)
-	_, err := run(t, cache, 1, Options{}, before(j.step("failed"), func(_ context.Context, w *Work) error {
+	_, err := run(t, cache, 1, Options{}, before(j.step("failed"), func(_ context.Context, w *step.Work) error {
 		return errors.Join(errors.New("no"), os.WriteFile(filepath.Join(w.Scratch, "checkpoint"), nil, 0o666))
 	}))
 	failsWith(t, err, "no")
@@ -105,36 +107,20 @@ func TestPrune(t *testing.T) {
 	}
 }
 
-func TestFileDigest(t *testing.T) {
-	cache, dir := openCache(t, t.TempDir()), t.TempDir()
-	path := filepath.Join(dir, "file")
-	digestOf := func(path string) string {
-		digest, err := cache.FileDigest(t.Context(), path)
-		check(t, err)
-		return digest
+func TestRemoveLeavesOnlyOthersFiles(t *testing.T) {
+	var j journal
+	for _, foreign := range []bool{false, true} {
+		dir := filepath.Join(t.TempDir(), "cache")
+		cache := openCache(t, dir)
+		output(t, cache, j.step("a"))
+		if foreign {
+			check(t, os.WriteFile(filepath.Join(dir, "mine"), nil, 0o666))
+		}
+		check(t, cache.Remove())
+		left, err := os.ReadDir(dir)
+		equal(t, err == nil, foreign)
+		equal(t, len(left) == 1, foreign)
 	}
-	write := func(data []byte, when time.Time) string {
-		check(t, os.WriteFile(path, data, 0o666))
-		check(t, os.Chtimes(path, when, when))
-		return digestOf(path)
-	}
-	then := time.Now().Add(-time.Hour)
-	equal(t, write([]byte("abc"), then), "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad")
-
-	large := make([]byte, leastRemembered)
-	first := write(large, then)
-	large[len(large)/2]++
-	second := write(large, then)
-	large[len(large)-1]++
-	if third := write(large, then.Add(time.Second)); second == first || third == second {
-		t.Error("a changed file kept its digest")
-	}
-
-	_, err := cache.FileDigest(t.Context(), dir)
-	failsWith(t, err, "not an ordinary file")
-	check(t, os.Remove(path))
-	_, err = cache.FileDigest(t.Context(), path)
-	failsWith(t, err, path)
 }
 
 func BenchmarkVerify(b *testing.B) {

@@ -7,7 +7,15 @@ import (
 	"path/filepath"
 
 	"sentbench/harness"
+	"sentbench/harness/step"
 )
+
+// greeting is a job: its fields are its settings.
+type greeting struct{ Name string }
+
+func (g greeting) Run(_ context.Context, w *step.Work) error {
+	return os.WriteFile(filepath.Join(w.Dir, "greeting.txt"), []byte("hello, "+g.Name), 0o666)
+}
 
 func Example() {
 	dir, err := os.MkdirTemp("", "cache")
@@ -21,13 +29,7 @@ func Example() {
 	}
 	defer cache.Close()
 
-	greet := &harness.Step{
-		Kind:     "greet",
-		Settings: []byte(`{"name":"world"}`),
-		Run: func(_ context.Context, w *harness.Work) error {
-			return os.WriteFile(filepath.Join(w.Dir, "greeting.txt"), []byte("hello, world"), 0o666)
-		},
-	}
+	greet := &step.Step{Kind: "greet", Job: greeting{Name: "world"}}
 	plan := harness.NewPlan(greet)
 	for range 2 {
 		outcome, err := plan.Run(context.Background(), cache, harness.Options{})
@@ -35,8 +37,8 @@ func Example() {
 			fmt.Println(err)
 			return
 		}
-		greeting, _ := os.ReadFile(filepath.Join(plan.Dir(greet), "greeting.txt"))
-		fmt.Printf("%s: %d computed, %d cached\n", greeting, outcome.Computed, outcome.Cached)
+		text, _ := os.ReadFile(filepath.Join(plan.Dir(greet), "greeting.txt"))
+		fmt.Printf("%s: %d computed, %d cached\n", text, outcome.Computed, outcome.Cached)
 	}
 	// Output:
 	// hello, world: 1 computed, 0 cached

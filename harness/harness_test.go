@@ -15,6 +15,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"sentbench/harness/step"
 	"sentbench/internal/parallel"
 )
 
@@ -25,22 +26,38 @@ type journal struct {
 	ran []string
 }
 
-func (j *journal) step(name string, inputs ...*Step) *Step {
-	return &Step{Kind: "join", Label: name, Code: []string{"harness/step.go"}, Settings: []byte(name), Inputs: inputs,
-		Run: func(_ context.Context, w *Work) error {
-			j.mu.Lock()
-			j.ran = append(j.ran, name)
-			j.mu.Unlock()
-			text := name
-			for _, input := range inputs {
-				data, err := os.ReadFile(filepath.Join(w.Input(input), "out"))
-				if err != nil {
-					return err
-				}
-				text += "(" + string(data) + ")"
-			}
-			return os.WriteFile(filepath.Join(w.Dir, "out"), []byte(text), 0o666)
-		}}
+func (j *journal) step(name string, inputs ...*step.Step) *step.Step {
+	return &step.Step{Kind: "join", Label: name, Job: &join{Name: name, Inputs: inputs, Journal: j}}
+}
+
+type hook func(ctx context.Context, w *step.Work) error
+
+type join struct {
+	Name   string
+	Inputs []*step.Step
+
+	Journal *journal `step:"location"`
+	Hooks   []hook   `step:"location"`
+}
+
+func (j *join) Run(ctx context.Context, w *step.Work) error {
+	for _, hook := range j.Hooks {
+		if err := hook(ctx, w); err != nil {
+			return err
+		}
+	}
+	j.Journal.mu.Lock()
+	j.Journal.ran = append(j.Journal.ran, j.Name)
+	j.Journal.mu.Unlock()
+	text := j.Name
+	for _, input := range j.Inputs {
+		data, err := os.ReadFile(filepath.Join(w.Input(input), "out"))
+		if err != nil {
+			return err
+		}
+		text += "(" + string(data) + ")"
+	}
+	return os.WriteFile(filepath.Join(w.Dir, "out"), []byte(text), 0o666)
 }
 
 // take returns what has run since the last call.
@@ -50,16 +67,11 @@ func (j *journal) take() string {
 	return ran
 }
 
-// before makes a step call hook first.
-func before(step *Step, hook func(ctx context.Context, w *Work) error) *Step {
-	run := step.Run
-	step.Run = func(ctx context.Context, w *Work) error {
-		if err := hook(ctx, w); err != nil {
-			return err
-		}
-		return run(ctx, w)
-	}
-	return step
+// before makes a step call a hook first.
+func before(s *step.Step, first hook) *step.Step {
+	job := s.Job.(*join)
+	job.Hooks = append(job.Hooks, first)
+	return s
 }
 
 func openCache(t *testing.T, dir string) *Cache {
@@ -91,12 +103,12 @@ func failsWith(t *testing.T, err error, want string) {
 	}
 }
 
-func run(t *testing.T, cache *Cache, jobs int, o Options, goals ...*Step) (*Outcome, error) {
+func run(t *testing.T, cache *Cache, jobs int, o Options, goals ...*step.Step) (*Outcome, error) {
 	return NewPlan(goals...).Run(parallel.WithJobs(t.Context(), jobs), cache, o)
 }
 
 // output runs a goal on one core and returns its file.
-func output(t *testing.T, cache *Cache, goal *Step) string {
+func output(t *testing.T, cache *Cache, goal *step.Step) string {
 	t.Helper()
 	plan := NewPlan(goal)
 	_, err := plan.Run(parallel.WithJobs(t.Context(), 1), cache, Options{})
@@ -104,28 +116,6 @@ func output(t *testing.T, cache *Cache, goal *Step) string {
 	data, err := os.ReadFile(filepath.Join(plan.Dir(goal), "out"))
 	check(t, err)
 	return string(data)
-}
-
-func TestKeys(t *testing.T) {
-	var j journal
-	key := func(edit func(*Step)) string {
-		step := j.step("top", j.step("a"), j.step("b"))
-		edit(step)
-		return NewPlan(step).Key(step)
-	}
-	original := key(func(*Step) {})
-	equal(t, key(func(s *Step) { s.Label, s.Memory, s.Disk, s.Seconds = "other", 1, 1, 1 }), original)
-	for name, edit := range map[string]func(*Step){
-		"kind":             func(s *Step) { s.Kind = "other" },
-		"code":             func(s *Step) { s.Code = []string{"harness/shard.go"} },
-		"settings":         func(s *Step) { s.Settings = nil },
-		"order of inputs":  func(s *Step) { slices.Reverse(s.Inputs) },
-		"input's settings": func(s *Step) { s.Inputs[0].Settings = nil },
-	} {
-		if key(edit) == original {
-			t.Errorf("the key ignores the %s", name)
-		}
-	}
 }
 
 func TestOnlyWhatIsMissingRuns(t *testing.T) {
@@ -155,10 +145,10 @@ func TestLongChainsGoFirst(t *testing.T) {
 }
 
 // meeting returns a hook that blocks until n steps are in it at once.
-func meeting(n int) func(context.Context, *Work) error {
+func meeting(n int) func(context.Context, *step.Work) error {
 	var all sync.WaitGroup
 	all.Add(n)
-	return func(context.Context, *Work) error { all.Done(); all.Wait(); return nil }
+	return func(context.Context, *step.Work) error { all.Done(); all.Wait(); return nil }
 }
 
 func TestStepsRunSideBySide(t *testing.T) {
@@ -173,7 +163,7 @@ func TestLoneStepBorrowsIdleCores(t *testing.T) {
 	var j journal
 	meet := meeting(3)
 	ctx := parallel.WithJobs(t.Context(), 3)
-	_, err := NewPlan(before(j.step("a"), func(ctx context.Context, w *Work) error {
+	_, err := NewPlan(before(j.step("a"), func(ctx context.Context, w *step.Work) error {
 		return parallel.For(ctx, 3, func(int) error { return meet(ctx, w) })
 	})).Run(ctx, openCache(t, t.TempDir()), Options{})
 	check(t, err)
@@ -184,8 +174,8 @@ func TestFirstErrorStopsTheRest(t *testing.T) {
 	var j journal
 	cache := openCache(t, t.TempDir())
 	meet, cause := meeting(2), errors.New("diverged")
-	failing := before(j.step("failing"), func(ctx context.Context, w *Work) error { return errors.Join(meet(ctx, w), cause) })
-	stopsShort := before(j.step("short"), func(ctx context.Context, w *Work) error {
+	failing := before(j.step("failing"), func(ctx context.Context, w *step.Work) error { return errors.Join(meet(ctx, w), cause) })
+	stopsShort := before(j.step("short"), func(ctx context.Context, w *step.Work) error {
 		err := meet(ctx, w)
 		<-ctx.Done()
 		return err
@@ -200,7 +190,7 @@ func TestFirstErrorStopsTheRest(t *testing.T) {
 
 func TestPanicIsAnError(t *testing.T) {
 	var j journal
-	_, err := run(t, openCache(t, t.TempDir()), 1, Options{}, before(j.step("a"), func(_ context.Context, w *Work) error {
+	_, err := run(t, openCache(t, t.TempDir()), 1, Options{}, before(j.step("a"), func(_ context.Context, w *step.Work) error {
 		return os.Remove(w.Input(j.step("undeclared")))
 	}))
 	failsWith(t, err, "undeclared is not among the step's inputs")
@@ -210,7 +200,7 @@ func TestScratchOutlivesAnInterruption(t *testing.T) {
 	var j journal
 	cache := openCache(t, t.TempDir())
 	ctx, interrupt := context.WithCancel(parallel.WithJobs(t.Context(), 1))
-	_, err := NewPlan(before(j.step("a"), func(_ context.Context, w *Work) error {
+	_, err := NewPlan(before(j.step("a"), func(_ context.Context, w *step.Work) error {
 		defer interrupt()
 		for _, path := range []string{filepath.Join(w.Scratch, "checkpoint"), filepath.Join(w.Scratch, ".partial-"+strings.Repeat("A", 26)), filepath.Join(w.Dir, "half")} {
 			check(t, os.WriteFile(path, nil, 0o666))
@@ -219,7 +209,7 @@ func TestScratchOutlivesAnInterruption(t *testing.T) {
 	})).Run(ctx, cache, Options{})
 	equal(t, errors.Is(err, context.Canceled), true)
 
-	equal(t, output(t, cache, before(j.step("a"), func(_ context.Context, w *Work) error {
+	equal(t, output(t, cache, before(j.step("a"), func(_ context.Context, w *step.Work) error {
 		left, _ := os.ReadDir(w.Dir)
 		equal(t, len(left), 0)
 		kept, _ := os.ReadDir(w.Scratch)
@@ -234,10 +224,10 @@ func TestScratchOutlivesAnInterruption(t *testing.T) {
 func TestWorkThatCannotFitIsRefused(t *testing.T) {
 	var j journal
 	cache := openCache(t, t.TempDir())
-	for want, edit := range map[string]func(*Step){
-		"of memory":  func(s *Step) { s.Memory = 1 << 60 },
-		"of disk":    func(s *Step) { s.Disk = 1 << 60 },
-		"EB of disk": func(s *Step) { s.Downloads = map[string]int64{"dump": 1 << 60} },
+	for want, edit := range map[string]func(*step.Step){
+		"of memory":  func(s *step.Step) { s.Memory = 1 << 60 },
+		"of disk":    func(s *step.Step) { s.Disk = 1 << 60 },
+		"EB of disk": func(s *step.Step) { s.Downloads = map[string]int64{"dump": 1 << 60} },
 	} {
 		huge := j.step("huge", j.step("small"))
 		edit(huge)
@@ -248,6 +238,16 @@ func TestWorkThatCannotFitIsRefused(t *testing.T) {
 	equal(t, j.take(), "")
 }
 
+// oversized finds out how large it is only when its inputs exist.
+type oversized struct{ holding[int] }
+
+func (oversized) Needs(*step.Work) (memory, disk int64, err error) { return 1 << 60, 0, nil }
+
+func TestAJobIsRefusedByItsOwnEstimate(t *testing.T) {
+	_, err := run(t, openCache(t, t.TempDir()), 1, Options{}, &step.Step{Kind: "train", Job: oversized{}})
+	failsWith(t, err, "train: it needs about 1.2 EB of memory")
+}
+
 func TestDiskThatAStepHasTakenIsNotAskedForAgain(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("files are not sparse by default")
@@ -256,14 +256,14 @@ func TestDiskThatAStepHasTakenIsNotAskedForAgain(t *testing.T) {
 	cache := openCache(t, t.TempDir())
 	free, err := freeDisk(cache.Dir())
 	check(t, err)
-	step := j.step("large")
-	step.Disk = 2 * free
-	plan := NewPlan(step)
+	s := j.step("large")
+	s.Disk = 2 * free
+	plan := NewPlan(s)
 	failsWith(t, plan.DryRun(t.Context(), cache, Options{}, new(strings.Builder)), "of disk")
 
-	checkpoint := cache.path(workDir, plan.Key(step), "checkpoint")
+	checkpoint := cache.path(workDir, plan.Key(s), "checkpoint")
 	check(t, errors.Join(os.MkdirAll(filepath.Dir(checkpoint), 0o777), os.WriteFile(checkpoint, nil, 0o666)))
-	if err := os.Truncate(checkpoint, step.Disk); err != nil {
+	if err := os.Truncate(checkpoint, s.Disk); err != nil {
 		t.Skip("no sparse file that large:", err)
 	}
 	check(t, plan.DryRun(t.Context(), cache, Options{}, new(strings.Builder)))
@@ -297,26 +297,26 @@ func TestRandomPlans(t *testing.T) {
 		}
 		jobs := rapid.IntRange(1, 4).Draw(r, "jobs")
 		var j journal
-		goals := func() []*Step {
-			var steps []*Step
+		goals := func() []*step.Step {
+			var steps []*step.Step
 			var running, used atomic.Int64
 			for i := range size {
-				var uses []*Step
+				var uses []*step.Step
 				for _, k := range inputs[i] {
 					uses = append(uses, steps[k])
 				}
-				step := j.step(fmt.Sprint(i), uses...)
-				step.Memory = memory[i]
-				work := step.Run
-				step.Run = func(ctx context.Context, w *Work) error {
+				s := j.step(fmt.Sprint(i), uses...)
+				s.Memory = memory[i]
+				before(s, func(context.Context, *step.Work) error {
 					defer running.Add(-1)
 					defer used.Add(-memory[i])
 					if n, bytes := running.Add(1), used.Add(memory[i]); n > int64(jobs) || bytes > max(budget, memory[i]) {
 						return fmt.Errorf("%d steps use %d bytes", n, bytes)
 					}
-					return work(ctx, w)
-				}
-				steps = append(steps, step)
+					runtime.Gosched()
+					return nil
+				})
+				steps = append(steps, s)
 			}
 			return steps
 		}
@@ -365,7 +365,7 @@ func TestStagesAndShards(t *testing.T) {
 	cache := openCache(t, t.TempDir())
 	model := j.step("model", j.step("corpus"))
 	model.Memory = 7
-	goals := []*Step{j.step("long", model), j.step("short", model), j.step("shorter", model)}
+	goals := []*step.Step{j.step("long", model), j.step("short", model), j.step("shorter", model)}
 	goals[0].Seconds, goals[1].Seconds, goals[2].Seconds = 10, 4, 3
 	for _, c := range []struct {
 		shard Shard

@@ -15,14 +15,14 @@ import (
 type Plan struct {
 	nodes  []*node // inputs before the steps that use them
 	goals  []*node
-	byStep map[*Step]*node
+	byStep map[*step.Step]*node
 	byKey  map[string]*node
 	err    error
 	cache  *Cache // of the last Run
 }
 
 type node struct {
-	*Step
+	*step.Step
 	key        string
 	inputs     []*node
 	dependents []*node
@@ -30,23 +30,23 @@ type node struct {
 }
 
 // NewPlan keys the goals and their inputs, which must not change afterwards.
-func NewPlan(goals ...*Step) *Plan {
-	p := &Plan{byStep: map[*Step]*node{}, byKey: map[string]*node{}}
+func NewPlan(goals ...*step.Step) *Plan {
+	p := &Plan{byStep: map[*step.Step]*node{}, byKey: map[string]*node{}}
 	for _, goal := range goals {
 		p.goals = append(p.goals, p.add(goal))
 	}
 	return p
 }
 
-func (p *Plan) add(step *Step) *node {
-	if n, seen := p.byStep[step]; seen {
+func (p *Plan) add(s *step.Step) *node {
+	if n, seen := p.byStep[s]; seen {
 		if n == nil {
-			panic(fmt.Sprintf("harness: %v depends on itself", step))
+			panic(fmt.Sprintf("harness: %v depends on itself", s))
 		}
 		return n
 	}
-	p.byStep[step] = nil
-	n := &node{Step: step}
+	p.byStep[s] = nil
+	n := &node{Step: s}
 	if err := p.setKey(n); err != nil {
 		p.err = err
 	}
@@ -59,22 +59,22 @@ func (p *Plan) add(step *Step) *node {
 			input.dependents = append(input.dependents, n)
 		}
 	}
-	p.byStep[step] = n
+	p.byStep[s] = n
 	return n
 }
 
 // Key returns the key of a step in the plan.
-func (p *Plan) Key(step *Step) string {
-	n := p.byStep[step]
+func (p *Plan) Key(s *step.Step) string {
+	n := p.byStep[s]
 	if n == nil {
-		panic(fmt.Sprintf("harness: %v is not in the plan", step))
+		panic(fmt.Sprintf("harness: %v is not in the plan", s))
 	}
 	return n.key
 }
 
 // Dir returns the read-only folder of a goal, after a successful Run of the
 // whole plan. The folders of other steps need not exist.
-func (p *Plan) Dir(goal *Step) string { return p.cache.filesDir(p.Key(goal)) }
+func (p *Plan) Dir(goal *step.Step) string { return p.cache.filesDir(p.Key(goal)) }
 
 // survey is what a cache holds of the steps that some goals need. The inputs
 // of a cached step are not needed, and are not looked at.
@@ -127,11 +127,11 @@ type Estimate struct {
 	Disk    int64   // of them all
 }
 
-func (e *Estimate) add(step *Step) {
+func (e *Estimate) add(s *step.Step) {
 	e.Steps++
-	e.Seconds += step.Seconds
-	e.Memory = max(e.Memory, step.Memory)
-	e.Disk += step.Disk
+	e.Seconds += s.Seconds
+	e.Memory = max(e.Memory, s.Memory)
+	e.Disk += s.Disk
 }
 
 func (p *Plan) estimate(chosen map[*node]bool) Estimate {

@@ -19,8 +19,8 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"maps"
 	"os"
+	"path"
 	"runtime"
 	"runtime/debug"
 	"slices"
@@ -31,6 +31,10 @@ import (
 )
 
 const module = "sentbench"
+
+// Requires lists the modules that an imported module brings with it. A binary
+// does not record them, so a test keeps this list complete.
+var Requires = map[string][]string{}
 
 // Code names the code of a computation.
 type Code struct {
@@ -47,6 +51,8 @@ type Tree struct {
 	modules  map[string]string // the versions of other modules, or "" for a local folder
 	imported bool              // the program is another module's, which may register encoders
 
+	executable func() (digest string, err error)
+
 	mu       sync.Mutex
 	packages map[string][]*goFile // by folder
 	versions map[string]string
@@ -55,12 +61,13 @@ type Tree struct {
 // NewTree takes source to be that of the running program.
 func NewTree(source fs.FS) *Tree {
 	t := &Tree{
-		source:   source,
-		build:    strings.Join([]string{runtime.Version(), runtime.GOOS, runtime.GOARCH, kernel.Path()}, " "),
-		modules:  map[string]string{},
-		imported: true,
-		packages: map[string][]*goFile{},
-		versions: map[string]string{},
+		source:     source,
+		build:      strings.Join([]string{runtime.Version(), runtime.GOOS, runtime.GOARCH, kernel.Path()}, " "),
+		modules:    map[string]string{},
+		imported:   true,
+		executable: executableDigest,
+		packages:   map[string][]*goFile{},
+		versions:   map[string]string{},
 	}
 	info, ok := debug.ReadBuildInfo()
 	if !ok {
@@ -99,13 +106,16 @@ func (t *Tree) Version(code Code) (string, error) {
 		facts = append(facts, file+" "+digest)
 	}
 	complete := len(c.Missing) == 0
-	for importPath := range maps.Keys(c.Imports) {
-		version := t.moduleVersion(importPath)
-		complete = complete && version != ""
-		facts = append(facts, importPath+" "+version)
+	for importPath := range c.Imports {
+		name := t.moduleOf(importPath)
+		complete = complete && t.modules[name] != ""
+		facts = append(facts, name+" "+t.modules[name])
+		for _, required := range Requires[name] {
+			facts = append(facts, required+" "+t.modules[required])
+		}
 	}
 	if !complete || t.imported && c.anyRegistered {
-		digest, err := executableDigest()
+		digest, err := t.executable()
 		if err != nil {
 			return "", fmt.Errorf("cannot read the running program: %w", err)
 		}
@@ -120,18 +130,14 @@ func (t *Tree) Version(code Code) (string, error) {
 	return version, nil
 }
 
-// moduleVersion returns the version of the module that holds a package, or "".
-func (t *Tree) moduleVersion(importPath string) string {
-	for {
-		if version, ok := t.modules[importPath]; ok {
-			return version
+// moduleOf returns the module that holds a package, or "." if it is not known.
+func (t *Tree) moduleOf(importPath string) string {
+	for ; importPath != "."; importPath = path.Dir(importPath) {
+		if _, ok := t.modules[importPath]; ok {
+			break
 		}
-		slash := strings.LastIndexByte(importPath, '/')
-		if slash < 0 {
-			return ""
-		}
-		importPath = importPath[:slash]
 	}
+	return importPath
 }
 
 func digestOf(data []byte) string {
@@ -146,11 +152,11 @@ var executableDigest = sync.OnceValues(func() (string, error) {
 	// On Linux this is the running program even if a new build has taken its name.
 	f, err := os.Open("/proc/self/exe")
 	if err != nil {
-		var path string
-		if path, err = os.Executable(); err != nil {
+		var name string
+		if name, err = os.Executable(); err != nil {
 			return "", err
 		}
-		if f, err = os.Open(path); err != nil {
+		if f, err = os.Open(name); err != nil {
 			return "", err
 		}
 	}
