@@ -117,6 +117,12 @@ func (s *site) run(t *testing.T, profile string, flags ...string) string {
 	} {
 		args = append(args, "--set", setting)
 	}
+	return s.sentbench(t, args...)
+}
+
+// sentbench runs a command that must succeed, and returns what it printed.
+func (s *site) sentbench(t *testing.T, args ...string) string {
+	t.Helper()
 	command := exec.CommandContext(t.Context(), "sentbench", args...)
 	command.Dir = s.dir
 	command.Env = slices.Concat(os.Environ(), isolated("cache"), []string{"SENTBENCH_CATALOGUE=catalogue.yaml"})
@@ -140,6 +146,11 @@ func TestLargeProfilesRunFromDownloads(t *testing.T) {
 			sound, faulty := newSite(t, files, nil), newSite(t, files, everyFault)
 			if plan := sound.run(t, profile, "--dry-run"); !strings.Contains(plan, "more to download") || len(sound.requests()) > 0 {
 				t.Errorf("a dry run made requests, or printed\n%s", plan)
+			}
+			if profile == "paper" {
+				// A run is planned again when the dump arrives, which may interrupt other downloads and add to their requests.
+				sound.sentbench(t, "data", "fetch", "wikipedia")
+				faulty.sentbench(t, "data", "fetch", "wikipedia")
 			}
 			sound.run(t, profile)
 			faulty.run(t, profile)
@@ -204,10 +215,8 @@ func TestFetchSaysThatItWaits(t *testing.T) {
 	t.Parallel()
 	limited := func(w http.ResponseWriter, _ []byte) { w.WriteHeader(http.StatusTooManyRequests) }
 	files := map[string][]byte{"text8/text8.zip": zipped("text8", []byte("a b c"))}
-	command := exec.CommandContext(t.Context(), "sentbench", "data", "fetch", "text8")
-	command.Dir = newSite(t, files, func(string) []fault { return []fault{limited} }).dir
-	command.Env = slices.Concat(os.Environ(), isolated("cache"), []string{"SENTBENCH_CATALOGUE=catalogue.yaml"})
-	if output, err := command.CombinedOutput(); err != nil || !bytes.Contains(output, []byte("429 Too Many Requests; waiting out its rate limit")) {
-		t.Errorf("%v\n%s", err, output)
+	output := newSite(t, files, func(string) []fault { return []fault{limited} }).sentbench(t, "data", "fetch", "text8")
+	if !strings.Contains(output, "429 Too Many Requests; waiting out its rate limit") {
+		t.Errorf("it printed\n%s", output)
 	}
 }
