@@ -132,21 +132,24 @@ func (s Store) path(ctx context.Context, name string, kind Kind) (string, error)
 	return filepath.Join(found, e.members[f.Path]), nil
 }
 
-// writeCorpus makes a corpus afresh each time, which costs little and leaves nothing to go stale.
+// writeCorpus makes a corpus afresh each time, which costs little and leaves
+// nothing to go stale. The file is named by its bytes, so two versions of
+// sentbench that share a cache cannot give each other a different corpus.
 func (s Store) writeCorpus(ctx context.Context, e entry) (string, error) {
-	item, err := s.Describe(e.Name)
-	if err != nil {
-		return "", err
+	if s.Cache == "" {
+		return "", fmt.Errorf("there is no cache folder to keep the corpus %s in", e.Name)
 	}
 	texts, err := e.texts(ctx, s)
 	if err != nil {
 		return "", err
 	}
-	if s.Cache == "" {
-		return "", fmt.Errorf("there is no cache folder to keep the corpus %s in", e.Name)
+	corpus := &Task{Texts: texts}
+	sum := sha256.New()
+	if err := corpus.WriteTexts(sum); err != nil {
+		return "", err
 	}
-	target := filepath.Join(s.Cache, "data", e.Name, item.Digest[:digestInName]+".txt")
-	return target, atomicfile.Write(target, (&Task{Texts: texts}).WriteTexts)
+	target := filepath.Join(s.Cache, "data", e.Name, hex.EncodeToString(sum.Sum(nil))[:digestInName]+".txt")
+	return target, atomicfile.Write(target, corpus.WriteTexts)
 }
 
 // Fetch makes sure that an item is on this machine and sound, downloading what is not.

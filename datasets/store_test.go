@@ -209,3 +209,10 @@ func FuzzBuiltInFiles(f *testing.F) {
 		}
 	})
 }
+
+func TestWrittenCorpusIsNamedByItsBytes(t *testing.T) {
+	path := must(Store{Cache: t.TempDir()}.Corpus(t.Context(), "demo"))
+	if want := sha(must(os.ReadFile(path)))[:digestInName] + ".txt"; filepath.Base(path) != want {
+		t.Errorf("%s, want %s", path, want)
+	}
+}
