@@ -7,7 +7,9 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"strings"
 
+	"sentbench/datasets/table"
 	"sentbench/datasets/tokenise"
 	"sentbench/internal/atomicfile"
 	"sentbench/internal/inputerr"
@@ -20,6 +22,9 @@ import (
 type Options struct {
 	Tokeniser tokenise.Tokeniser
 	MaxTokens int64 // keep only this many leading tokens; 0 keeps all
+
+	Encoding   string // of the files; "" means UTF-8
+	TextColumn string // of a table; "" means one of the usual names
 }
 
 // block is a stretch of the corpus on its way to ids.
@@ -29,21 +34,19 @@ type block struct {
 	fill        func(b *block) // adds the block's text to the batch
 	done, total int64          // progress once the block is committed
 	segment     int            // whose lexicon the batch was looked up in
-
-	// For a layout that can be malformed: the fault, and the lines read up to it.
-	file  string
-	lines int
-	err   error
+	tally       table.Tally    // of the corpus, up to the end of the block
+	isWikifil   bool
 }
 
 // Build tokenises the text at path into the folder dir. path is a file in any
 // form that package unpack opens, or a folder of them. A file holds a document
-// on each line, or Wikipedia's XML, or WikiExtractor's output.
+// on each line or in each row of a table, or Wikipedia's XML, or WikiExtractor's output.
 func Build(ctx context.Context, path, dir string, o Options) error {
-	s, err := newSource(ctx, path, o.Tokeniser)
+	files, err := Files(path)
 	if err != nil {
 		return err
 	}
+	s := &source{ctx: ctx, options: o, files: files}
 	defer s.close()
 	return build(ctx, path, dir, o, s.read)
 }
@@ -87,12 +90,13 @@ func build(ctx context.Context, name, dir string, o Options, read func(*block) e
 	}
 	defer n.scratch.Close()
 	var words int
+	var notes []string
 	err = atomicfile.WriteFile(filepath.Join(dir, idsFile), func(file *os.File) error {
 		if err := n.writeIDs(ctx, file, tokeniser, read); err != nil {
 			return err
 		}
-		if n.tokens == 0 {
-			return emptyError(name, tokeniser)
+		if notes, err = n.judge(name, tokeniser); err != nil {
+			return err
 		}
 		if words, err = n.rank(ctx, filepath.Join(dir, vocabularyFile)); err != nil {
 			return err
@@ -103,29 +107,20 @@ func build(ctx context.Context, name, dir string, o Options, read func(*block) e
 		return err
 	}
 	progress.Report(ctx, progressUnits, progressUnits)
-	return summary{formatVersion, tokeniser, n.tokens, n.lines, words}.write(dir)
+	return summary{formatVersion, tokeniser, n.tokens, n.lines, words, notes}.write(dir)
 }
 
 func (n *counter) writeIDs(ctx context.Context, file io.Writer, t tokenise.Tokeniser, read func(*block) error) error {
-	var line struct { // where the last block ended
-		file   string
-		number int
-	}
 	err := pipeline.Stages[block]{
 		Read: read,
 		Work: func(b *block) {
 			b.Reset(t.ForTraining())
-			b.lines, b.err = 0, nil
 			b.fill(b)
 			n.look(b)
 		},
 		Commit: func(b *block) error {
-			if b.file != line.file {
-				line.file, line.number = b.file, 0
-			}
-			if line.number += b.lines; b.err != nil {
-				return &inputerr.Error{File: line.file, Line: line.number, Err: b.err}
-			}
+			n.tally = b.tally
+			n.isWikifil = n.isWikifil || b.isWikifil
 			ids, err := n.commit(b)
 			if err != nil {
 				return err
@@ -152,10 +147,36 @@ func (n *counter) writeIDs(ctx context.Context, file io.Writer, t tokenise.Token
 
 const progressUnits = 1_000_000
 
-func emptyError(name string, t tokenise.Tokeniser) error {
-	err := errors.New("the corpus is empty: it has no words")
-	if t.Kind == tokenise.Text8 {
-		err = fmt.Errorf("%w (the text8 tokeniser sees only a-z and 0-9)", err)
+// judge refuses text from which no sound vectors could come, and otherwise
+// returns what the user should know of it.
+func (n *counter) judge(name string, t tokenise.Tokeniser) (notes []string, err error) {
+	const notedCut, refusedCut = 0.05, 0.8 // shares of the words
+	if err := n.tally.Check(); err != nil {
+		return nil, err
 	}
-	return &inputerr.Error{File: name, Err: err}
+	if n.tokens == 0 {
+		err := errors.New("the corpus is empty: it has no words")
+		if t.Kind == tokenise.Text8 {
+			err = fmt.Errorf("%w (the text8 tokeniser sees only a-z and 0-9)", err)
+		}
+		return nil, &inputerr.Error{File: name, Err: err}
+	}
+	coverage := n.coverage
+	coverage.Words = n.tokens + coverage.Cut - n.joins
+	if err := coverage.CheckSegmented(); err != nil {
+		return nil, &inputerr.Error{File: name, Err: err}
+	}
+	if share := float64(coverage.Cut) / float64(coverage.Words); share >= notedCut {
+		note := fmt.Sprintf("the text8 tokeniser drops letters from %.1f%% of the words; the words tokeniser keeps them", 100*share)
+		if share > refusedCut && !n.isWikifil {
+			return nil, inputerr.At(name, 0, "%s", note)
+		}
+		notes = append(notes, note)
+	}
+	if tally := n.tally; tally.Invalid > 0 {
+		// The note is stored with the corpus, so it must not say where the corpus was.
+		tally.File = strings.TrimLeft(strings.TrimPrefix(filepath.Clean(tally.File), filepath.Clean(name)), `/\`)
+		notes = append(notes, tally.Note())
+	}
+	return notes, nil
 }

@@ -39,6 +39,7 @@ type Corpus struct {
 	Tokens    int64
 	Lines     int64
 	Tokeniser tokenise.Tokeniser
+	Notes     []string // what was lost in reading the text, for the user
 
 	ids *os.File
 }
@@ -49,6 +50,7 @@ type summary struct {
 	Tokens    int64              `json:"tokens"`
 	Lines     int64              `json:"lines"`
 	Words     int                `json:"words"`
+	Notes     []string           `json:"notes,omitempty"`
 }
 
 // write comes after the other files: it marks the folder as whole.
@@ -73,7 +75,7 @@ func OpenFrequent(dir string, minCount, maxWords int) (*Corpus, error) {
 	if s.Version != formatVersion {
 		return nil, inputerr.At(dir, 0, "the tokenised corpus is in format %d, and this sentbench reads format %d", s.Version, formatVersion)
 	}
-	c := &Corpus{Tokens: s.Tokens, Lines: s.Lines, Tokeniser: s.Tokeniser}
+	c := &Corpus{Tokens: s.Tokens, Lines: s.Lines, Tokeniser: s.Tokeniser, Notes: s.Notes}
 	if err := c.readVocabulary(dir, s.Words, int64(minCount), cmp.Or(maxWords, s.Words)); err != nil {
 		return nil, err
 	}
@@ -104,13 +106,16 @@ func (c *Corpus) readVocabulary(dir string, words int, minCount int64, maxWords 
 		if err != nil {
 			return damaged(dir, vocabularyFile)
 		}
-		if words, tokens = words-1, tokens-count; count < minCount || len(c.Words) == maxWords {
+		words--
+		tokens -= count
+		if count < minCount || len(c.Words) == maxWords {
 			continue
 		}
 		if len(c.Words) == tokenise.MaxWords {
 			return fmt.Errorf("more than %d words would get a vector, which is the limit; raise the minimum count", tokenise.MaxWords)
 		}
-		c.Words, c.Counts = append(c.Words, string(word)), append(c.Counts, count)
+		c.Words = append(c.Words, string(word))
+		c.Counts = append(c.Counts, count)
 	}
 	if words != 0 || tokens != 0 {
 		return errors.Join(damaged(dir, vocabularyFile), lines.Err())

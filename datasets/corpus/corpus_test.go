@@ -81,11 +81,12 @@ func built(t *testing.T, path string, o Options) string {
 func TestLayouts(t *testing.T) {
 	const want = "the cat sat\nthe café\n"
 	for name, content := range map[string]string{
-		"plain":        "The cat sat.\n\n...\nThe CAFÉ",
-		"windows":      "\ufeffThe cat sat\r\nthe café\r\n",
-		"old mac":      "the cat sat\rthe café\r",
-		"doc elements": "<doc id=\"1\" title=\"T\">\nThe cat\n\n&lt;sat&gt;\n</doc>\n<doc id=\"2\">\nthe café\n</doc>\n",
-		"json":         `{"id": "1", "text": "The cat\nsat"}` + "\n\n" + `{"text": "the caf\u00e9"}`,
+		"plain":            "The cat sat.\n\n...\nThe CAFÉ",
+		"windows":          "\ufeffThe cat sat\r\nthe café\r\n",
+		"old mac":          "the cat sat\rthe café\r",
+		"doc elements":     "<doc id=\"1\" title=\"T\">\nThe cat\n\n&lt;sat&gt;\n</doc>\n<doc id=\"2\">\nthe café\n</doc>\n",
+		"json":             `{"id": "1", "text": "The cat\nsat"}` + "\n\n" + `{"text": "the caf\u00e9"}`,
+		"extractor's json": `{"url": "https://example.org/wiki?curid=1", "text": "The cat &lt;sat&gt;"} {"text": "the café"}`,
 		"xml": `<?xml version="1.0"?><mediawiki><page><title>No</title><text id="1">The [[pet|cat]]` + "\n" + `sat</text></page>` +
 			`<page><text id="2">#REDIRECT [[No]]</text></page><page><text id="3">the {{no}}café</text></page></mediawiki>`,
 	} {
@@ -103,6 +104,49 @@ func TestFolder(t *testing.T) {
 	if got := built(t, dir, Options{Tokeniser: tokenise.Tokeniser{Case: tokenise.Keep}}); got != "First\nSecond\n" {
 		t.Errorf("got %q", got)
 	}
+}
+
+func TestTablesAndEncodings(t *testing.T) {
+	dir := t.TempDir()
+	write(t, dir, "a.csv", "id,review\n17,\"Un th\xe9\nvert\"\n")
+	write(t, dir, "b.jsonl", `{"id": 18, "content": "un caf\u00e9"}`)
+	if got := built(t, dir, Options{Encoding: "latin-1"}); got != "un thé vert\nun café\n" {
+		t.Errorf("got %q", got)
+	}
+	var archive bytes.Buffer
+	w := zip.NewWriter(&archive)
+	member, err := w.Create("posts.tsv")
+	check(t, err)
+	_, err = io.WriteString(member, "title\ttext\nfirst\tsecond\n")
+	check(t, errors.Join(err, w.Close()))
+	path := write(t, t.TempDir(), "download.zip", archive.String())
+	if got := built(t, path, Options{}) + built(t, path, Options{TextColumn: "title"}); got != "second\nfirst\n" {
+		t.Errorf("from an archive: got %q", got)
+	}
+}
+
+func TestLossesAreNotedOrRefused(t *testing.T) {
+	folder, dir := t.TempDir(), t.TempDir()
+	write(t, folder, "a.txt", "café 1984\n")
+	for i := range 9 {
+		write(t, folder, fmt.Sprint("b", i), "one\ntwo\xa0three\n")
+	}
+	check(t, Build(t.Context(), folder, dir, Options{}))
+	c, err := Open(dir)
+	check(t, err)
+	defer c.Close()
+	if len(c.Notes) != 1 || !strings.Contains(c.Notes[0], ": 9, the first on line 2 of b0 ") {
+		t.Errorf("the notes are %q", c.Notes)
+	}
+	write(t, folder, "c", "\xa0")
+	if err := Build(t.Context(), folder, t.TempDir(), Options{}); err == nil || !strings.Contains(err.Error(), "b0:2: not UTF-8") {
+		t.Errorf("ten invalid bytes in several files: %v", err)
+	}
+	err = FromTexts(t.Context(), []string{"我们明天去图书馆，然后一起吃晚饭。"}, t.TempDir(), Options{})
+	if !errors.Is(err, tokenise.ErrUnsegmented) {
+		t.Errorf("text without spaces: %v", err)
+	}
+	check(t, FromTexts(t.Context(), []string{"我们 明天 去 图书馆 ， 然后 一起 吃 晚饭 。"}, t.TempDir(), Options{}))
 }
 
 func TestMaxTokensKeepsAPrefix(t *testing.T) {
@@ -143,11 +187,13 @@ func TestManyBlocksAtAnyJobs(t *testing.T) {
 
 func TestBadCorpora(t *testing.T) {
 	for content, cause := range map[string]string{
-		"":                                      "corpus: the corpus is empty",
-		"только кириллица":                      "sees only a-z",
-		"name\x00\x00ustar":                     "corpus: this is not text",
-		strings.Repeat("x", MaxUnbrokenBytes+1): "32 MiB pass without a separator",
-		strings.Repeat(`{"text": "a"}`+"\n", 30_000) + `{"txet": "a"}`: `corpus:30001: the JSON object has no "text"`,
+		"": "corpus: the corpus is empty",
+		strings.Repeat("дом стоит на горе уже 7 лет\n", 9):             "corpus: the text8 tokeniser drops letters from 85.7% of the words",
+		strings.Repeat("d\xe9j\xe0 vu\n", 5):                           "corpus:1: not UTF-8 text (10 invalid bytes",
+		"только кириллица":                                             "sees only a-z",
+		"name\x00\x00ustar":                                            "corpus:1: a zero byte: this is not text",
+		strings.Repeat("x", MaxUnbrokenBytes+1):                        "32 MiB pass without a separator",
+		strings.Repeat(`{"text": "a"}`+"\n", 30_000) + `{"txet": "a"}`: `corpus:30001: no text column among ["txet"]`,
 	} {
 		dir := t.TempDir()
 		err := Build(t.Context(), write(t, t.TempDir(), "corpus", content), dir, text8)

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"sentbench/datasets/table"
 	"sentbench/datasets/tokenise"
 	"sentbench/internal/spill"
 )
@@ -21,6 +22,12 @@ var lexiconBytes = 80 << 20
 type counter struct {
 	tokens, lines, limit int64
 	inLine               bool
+
+	// What judge goes by.
+	tally     table.Tally
+	coverage  tokenise.Coverage
+	joins     int64
+	isWikifil bool
 
 	lexicon  *tokenise.Lexicon
 	counts   []int64 // by id, in the open segment
@@ -73,7 +80,7 @@ func (n *counter) commit(b *block) ([]int32, error) {
 	return n.add(b.IDs), nil
 }
 
-// add counts ids, and returns them without empty lines and without tokens past the limit.
+// add counts ids, and returns them without markers, empty lines, or tokens past the limit.
 func (n *counter) add(ids []int32) []int32 {
 	counts, room, inLine, kept := n.counts, n.limit-n.tokens, n.inLine, 0
 	for _, id := range ids {
@@ -83,6 +90,12 @@ func (n *counter) add(ids []int32) []int32 {
 			room--
 		case id == EndOfLine && inLine:
 			n.lines++
+		case id == tokenise.Join && room > 0:
+			n.joins++
+			continue
+		case id == tokenise.Dropped && room > 0:
+			n.coverage.Cut++
+			continue
 		default:
 			continue
 		}
@@ -106,7 +119,9 @@ func (n *counter) endSegment() error {
 		if counts[id] > 0 {
 			var prefix [8]byte
 			copy(prefix[:], word)
-			keys, size = append(keys, key{binary.BigEndian.Uint64(prefix[:]), int32(id)}), size+entryHeaderBytes+len(word)
+			keys = append(keys, key{binary.BigEndian.Uint64(prefix[:]), int32(id)})
+			size += entryHeaderBytes + len(word)
+			n.coverage.CountClause(word, counts[id])
 		}
 	}
 	slices.SortFunc(keys, func(a, b key) int {
@@ -119,9 +134,11 @@ func (n *counter) endSegment() error {
 	for _, k := range keys {
 		data = binary.LittleEndian.AppendUint64(data, uint64(counts[k.id]))
 		data = binary.LittleEndian.AppendUint32(data, uint32(k.id))
-		data = append(binary.LittleEndian.AppendUint16(data, uint16(len(words[k.id]))), words[k.id]...)
+		data = binary.LittleEndian.AppendUint16(data, uint16(len(words[k.id])))
+		data = append(data, words[k.id]...)
 	}
 	entries, err := n.scratch.Add(data)
-	n.segments = append(n.segments, segment{n.tokens + n.lines, len(words), entries, n.scratch.Reserve(2 * idBytes * len(keys))})
+	ranks := n.scratch.Reserve(2 * idBytes * len(keys))
+	n.segments = append(n.segments, segment{end: n.tokens + n.lines, ids: len(words), entries: entries, ranks: ranks})
 	return err
 }

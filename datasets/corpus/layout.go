@@ -2,12 +2,11 @@ package corpus
 
 import (
 	"bytes"
-	"encoding/json"
-	"errors"
 	"html"
 	"regexp"
 	"strings"
 
+	"sentbench/datasets/table"
 	"sentbench/datasets/tokenise"
 	"sentbench/internal/rawbytes"
 )
@@ -17,27 +16,31 @@ type layout struct {
 	boundary     func(data []byte) int // as in pipeline.Cutter
 	boundaryName string
 	fill         func(b *block)
+	isWikifil    bool
 }
 
 var (
 	wikiStart = regexp.MustCompile(`^\s*(<\?xml[^>]*>\s*)?<(mediawiki|page)[\s>]`)
 	docStart  = regexp.MustCompile(`^\s*<doc id=`)
-	jsonStart = regexp.MustCompile(`^\s*\{\s*("[^\n]*)?"text"\s*:\s*"`)
+	// extractorJSON is WikiExtractor's --json, whose texts hold HTML entities.
+	extractorJSON = regexp.MustCompile(`^\s*\{[^\n]*"url":\s*"[^"]*curid=`)
 )
 
 // layoutOf tells a file's layout from its first bytes.
-func layoutOf(head []byte, t tokenise.Tokeniser) (layout, error) {
-	switch {
-	case bytes.IndexByte(head, 0) >= 0:
-		return layout{}, errors.New("this is not text: it holds zero bytes (unpack a tar archive first; save UTF-16 as UTF-8)")
+func layoutOf(texts *table.Texts, t tokenise.Tokeniser) layout {
+	const lineEnd = "a line end"
+	switch head := texts.Head(); {
+	case texts.FromTable() && extractorJSON.Match(head):
+		return layout{boundary: afterLast("\n"), boundaryName: lineEnd, fill: fillEscapedLines}
+	case texts.FromTable():
+	case wikiStart.Match(head) && t.Kind == tokenise.Text8:
+		return layout{boundary: afterLast(endOfArticle), boundaryName: "the end of an article", fill: fillWikifil, isWikifil: true}
 	case wikiStart.Match(head):
-		return layout{afterLast(endOfArticle), "the end of an article", fillWikipedia}, nil
+		return layout{boundary: afterLast(endOfPage), boundaryName: "the end of a page", fill: readSite(head).fill}
 	case docStart.Match(head):
-		return layout{afterLast("\n"), "a line end", fillDocs}, nil
-	case jsonStart.Match(head):
-		return layout{afterLast("\n"), "a line end", fillJSON}, nil
+		return layout{boundary: afterLast("\n"), boundaryName: lineEnd, fill: fillDocs}
 	}
-	return layout{t.Boundary, "a separator between words", fillLines}, nil
+	return layout{boundary: t.Boundary, boundaryName: "a separator between words", fill: fillLines}
 }
 
 func afterLast(end string) func(data []byte) int {
@@ -56,7 +59,8 @@ func fillLines(b *block) {
 		for more := true; more; {
 			var part string
 			part, line, more = strings.Cut(line, "\r")
-			if b.Add(part); more || strings.HasSuffix(part, "\n") {
+			b.Add(part)
+			if more || strings.HasSuffix(part, "\n") {
 				b.AddMark()
 			}
 		}
@@ -74,22 +78,10 @@ func fillDocs(b *block) {
 	}
 }
 
-// fillJSON takes the "text" of each line as a document, as WikiExtractor's
-// --json writes them.
-func fillJSON(b *block) {
-	for line := range bytes.Lines(b.data) {
-		b.lines++
-		if len(bytes.TrimSpace(line)) == 0 {
-			continue
-		}
-		var document struct{ Text *string }
-		if b.err = json.Unmarshal(line, &document); b.err == nil && document.Text == nil {
-			b.err = errors.New(`the JSON object has no "text"`)
-		}
-		if b.err != nil {
-			return
-		}
-		b.Add(html.UnescapeString(*document.Text))
+// fillEscapedLines takes each line as a document, and decodes its HTML entities.
+func fillEscapedLines(b *block) {
+	for line := range strings.Lines(rawbytes.String(b.data)) {
+		b.Add(html.UnescapeString(line))
 		b.AddMark()
 	}
 }

@@ -34,7 +34,7 @@ type tier struct {
 
 // rank writes the vocabulary and each segment's ranks, and returns the number
 // of words. It is a counting sort: one merge of the segments sizes the tiers,
-// and a second deals the words, already in order of bytes, into them.
+// and a second puts the words, already in order of bytes, into them.
 func (n *counter) rank(ctx context.Context, path string) (words int, err error) {
 	var line []byte
 	tiers := map[int64]*tier{}
@@ -45,7 +45,8 @@ func (n *counter) rank(ctx context.Context, path string) (words int, err error) 
 			tiers[count] = t
 		}
 		line = appendLine(line[:0], word, count)
-		t.words, t.lineBytes = t.words+1, t.lineBytes+len(line)
+		t.words++
+		t.lineBytes += len(line)
 	})
 	if err != nil {
 		return 0, err
@@ -58,8 +59,11 @@ func (n *counter) rank(ctx context.Context, path string) (words int, err error) 
 		var offset int64
 		for _, count := range slices.Backward(slices.Sorted(maps.Keys(tiers))) {
 			t := tiers[count]
-			t.nextRank, t.lines = words, bufio.NewWriterSize(io.NewOffsetWriter(file, offset), min(t.lineBytes, mergeBufferBytes))
-			words, offset, writers = words+t.words, offset+int64(t.lineBytes), append(writers, t.lines)
+			t.nextRank = words
+			t.lines = bufio.NewWriterSize(io.NewOffsetWriter(file, offset), min(t.lineBytes, mergeBufferBytes))
+			writers = append(writers, t.lines)
+			words += t.words
+			offset += int64(t.lineBytes)
 		}
 		if words > maxDistinctWords {
 			return fmt.Errorf("the corpus has %d distinct words, and the limit is %d", words, maxDistinctWords)
@@ -86,7 +90,10 @@ func (n *counter) rank(ctx context.Context, path string) (words int, err error) 
 }
 
 func appendLine(dst, word []byte, count int64) []byte {
-	return append(strconv.AppendInt(append(append(dst, word...), ' '), count, 10), '\n')
+	dst = append(dst, word...)
+	dst = append(dst, ' ')
+	dst = strconv.AppendInt(dst, count, 10)
+	return append(dst, '\n')
 }
 
 // occurrence is a word's id in one segment.
@@ -108,9 +115,11 @@ func (n *counter) merge(ctx context.Context, visit func(word []byte, count int64
 	)
 	for len(queue) > 0 && ctx.Err() == nil {
 		var count int64
-		word, occurrences = append(word[:0], queue[0].word...), occurrences[:0]
+		word = append(word[:0], queue[0].word...)
+		occurrences = occurrences[:0]
 		for len(queue) > 0 && bytes.Equal(queue[0].word, word) {
-			count, occurrences = count+queue[0].count, append(occurrences, queue[0].occurrence)
+			count += queue[0].count
+			occurrences = append(occurrences, queue[0].occurrence)
 			switch err := queue[0].advance(); {
 			case errors.Is(err, io.EOF):
 				heap.Pop(&queue)
@@ -140,7 +149,8 @@ func (c *cursor) advance() error {
 	if _, err := io.ReadFull(c.entries, c.header[:]); err != nil {
 		return err
 	}
-	c.count, c.id = int64(binary.LittleEndian.Uint64(c.header[countAt:])), int32(binary.LittleEndian.Uint32(c.header[idAt:]))
+	c.count = int64(binary.LittleEndian.Uint64(c.header[countAt:]))
+	c.id = int32(binary.LittleEndian.Uint32(c.header[idAt:]))
 	length := int(binary.LittleEndian.Uint16(c.header[lengthAt:]))
 	c.word = slices.Grow(c.word[:0], length)[:length]
 	_, err := io.ReadFull(c.entries, c.word)

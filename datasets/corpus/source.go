@@ -1,7 +1,6 @@
 package corpus
 
 import (
-	"bufio"
 	"context"
 	"errors"
 	"io"
@@ -10,7 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"sentbench/datasets/tokenise"
+	"sentbench/datasets/table"
 	"sentbench/internal/inputerr"
 	"sentbench/internal/pipeline"
 	"sentbench/internal/unpack"
@@ -53,61 +52,56 @@ func isFolder(path string) bool {
 
 // source cuts a list of files into blocks.
 type source struct {
-	ctx       context.Context
-	tokeniser tokenise.Tokeniser
-	files     []string
-	opened    int
+	ctx     context.Context
+	options Options
+	files   []string
+	opened  int
+	tally   table.Tally // of the files that have ended
 
 	file   *unpack.Reader // nil between files
+	texts  *table.Texts
 	layout layout
 	cutter *pipeline.Cutter
 }
 
-func newSource(ctx context.Context, path string, t tokenise.Tokeniser) (*source, error) {
-	files, err := Files(path)
-	return &source{ctx: ctx, tokeniser: t, files: files}, err
-}
-
-func (s *source) read(b *block) error {
-	var err error
+func (s *source) read(b *block) (err error) {
 	if s.file == nil {
 		if s.opened == len(s.files) {
 			return io.EOF
 		}
-		if err = s.openNext(); err != nil {
+		if err := s.openNext(); err != nil {
 			return err
 		}
 	}
 	b.data, err = s.cutter.Next(b.data)
-	b.file = s.files[s.opened-1]
+	b.fill = s.layout.fill
+	b.isWikifil = s.layout.isWikifil
+	b.tally = s.tally
+	b.tally.Add(s.texts.Tally())
 	done, total := s.file.Progress()
 	b.done, b.total = int64(s.opened-1)*total+done, int64(len(s.files))*total
-	switch b.fill = s.layout.fill; {
+	switch {
 	case errors.Is(err, io.EOF):
-		b.fill = (*block).AddMark // a file's end is a document's
+		b.fill = (*block).AddMark // the end of a file also ends a document
+		s.tally = b.tally
 		s.close()
 		return nil
 	case errors.Is(err, pipeline.ErrNoBoundary):
-		return inputerr.At(b.file, 0, "%d MiB pass without %s, which is the limit", MaxUnbrokenBytes>>20, s.layout.boundaryName)
+		return inputerr.At(s.file.Name(), 0, "%d MiB pass without %s, which is the limit", MaxUnbrokenBytes>>20, s.layout.boundaryName)
 	}
 	return err
 }
 
 func (s *source) openNext() (err error) {
-	path := s.files[s.opened]
+	if s.file, err = unpack.Open(s.ctx, s.files[s.opened]); err != nil {
+		return err
+	}
 	s.opened++
-	if s.file, err = unpack.Open(s.ctx, path); err != nil {
+	if s.texts, err = table.NewTexts(s.file, s.file.Name(), table.Options{Encoding: s.options.Encoding, TextColumn: s.options.TextColumn}); err != nil {
 		return err
 	}
-	text := bufio.NewReader(unpack.Text(s.file))
-	head, err := text.Peek(text.Size())
-	if err != nil && !errors.Is(err, io.EOF) {
-		return err
-	}
-	if s.layout, err = layoutOf(head, s.tokeniser); err != nil {
-		return &inputerr.Error{File: path, Err: err}
-	}
-	s.cutter = &pipeline.Cutter{Reader: text, Size: blockBytes, Longest: MaxUnbrokenBytes, Boundary: s.layout.boundary}
+	s.layout = layoutOf(s.texts, s.options.Tokeniser)
+	s.cutter = &pipeline.Cutter{Reader: s.texts, Size: blockBytes, Longest: MaxUnbrokenBytes, Boundary: s.layout.boundary}
 	return nil
 }
 

@@ -90,7 +90,11 @@ func (t Tally) Note() string {
 	if t.Invalid == 0 {
 		return ""
 	}
-	return fmt.Sprintf("bytes that are not %s, and were read as spaces: %d, the first at %s:%d (see --encoding)", t.Encoding, t.Invalid, t.File, t.Line)
+	place := fmt.Sprintf("line %d", t.Line)
+	if t.File != "" {
+		place += " of " + t.File
+	}
+	return fmt.Sprintf("bytes that are not %s were read as spaces: %d, the first on %s (see --encoding)", t.Encoding, t.Invalid, place)
 }
 
 // strictness is what an input does about invalid bytes.

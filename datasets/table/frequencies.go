@@ -100,10 +100,11 @@ func bareCounts(path, text string) ([]Row, error) {
 // countsAs returns rows of word and count, or the number of a line that does not fit.
 func countsAs(text, separator string, countFirst bool) (rows []Row, misfit int) {
 	const mostReserved = 1 << 20 // lines may be blank, so their number is no promise
+	const blanks = " \t\r\n"     // a word may be any other white space, such as U+00A0
 	number := 0
 	for line := range strings.Lines(text) {
 		number++
-		line = strings.TrimSpace(line)
+		line = strings.Trim(line, blanks)
 		if strings.Trim(line, separators) == "" {
 			continue
 		}
@@ -113,7 +114,7 @@ func countsAs(text, separator string, countFirst bool) (rows []Row, misfit int) 
 		if countFirst {
 			count, word, _ = strings.Cut(line, separator)
 		}
-		word, count = unquoted(strings.TrimSpace(word)), unquoted(strings.TrimSpace(count))
+		word, count = unquoted(strings.Trim(word, blanks)), unquoted(strings.TrimSpace(count))
 		if len(rows) == 0 && (Header{word}).Has("word") && (Header{count}).Has("count") {
 			continue
 		}

@@ -18,6 +18,12 @@ func TestFrequenciesFoldAsTokensDo(t *testing.T) {
 	}
 }
 
+func TestAWordMayBeOtherWhiteSpace(t *testing.T) {
+	if shares := must(ParseFrequencies("counts.txt", "\u0085 1\n\u00a0 1\na 2\n")); shares["\u0085"] != 0.25 || shares["\u00a0"] != 0.25 {
+		t.Errorf("got %v", shares)
+	}
+}
+
 var savedFrequencies = []string{
 	"the 6000\ncafé 3000\n, 1000\n",
 	"The 2000\r\nthe  4000\r\n\r\ncafe\u0301 3000\r\n, 1000",

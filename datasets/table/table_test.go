@@ -61,7 +61,7 @@ func TestBadTexts(t *testing.T) {
 func TestInvalidBytes(t *testing.T) {
 	start := strings.Repeat("ascii\n", 1000)
 	_, tally, err := streamed("a.txt", start+strings.Repeat("th\xe9\n", 9), Options{})
-	if err != nil || !strings.Contains(tally.Note(), "9, the first at a.txt:1001") {
+	if err != nil || !strings.Contains(tally.Note(), "9, the first on line 1001 of a.txt") {
 		t.Errorf("nine: %q, %v", tally.Note(), err)
 	}
 	ten := start + strings.Repeat("th\xe9\n", 10)

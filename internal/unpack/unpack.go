@@ -6,6 +6,7 @@ package unpack
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -45,16 +46,17 @@ func WithLimit(ctx context.Context, limit int64) context.Context {
 
 // Reader reads a file's unpacked content. Its errors name the file.
 type Reader struct {
-	ctx      context.Context
-	path     string
-	stored   counter // the file or member, before any decompressor
-	size     int64   // of stored; 0 for a pipe
-	content  io.Reader
-	packed   bool
-	unpacked int64
-	limit    int64
-	strict   bool // the limit applies to a plain file
-	closers  []io.Closer
+	ctx        context.Context
+	path       string
+	stored     counter // the file or member, before any decompressor
+	size       int64   // of stored; 0 for a pipe
+	content    io.Reader
+	packed     bool
+	unpacked   int64
+	limit      int64
+	strict     bool   // the limit applies to a plain file
+	memberPath string // of the only member of an archive
+	closers    []io.Closer
 }
 
 // Open opens a file, a zip archive with one member, or a member named as
@@ -139,6 +141,10 @@ func (r *Reader) Read(p []byte) (int, error) {
 	}
 	return n, err
 }
+
+// Name is the path that was opened, followed by the member's name if it is a
+// zip archive. Its extension is that of the content.
+func (r *Reader) Name() string { return cmp.Or(r.memberPath, r.path) }
 
 // Packed says whether the content is compressed or in an archive.
 func (r *Reader) Packed() bool { return r.packed }

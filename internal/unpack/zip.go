@@ -48,6 +48,9 @@ func (r *Reader) openMember(file *os.File, name string) error {
 	if member.UncompressedSize64 > uint64(r.limit) {
 		return r.tooLarge()
 	}
+	if name == "" {
+		r.memberPath = r.path + "/" + member.Name
+	}
 	content, err := member.Open()
 	if err != nil {
 		return err

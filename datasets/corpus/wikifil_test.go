@@ -1,12 +1,15 @@
 package corpus
 
 import (
+	"bytes"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
 
+	"sentbench/datasets/table"
 	"sentbench/datasets/tokenise"
 )
 
@@ -78,20 +81,19 @@ func FuzzLayouts(f *testing.F) {
 		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
-		l, err := layoutOf(data, text8.Tokeniser)
+		texts, err := table.NewTexts(bytes.NewReader(data), "corpus", table.Options{})
 		if err != nil {
 			return
 		}
+		l := layoutOf(texts, text8.Tokeniser)
 		tokens := func(parts ...[]byte) (n int) {
 			b, lexicon := &block{}, tokenise.NewLexicon()
 			b.Reset(text8.Tokeniser)
 			for _, b.data = range parts {
-				if l.fill(b); b.err != nil {
-					break
-				}
+				l.fill(b)
 			}
 			lexicon.Look(&b.Batch)
-			return len(b.IDs)
+			return len(slices.DeleteFunc(b.IDs, func(id int32) bool { return id < tokenise.Mark }))
 		}
 		if cut := l.boundary(data[:len(data)/2]); tokens(data) != tokens(data[:cut], data[cut:]) {
 			t.Errorf("cutting at %d changes the tokens", cut)

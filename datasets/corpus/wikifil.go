@@ -12,8 +12,8 @@ import (
 
 const endOfArticle = "</text>"
 
-// fillWikipedia takes each article as a document. The block starts outside one.
-func fillWikipedia(b *block) {
+// fillWikifil takes each article as a document. The block starts outside one.
+func fillWikifil(b *block) {
 	var c cleaner
 	inArticle := false
 	for piece := range strings.SplitAfterSeq(rawbytes.String(b.data), ">") {
@@ -21,7 +21,8 @@ func fillWikipedia(b *block) {
 			inArticle = true
 			b.AddMark()
 		}
-		if inArticle = inArticle && !redirects(piece); inArticle {
+		inArticle = inArticle && !redirects(piece)
+		if inArticle {
 			b.Add(c.clean(piece))
 			inArticle = !strings.HasSuffix(piece, endOfArticle)
 		}
@@ -52,8 +53,7 @@ type rule struct {
 	match func(s string) (n int, with string, ok bool)
 }
 
-// rules apply one after another, each to the whole of the last one's result.
-var rules = []rule{
+var wikifilRules = []rule{
 	literal("&amp;", "&"),
 	literal("&lt;", "<"),
 	literal("&gt;", ">"),
@@ -87,9 +87,16 @@ func (c *cleaner) clean(piece string) string {
 			piece = piece[:line+at]
 		}
 	}
-	c.from = append(c.from[:0], piece...)
+	return c.rewrite(piece, wikifilRules)
+}
+
+// rewrite applies the rules one after another, each to the whole of the last
+// one's result. What it returns is valid until the next call.
+func (c *cleaner) rewrite(text string, rules []rule) string {
+	c.from = append(c.from[:0], text...)
 	for _, r := range rules {
-		c.from, c.to = r.apply(c.to[:0], c.from), c.from
+		c.to = r.apply(c.to[:0], c.from)
+		c.from, c.to = c.to, c.from
 	}
 	return rawbytes.String(c.from)
 }
@@ -104,7 +111,9 @@ func (r rule) apply(dst, src []byte) []byte {
 		at += skip
 		n, with, ok := r.match(rawbytes.String(src[at:]))
 		if ok {
-			dst, copied = append(append(dst, src[copied:at]...), with...), at+n
+			dst = append(dst, src[copied:at]...)
+			dst = append(dst, with...)
+			copied = at + n
 		}
 		at += n
 	}
