@@ -18,7 +18,7 @@ import (
 const (
 	layoutDir  = "steps-v1"
 	doneDir    = "done"    // KEY/entry.json and KEY/files
-	workDir    = "work"    // KEY/entry, being written, and KEY/scratch
+	workDir    = "work"    // KEY/ATTEMPT/entry, being written, and KEY/ATTEMPT/scratch
 	locksDir   = "locks"   // KEY, held while a step is computed
 	digestsDir = "digests" // remembered digests of outside files
 	usersLock  = "users.lock"

@@ -2,6 +2,7 @@ package harness
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"os"
@@ -19,9 +20,10 @@ import (
 func (p *Plan) compute(ctx context.Context, n *node) (*entry, error) {
 	started := time.Now()
 	c := p.cache
-	work := c.path(workDir, n.key)
-	draft := filepath.Join(work, "entry")
-	w := &step.Work{Dir: filepath.Join(draft, entryFiles), Scratch: filepath.Join(work, "scratch")}
+	attempt := c.path(workDir, n.key, rand.Text())
+	draft := filepath.Join(attempt, "entry")
+	marker := filepath.Join(attempt, "running")
+	w := &step.Work{Dir: filepath.Join(draft, entryFiles), Scratch: filepath.Join(attempt, scratchDir)}
 	w.Input = func(s *step.Step) string {
 		input := p.byStep[s]
 		if !slices.Contains(n.inputs, input) {
@@ -29,27 +31,56 @@ func (p *Plan) compute(ctx context.Context, n *node) (*entry, error) {
 		}
 		return c.filesDir(input.key)
 	}
-	defer func() { // Only folders that hold something for the next try stay.
-		_ = errors.Join(os.RemoveAll(draft), os.Remove(w.Scratch), os.Remove(work))
+	defer func() { // Only folders that hold something for the next attempt stay.
+		_ = errors.Join(os.RemoveAll(draft), os.Remove(marker), os.Remove(w.Scratch), os.Remove(attempt), os.Remove(filepath.Dir(attempt)))
 	}()
 
-	stale := draft
-	if len(n.files) > 0 {
-		stale = work
-	}
-	err := errors.Join(os.RemoveAll(stale), os.RemoveAll(c.path(doneDir, n.key)), os.MkdirAll(w.Dir, 0o777), os.MkdirAll(w.Scratch, 0o777))
+	err := errors.Join(
+		os.RemoveAll(c.path(doneDir, n.key)),
+		takeOver(attempt, len(n.files) == 0),
+		os.MkdirAll(w.Dir, 0o777),
+		os.WriteFile(marker, nil, 0o666),
+	)
 	if err != nil {
 		return nil, err
 	}
-	atomicfile.RemoveDrafts(w.Scratch) //nolint:errcheck // A kill during a checkpoint leaves gigabytes.
-	if err := c.runWatched(ctx, n, w); err != nil {
+	err = c.runWatched(ctx, n, w)
+	if _, lost := os.Stat(marker); lost != nil {
+		return nil, errTakenOver
+	}
+	if err != nil {
 		return nil, err
 	}
 	e := &entry{Key: n.key, Kind: n.Kind, Label: n.Label, Seconds: time.Since(started).Seconds()}
 	if err := c.commit(ctx, e, draft); err != nil {
 		return nil, err
 	}
-	return e, os.RemoveAll(work)
+	return e, os.RemoveAll(w.Scratch)
+}
+
+const scratchDir = "scratch"
+
+var errTakenOver = errors.New("another process has removed its work; machines can only share a cache on a file system whose locks reach them all")
+
+// takeOver removes the earlier attempts at a step, and gives a new one its
+// scratch folder. Each attempt has a folder of its own so that two processes
+// never write to the same files, even where locks do not work.
+func takeOver(attempt string, keepScratch bool) error {
+	parent := filepath.Dir(attempt)
+	scratch := filepath.Join(attempt, scratchDir)
+	earlier, _ := os.ReadDir(parent) // Usually there is no such folder.
+	if err := os.MkdirAll(attempt, 0o777); err != nil {
+		return err
+	}
+	for _, old := range earlier {
+		if keepScratch && os.Rename(filepath.Join(parent, old.Name(), scratchDir), scratch) == nil {
+			atomicfile.RemoveDrafts(scratch) //nolint:errcheck // A kill during a checkpoint leaves gigabytes.
+		}
+		if err := os.RemoveAll(filepath.Join(parent, old.Name())); err != nil {
+			return err
+		}
+	}
+	return os.MkdirAll(scratch, 0o777)
 }
 
 // runWatched runs a step's job, and fails if its files cannot be trusted.

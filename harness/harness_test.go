@@ -360,6 +360,22 @@ func TestRunsShareACache(t *testing.T) {
 	equal(t, computed.Load(), 3)
 }
 
+// Removing the lock's file has the effect of a lock that does not reach another machine.
+func TestALockThatFailsSpoilsNoEntry(t *testing.T) {
+	var j journal
+	dir := t.TempDir()
+	cache := openCache(t, dir)
+	_, err := run(t, cache, 1, Options{}, before(j.step("a"), func(_ context.Context, w *step.Work) error {
+		check(t, os.Remove(cache.path(locksDir, keyOf(t, j.step("a")))))
+		equal(t, output(t, openCache(t, dir), j.step("a")), "a")
+		return os.MkdirAll(w.Dir, 0o777)
+	}))
+	equal(t, errors.Is(err, errTakenOver), true)
+	j.take()
+	equal(t, output(t, cache, j.step("a")), "a")
+	equal(t, j.take(), "")
+}
+
 func TestStagesAndShards(t *testing.T) {
 	var j journal
 	cache := openCache(t, t.TempDir())

@@ -1,6 +1,15 @@
 package harness
 
-import "sentbench/harness/step"
+import (
+	"sentbench/harness/step"
+	"sentbench/internal/display"
+)
+
+// Watch and Size have moved to package display.
+var (
+	Watch = display.Watch
+	Size  = display.Size
+)
 
 // Step and Work have moved to package step.
 type (

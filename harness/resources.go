@@ -9,7 +9,8 @@ import (
 	"sync"
 
 	"github.com/KimMachineGun/automemlimit/memlimit"
-	"github.com/dustin/go-humanize"
+
+	"sentbench/internal/display"
 )
 
 const (
@@ -53,16 +54,20 @@ func (o Options) budget(jobs int) int64 {
 func CheckFits(what string, memory, disk int64, dir string) error {
 	if memory > machineMemory() {
 		return fmt.Errorf("%s needs about %s of memory, and there is %s; use a larger machine, or a smaller vocabulary or dimension",
-			what, Size(memory), Size(machineMemory()))
+			what, display.Size(memory), display.Size(machineMemory()))
 	}
-	existing := dir
-	for _, err := os.Stat(existing); err != nil && existing != filepath.Dir(existing); _, err = os.Stat(existing) {
-		existing = filepath.Dir(existing)
-	}
-	if free, err := freeDisk(existing); err == nil && disk > free {
-		return fmt.Errorf("%s needs about %s of disk in %s, and %s is free", what, Size(disk), dir, Size(free))
+	if free, err := freeDisk(nearestExisting(dir)); err == nil && disk > free {
+		return fmt.Errorf("%s needs about %s of disk in %s, and %s is free", what, display.Size(disk), dir, display.Size(free))
 	}
 	return nil
+}
+
+// nearestExisting returns dir, or the folder in which it would be made.
+func nearestExisting(dir string) string {
+	if _, err := os.Stat(dir); err == nil || dir == filepath.Dir(dir) {
+		return dir
+	}
+	return nearestExisting(filepath.Dir(dir))
 }
 
 // DiskUsed returns the size of the files under dir.
@@ -90,10 +95,9 @@ func (p *Plan) checkFits(cache *Cache, toDo map[*node]bool) error {
 	return nil
 }
 
-// TightenGC keeps the process's size near what its work needs, which by
-// default it could double, if that work takes many bytes.
-// Large heaps here are numbers, not pointers, so
-// collecting them often is cheap. A hard limit would thrash on a low estimate.
+// TightenGC collects garbage more often while large steps run, since by default
+// it could double the process's size. Their heaps hold numbers, not pointers, so
+// that is cheap. A hard limit would thrash on an estimate that is too low.
 func TightenGC(bytes int64) (restore func()) {
 	if bytes < largeStep || os.Getenv("GOGC") != "" {
 		return func() {}
@@ -101,6 +105,3 @@ func TightenGC(bytes int64) (restore func()) {
 	before := debug.SetGCPercent(tightGCPercent)
 	return func() { debug.SetGCPercent(before) }
 }
-
-// Size writes a number of bytes for people, such as "1.2 GB".
-func Size(bytes int64) string { return humanize.Bytes(uint64(max(0, bytes))) }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/dustin/go-humanize/english"
 
+	"sentbench/internal/display"
 	"sentbench/internal/parallel"
 )
 
@@ -38,7 +39,7 @@ type Timing struct {
 }
 
 func (o *Outcome) String() string {
-	return fmt.Sprintf("computed %s, %d cached, in %s", english.Plural(o.Computed, "step", ""), o.Cached, duration(o.Seconds))
+	return fmt.Sprintf("computed %s, %d cached, in %s", english.Plural(o.Computed, "step", ""), o.Cached, display.Duration(o.Seconds))
 }
 
 // Run computes whatever the goals need that the cache lacks, on the context's
@@ -108,7 +109,7 @@ func (p *Plan) DryRun(ctx context.Context, cache *Cache, o Options, w io.Writer)
 		if s.cached[n] != nil {
 			fmt.Fprintf(table, "cached\t\t\t\t%v\n", n)
 		} else if s.toDo[n] {
-			fmt.Fprintf(table, "to do\t%s\t%s\t%s\t%v\n", duration(n.Seconds), Size(n.Memory), Size(n.Disk), n)
+			fmt.Fprintf(table, "to do\t%s\t%s\t%s\t%v\n", display.Duration(n.Seconds), display.Size(n.Memory), display.Size(n.Disk), n)
 			memory += n.Memory
 		}
 	}
@@ -116,9 +117,9 @@ func (p *Plan) DryRun(ctx context.Context, cache *Cache, o Options, w io.Writer)
 	if e, jobs := p.estimate(s.toDo), parallel.Jobs(ctx); e.Steps > 0 {
 		memory = max(e.Memory, min(memory, int64(jobs)*e.Memory, o.budget(jobs)))
 		fmt.Fprintf(table, "; roughly %s on %s, %s of memory and %s of disk",
-			duration(e.Seconds/float64(jobs)), english.Plural(jobs, "core", ""), Size(memory), Size(e.Disk))
+			display.Duration(e.Seconds/float64(jobs)), english.Plural(jobs, "core", ""), display.Size(memory), display.Size(e.Disk))
 		if bytes := downloads(s.toDo); bytes > 0 {
-			fmt.Fprintf(table, ", and %s more to download", Size(bytes))
+			fmt.Fprintf(table, ", and %s more to download", display.Size(bytes))
 		}
 	}
 	fmt.Fprintln(table)
@@ -126,13 +127,4 @@ func (p *Plan) DryRun(ctx context.Context, cache *Cache, o Options, w io.Writer)
 		return err
 	}
 	return p.checkFits(cache, s.toDo)
-}
-
-// duration writes seconds for people, such as "0.4s" or "12m5s".
-func duration(seconds float64) string {
-	if seconds < 10 {
-		return fmt.Sprintf("%.1fs", seconds)
-	}
-	const century = 100 * 365 * 24 * 3600
-	return (time.Duration(min(seconds, century)) * time.Second).String()
 }

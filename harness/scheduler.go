@@ -11,6 +11,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"sentbench/internal/display"
 	"sentbench/internal/parallel"
 )
 
@@ -21,7 +22,7 @@ const retryLocksEvery = 100 * time.Millisecond
 // belong to the goroutine in run.
 type scheduler struct {
 	plan    *Plan
-	display *display
+	display *display.Display
 	jobs    int
 	budget  int64
 
@@ -62,7 +63,7 @@ func newScheduler(ctx context.Context, p *Plan, toDo map[*node]bool, o Options) 
 			s.enqueue(n)
 		}
 	}
-	s.display = newDisplay(o.Progress, len(toDo), weight)
+	s.display = display.New(o.Progress, len(toDo), weight)
 	return s
 }
 
@@ -74,7 +75,7 @@ func (s *scheduler) enqueue(n *node) {
 }
 
 func (s *scheduler) run(ctx context.Context, timings map[*node]Timing) error {
-	defer s.display.close()
+	defer s.display.Close()
 	parallel.Release(ctx)
 	defer parallel.Acquire(context.WithoutCancel(ctx)) //nolint:errcheck // only a context's end fails it
 	ctx, stop := context.WithCancelCause(ctx)
@@ -111,7 +112,7 @@ func (s *scheduler) startReady(ctx context.Context) error {
 	for s.running < s.jobs && len(s.results) == 0 {
 		at := slices.IndexFunc(s.ready, func(n *node) bool { return s.running == 0 || s.memory+n.Memory <= s.budget })
 		if at < 0 {
-			s.display.waitFor(len(s.elsewhere))
+			s.display.WaitFor(len(s.elsewhere))
 			break
 		}
 		n := s.ready[at]
@@ -140,7 +141,7 @@ func (s *scheduler) startReady(ctx context.Context) error {
 
 func (s *scheduler) work(ctx context.Context, n *node, lock *flock.Flock) result {
 	defer lock.Close()
-	ctx, ended := s.display.begin(ctx, n.String(), n.weight())
+	ctx, ended := s.display.Begin(ctx, n.String(), n.weight())
 	// Another process may have finished it since the survey.
 	e, err := s.plan.cache.verify(ctx, n.key)
 	cached := err == nil

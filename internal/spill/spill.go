@@ -23,6 +23,7 @@ func (e Extent) Len() int { return int(e.length) }
 
 // Create starts an empty file, replacing any that a killed run left at path.
 func Create(path string) (*File, error) {
+	_ = os.Remove(path) // A process that still has the old file open must not write to this one.
 	file, err := os.Create(path)
 	if err != nil {
 		return nil, err

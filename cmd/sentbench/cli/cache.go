@@ -18,6 +18,7 @@ import (
 
 	"sentbench/datasets"
 	"sentbench/harness"
+	"sentbench/internal/display"
 	"sentbench/internal/inputerr"
 )
 
@@ -140,7 +141,7 @@ func printStored(w io.Writer, dir string, stored []harness.Stored, each bool) er
 			continue
 		}
 		for _, s := range group {
-			fmt.Fprintf(table, "%s\t%s\t%s\tused %s\t%s\n", kind, s.Key, harness.Size(s.Bytes), humanize.Time(s.LastUsed), s.Label)
+			fmt.Fprintf(table, "%s\t%s\t%s\tused %s\t%s\n", kind, s.Key, display.Size(s.Bytes), humanize.Time(s.LastUsed), s.Label)
 		}
 	}
 	fmt.Fprintf(table, "%s in %s\n", sumOfStored(stored), dir)
@@ -152,5 +153,5 @@ func sumOfStored(stored []harness.Stored) string {
 	for _, s := range stored {
 		bytes += s.Bytes
 	}
-	return fmt.Sprintf("%s (%s)", english.Plural(len(stored), "entry", "entries"), harness.Size(bytes))
+	return fmt.Sprintf("%s (%s)", english.Plural(len(stored), "entry", "entries"), display.Size(bytes))
 }

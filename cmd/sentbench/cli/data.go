@@ -15,8 +15,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"sentbench/datasets"
-	"sentbench/harness"
 	"sentbench/internal/atomicfile"
+	"sentbench/internal/display"
 	"sentbench/internal/inputerr"
 	"sentbench/internal/unpack"
 	"sentbench/reports/table"
@@ -175,7 +175,7 @@ func describeData(w io.Writer, store datasets.Store, name string) error {
 	field("digest", cmp.Or(item.Digest, "not pinned: that of the file that arrives"))
 	field("where", string(holding.Place))
 	if holding.DownloadBytes > 0 {
-		field("download", harness.Size(holding.DownloadBytes))
+		field("download", display.Size(holding.DownloadBytes))
 	}
 	field("file", holding.Files...)
 	field("address", holding.Addresses...)
@@ -187,7 +187,7 @@ func describeData(w io.Writer, store datasets.Store, name string) error {
 func fetchData(cmd *cobra.Command, store datasets.Store, names []string) error {
 	var failures []error
 	for _, name := range names {
-		err := harness.Watch(cmd.Context(), cmd.ErrOrStderr(), "fetch "+name, func(ctx context.Context) error {
+		err := display.Watch(cmd.Context(), cmd.ErrOrStderr(), "fetch "+name, func(ctx context.Context) error {
 			return store.Fetch(ctx, name)
 		})
 		if cmd.Context().Err() != nil {
@@ -217,7 +217,7 @@ func verifyData(cmd *cobra.Command, store datasets.Store, names []string) error 
 	}
 	var failures []error
 	for _, name := range names {
-		err := harness.Watch(cmd.Context(), cmd.ErrOrStderr(), "verify "+name, func(ctx context.Context) error {
+		err := display.Watch(cmd.Context(), cmd.ErrOrStderr(), "verify "+name, func(ctx context.Context) error {
 			return store.Verify(ctx, name)
 		})
 		if cmd.Context().Err() != nil {

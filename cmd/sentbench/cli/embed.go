@@ -15,7 +15,7 @@ import (
 
 	"sentbench/datasets"
 	"sentbench/datasets/tokenise"
-	"sentbench/harness"
+	"sentbench/internal/display"
 	"sentbench/internal/inputerr"
 	"sentbench/sentvec"
 	"sentbench/wordvec"
@@ -56,7 +56,7 @@ func newEmbedCommand() *cobra.Command {
 			}
 			r.stdin, r.stdout = cmd.InOrStdin(), cmd.OutOrStdout()
 			var summary string
-			err = harness.Watch(cmd.Context(), cmd.ErrOrStderr(), "embed", func(ctx context.Context) (err error) {
+			err = display.Watch(cmd.Context(), cmd.ErrOrStderr(), "embed", func(ctx context.Context) (err error) {
 				summary, err = r.run(ctx)
 				return err
 			})

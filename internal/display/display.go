@@ -1,4 +1,6 @@
-package harness
+// Package display shows the progress of jobs: as bars on a terminal, and
+// otherwise as plain lines for a log.
+package display
 
 import (
 	"context"
@@ -10,6 +12,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/dustin/go-humanize"
 	"golang.org/x/term"
 
 	"sentbench/internal/progress"
@@ -24,12 +27,11 @@ const (
 	notableSeconds = 10
 )
 
-// Watch runs one job outside any plan, and shows its progress on w as a plan's
-// steps show theirs.
+// Watch runs one job, and shows its progress on w.
 func Watch(ctx context.Context, w io.Writer, label string, do func(ctx context.Context) error) error {
-	d := newDisplay(w, 1, 1)
-	defer d.close()
-	ctx, ended := d.begin(ctx, label, 1)
+	d := New(w, 1, 1)
+	defer d.Close()
+	ctx, ended := d.Begin(ctx, label, 1)
 	err := do(ctx)
 	ended(err == nil)
 	return err
@@ -47,13 +49,13 @@ type job struct {
 func (j job) status(now time.Time) string {
 	elapsed := now.Sub(j.started).Seconds()
 	if j.share < 0.005 || j.share >= 1 || elapsed < 1 {
-		return duration(elapsed) + " so far"
+		return Duration(elapsed) + " so far"
 	}
-	return fmt.Sprintf("%d%%, %s left", int(100*j.share), duration(elapsed*(1-j.share)/j.share))
+	return fmt.Sprintf("%d%%, %s left", int(100*j.share), Duration(elapsed*(1-j.share)/j.share))
 }
 
-// display gathers progress from any goroutine, and draws it from one of its own.
-type display struct {
+// Display gathers progress from any goroutine, and draws it from one of its own.
+type Display struct {
 	mu         sync.Mutex
 	whole      job
 	steps      int
@@ -63,7 +65,8 @@ type display struct {
 	elsewhere  int
 	notes      []string
 
-	close func()
+	// Close draws the last notes, and erases the bars.
+	Close func()
 }
 
 // screen shows the jobs, of which the last sums up the rest if there are
@@ -72,8 +75,9 @@ type screen interface {
 	draw(now time.Time, notes []string, jobs []job)
 }
 
-func newDisplay(w io.Writer, steps int, weight float64) *display {
-	d := &display{whole: job{started: time.Now(), weight: weight}, steps: steps}
+// New starts to show so many steps, whose weights add up to weight. w may be nil.
+func New(w io.Writer, steps int, weight float64) *Display {
+	d := &Display{whole: job{started: time.Now(), weight: weight}, steps: steps}
 	if w == nil {
 		w = io.Discard
 	}
@@ -96,12 +100,12 @@ func newDisplay(w io.Writer, steps int, weight float64) *display {
 			}
 		}
 	})
-	d.close = func() { close(closing); drawing.Wait() }
+	d.Close = func() { close(closing); drawing.Wait() }
 	return d
 }
 
-// begin returns a context that reports to the new job, and the way to end it.
-func (d *display) begin(ctx context.Context, label string, weight float64) (_ context.Context, ended func(ok bool)) {
+// Begin returns a context that reports to the new job, and the way to end it.
+func (d *Display) Begin(ctx context.Context, label string, weight float64) (_ context.Context, ended func(ok bool)) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	j := &job{label: label, started: time.Now(), weight: weight}
@@ -125,19 +129,19 @@ func (d *display) begin(ctx context.Context, label string, weight float64) (_ co
 		d.done++
 		d.doneWeight += weight
 		if seconds := time.Since(j.started).Seconds(); ok && seconds >= notableSeconds {
-			d.notes = append(d.notes, fmt.Sprintf("%s: done in %s", label, duration(seconds)))
+			d.notes = append(d.notes, fmt.Sprintf("%s: done in %s", label, Duration(seconds)))
 		}
 	}
 }
 
-// waitFor notes how many ready steps other processes hold.
-func (d *display) waitFor(steps int) {
+// WaitFor notes how many ready steps other processes hold.
+func (d *Display) WaitFor(steps int) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	d.elsewhere = steps
 }
 
-func (d *display) snapshot() (notes []string, jobs []job) {
+func (d *Display) snapshot() (notes []string, jobs []job) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	notes, d.notes = d.notes, nil
@@ -179,3 +183,15 @@ func (l *lines) draw(now time.Time, notes []string, jobs []job) {
 	}
 	fmt.Fprintln(l.w, strings.Join(parts, " | "))
 }
+
+// Duration writes seconds for people, such as "0.4s" or "12m5s".
+func Duration(seconds float64) string {
+	if seconds < 10 {
+		return fmt.Sprintf("%.1fs", seconds)
+	}
+	const century = 100 * 365 * 24 * 3600
+	return (time.Duration(min(seconds, century)) * time.Second).String()
+}
+
+// Size writes a number of bytes for people, such as "1.2 GB".
+func Size(bytes int64) string { return humanize.Bytes(uint64(max(0, bytes))) }
