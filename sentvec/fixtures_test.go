@@ -3,7 +3,6 @@ package sentvec
 import (
 	"fmt"
 	"math"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -46,19 +45,6 @@ func toyTexts(n, words int) []string {
 		}
 	}
 	return texts
-}
-
-// keepOnly saves v, and loads just the words of some texts.
-func keepOnly(t testing.TB, v *wordvec.Vectors, texts []string) *wordvec.Vectors {
-	path := filepath.Join(t.TempDir(), "vectors.bin")
-	if err := wordvec.Save(path, v); err != nil {
-		t.Fatal(err)
-	}
-	subset := must(wordvec.Load(t.Context(), path, wordvec.LoadOptions{Keep: strings.Fields(strings.Join(texts, " ")), Moments: true}))
-	if len(subset.Words) >= len(v.Words) {
-		t.Fatal("the subset is the whole")
-	}
-	return subset
 }
 
 func bagsOf(t testing.TB, v *wordvec.Vectors, texts ...string) *Bags {

@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"sentbench/datasets"
+	"sentbench/datasets/table"
 	"sentbench/datasets/tokenise"
 	"sentbench/internal/display"
 	"sentbench/internal/inputerr"
@@ -26,17 +27,33 @@ func init() { commands = append(commands, newEmbedCommand) }
 // standardStream stands for stdin or stdout where a file is expected.
 const standardStream = "-"
 
+// embedRun is an embed command: its flags, and what follows from them.
 type embedRun struct {
-	vectors, in, out      string
-	method, fit           string
-	settings              []string
-	seed                  int
-	tokeniser, letterCase string
-	state, saveState      string
+	vectors, in, out          string
+	methodName, fit           string
+	settings                  []string
+	seed                      int
+	tokeniserKind, letterCase string
+	stateFile, saveState      string
+	reading                   table.Options
 
-	store  datasets.Store
 	stdin  io.Reader
 	stdout io.Writer
+
+	// These are set by prepare, before any text is read.
+	vectorsPath string
+	method      *sentvec.Method
+	state       *sentvec.State // nil if the method is to be fitted
+	tokeniser   tokenise.Tokeniser
+	frequencies datasets.Reference // the list that is to be fitted with, if any
+
+	notes []string // for stderr, once the progress display has gone
+}
+
+func (r *embedRun) note(text string) {
+	if text != "" {
+		r.notes = append(r.notes, text)
+	}
 }
 
 func newEmbedCommand() *cobra.Command {
@@ -44,38 +61,36 @@ func newEmbedCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "embed --vectors FILE [--method NAME] [--in FILE] [--out FILE]",
 		Short: "Turn each line of a text file into a vector",
-		Long: "Turn each line of a text file into a vector. An empty line, or one with no known word, gives zeros.\n\n" +
+		Long: "Turn each line of a text file, or each row of a CSV, TSV or JSON Lines table, into a vector.\n" +
+			"An empty text, or one with no known word, gives zeros.\n\n" +
 			describeMethods(),
 		Example: `  sentbench embed --vectors glove.txt --method sif --in texts.txt --out vectors.npy
   sentbench embed --vectors own.bin --method idf-avg+pcr --set lambda=1 --in old.txt --out old.npy --save-state fitted.state
   sentbench embed --vectors own.bin --state fitted.state < new.txt`,
 		Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) (err error) {
-			if r.store, err = dataStore(); err != nil {
-				return err
-			}
+		RunE: func(cmd *cobra.Command, _ []string) error {
 			r.stdin, r.stdout = cmd.InOrStdin(), cmd.OutOrStdout()
-			var summary string
-			err = display.Watch(cmd.Context(), cmd.ErrOrStderr(), "embed", func(ctx context.Context) (err error) {
-				summary, err = r.run(ctx)
-				return err
-			})
-			cmd.PrintErr(summary)
+			err := display.Watch(cmd.Context(), cmd.ErrOrStderr(), "embed", r.run)
+			for _, note := range r.notes {
+				cmd.PrintErrln(note)
+			}
 			return err
 		},
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&r.vectors, "vectors", "", "word vectors: a `FILE`, or a name from 'sentbench data list'")
-	flags.StringVar(&r.in, "in", standardStream, "a `FILE` with a text on each line, which may be compressed; - is stdin")
+	flags.StringVar(&r.in, "in", standardStream, "a `FILE` with a text on each line, or a table, which may be compressed; - is stdin")
+	flags.StringVar(&r.reading.Encoding, "encoding", "", table.EncodingHelp)
+	flags.StringVar(&r.reading.TextColumn, "text-column", "", table.TextColumnHelp)
 	flags.StringVar(&r.out, "out", standardStream, "a `FILE` ending in .npy, or .txt for text; - is stdout")
-	flags.StringVar(&r.method, "method", "avg", "an encoder's `NAME`, and any post-processing, as in sif+pcr")
+	flags.StringVar(&r.methodName, "method", "avg", "an encoder's `NAME`, with any post-processing and settings, as in sif+pcr or 'sif(a=0.01)'")
 	flags.StringArrayVar(&r.settings, "set", nil, "a setting of the method, as `KEY=VALUE`; may be repeated")
 	flags.StringVar(&r.fit, "fit", "", "fit the method on the texts in this `FILE` (default: those of --in)")
 	flags.IntVar(&r.seed, "seed", 1, "the seed of a method that is random")
-	flags.StringVar(&r.tokeniser, "tokeniser", "", "words or text8 (default: the vectors' own, or words)")
+	flags.StringVar(&r.tokeniserKind, "tokeniser", "", "words or text8 (default: the vectors' own, or words)")
 	flags.StringVar(&r.letterCase, "case", "", "auto, keep or fold (default: the vectors' own, or auto)")
 	flags.StringVar(&r.saveState, "save-state", "", "save what was fitted in this `FILE`")
-	flags.StringVar(&r.state, "state", "", "fit nothing, and use the method and state saved in this `FILE`")
+	flags.StringVar(&r.stateFile, "state", "", "fit nothing, and use the method and state saved in this `FILE`")
 	cobra.CheckErr(cmd.MarkFlagRequired("vectors"))
 	for _, fitting := range []string{"method", "set", "fit", "seed", "tokeniser", "case", "save-state"} {
 		cmd.MarkFlagsMutuallyExclusive("state", fitting)
@@ -102,70 +117,79 @@ func describeMethods() string {
 	return text
 }
 
-// embedPlan is what is settled before any text is read.
-type embedPlan struct {
-	vectors   string // a path
-	method    *sentvec.Method
-	state     *sentvec.State // nil if the method is to be fitted
-	tokeniser tokenise.Tokeniser
-}
-
-func (r *embedRun) plan(ctx context.Context) (p embedPlan, err error) {
-	if r.state != "" {
-		if p.state, err = readFittedState(r.state); err != nil {
-			return p, err
-		}
-		p.method = p.state.Method()
-	} else if p.method, err = r.parseMethod(); err != nil {
-		return p, err
+// prepare checks all that it can without reading any text.
+func (r *embedRun) prepare(ctx context.Context) error {
+	if err := cmp.Or(table.CheckEncoding(r.reading.Encoding), r.chooseMethod()); err != nil {
+		return err
 	}
-
-	var suited string
-	p.vectors = r.vectors
-	if item, builtIn := builtInItem(r.vectors, datasets.Vectors); builtIn {
-		if p.vectors, err = r.store.Vectors(ctx, item.Name); err != nil {
-			return p, err
-		}
-		suited = item.Tokeniser
+	if err := r.findVectors(ctx); err != nil {
+		return err
 	}
-	info, err := wordvec.Describe(ctx, p.vectors)
+	info, err := wordvec.Describe(ctx, r.vectorsPath)
 	if err != nil {
-		return p, err
+		return err
 	}
-	if err := r.checkPaths(append(info.Files, p.method.Needs().Frequencies)); err != nil {
-		return p, err
+	r.method = r.method.ForSource(info.HasCounts)
+	if err := r.method.Check(info.HasOutput, info.Dim); err != nil {
+		return inputerr.At(r.vectors, 0, "%w", err)
 	}
-	p.method = p.method.ForSource(info.HasCounts)
-	if err := p.method.Check(info.HasOutput, info.Dim); err != nil {
-		return p, inputerr.At(r.vectors, 0, "%w", err)
+	list := r.method.Needs().Frequencies
+	if err := r.checkPaths(append(info.Files, list)); err != nil {
+		return err
 	}
-	if p.state != nil {
-		p.tokeniser = p.state.Tokeniser()
-		return p, nil
+	if r.state != nil {
+		r.tokeniser = r.state.Tokeniser()
+		return nil
 	}
-	p.tokeniser, err = tokenise.New(cmp.Or(r.tokeniser, suited, info.Tokeniser.Kind), cmp.Or(r.letterCase, info.Tokeniser.Case))
-	return p, err
+	if list != "" {
+		if r.frequencies, err = datasets.Resolve(list, list, datasets.FrequencyList); err != nil {
+			return err
+		}
+		r.note(r.frequencies.Note)
+	}
+	r.tokeniser, err = tokenise.New(cmp.Or(r.tokeniserKind, info.Tokeniser.Kind), cmp.Or(r.letterCase, info.Tokeniser.Case))
+	return err
 }
 
-func (r *embedRun) parseMethod() (*sentvec.Method, error) {
-	settings := sentvec.Settings{}
+func (r *embedRun) chooseMethod() (err error) {
+	if r.stateFile != "" {
+		if r.state, err = readFittedState(r.stateFile); err != nil {
+			return err
+		}
+		r.method = r.state.Method()
+		return nil
+	}
+	given := sentvec.Settings{}
 	for _, setting := range r.settings {
 		key, value, found := strings.Cut(setting, "=")
-		if _, repeated := settings[key]; repeated || !found {
-			return nil, fmt.Errorf("--set %s: want KEY=VALUE, once for each key", setting)
+		if _, repeated := given[key]; repeated || !found {
+			return fmt.Errorf("--set %s: want KEY=VALUE, once for each key", setting)
 		}
-		settings[key] = value
+		given[key] = value
 	}
-	return sentvec.Parse(r.method, settings)
+	r.method, err = sentvec.Parse(r.methodName, given)
+	return err
 }
 
-// builtInItem finds a name in the catalogue, unless a file has that name.
-func builtInItem(name string, kind datasets.Kind) (datasets.Item, bool) {
-	if info, err := os.Stat(name); err == nil && !info.IsDir() {
-		return datasets.Item{}, false
+// findVectors sets vectorsPath. Only built-in vectors need the cache folder.
+func (r *embedRun) findVectors(ctx context.Context) error {
+	ref, err := datasets.Resolve(r.vectors, r.vectors, datasets.Vectors)
+	if err != nil || !ref.BuiltIn {
+		r.vectorsPath = ref.Path
+		return err
 	}
-	item, err := datasets.Lookup(name, kind)
-	return item, err == nil
+	r.note(ref.Note)
+	item, err := datasets.Lookup(r.vectors, datasets.Vectors)
+	if err != nil {
+		return err
+	}
+	r.tokeniserKind = cmp.Or(r.tokeniserKind, item.Tokeniser)
+	store, err := dataStore()
+	if err != nil {
+		return err
+	}
+	r.vectorsPath, err = store.Vectors(ctx, item.Name)
+	return err
 }
 
 // unwrittenFormats are extensions that would misname a file of plain text.
@@ -176,20 +200,34 @@ func (r *embedRun) checkPaths(inputs []string) error {
 	if r.in == standardStream && r.fit == standardStream {
 		return errors.New("--in and --fit cannot both be stdin")
 	}
+	if r.saveState == standardStream {
+		return errors.New("--save-state needs the name of a file")
+	}
 	if extension := strings.ToLower(filepath.Ext(r.out)); slices.Contains(unwrittenFormats, extension) {
 		return fmt.Errorf("--out %s: embed does not write %s; use .npy, or .txt for numbers separated by spaces", r.out, extension)
 	}
-	taken := append([]string{r.in, r.fit, r.state}, inputs...)
+	taken := append([]string{r.in, r.fit, r.stateFile}, inputs...)
 	for _, written := range []string{r.out, r.saveState} {
 		if written == "" || written == standardStream {
 			continue
 		}
-		if slices.ContainsFunc(taken, func(other string) bool { return sameFile(written, other) }) {
+		if r.isStdin(written) || slices.ContainsFunc(taken, func(other string) bool { return sameFile(written, other) }) {
 			return fmt.Errorf("writing %s would destroy another of this command's files", written)
 		}
 		taken = append(taken, written)
 	}
 	return nil
+}
+
+// isStdin reports whether stdin was redirected from the file at path.
+func (r *embedRun) isStdin(path string) bool {
+	stdin, isFile := r.stdin.(*os.File)
+	if !isFile {
+		return false
+	}
+	stdinInfo, stdinErr := stdin.Stat()
+	info, err := os.Stat(path)
+	return stdinErr == nil && err == nil && info.Mode().IsRegular() && os.SameFile(stdinInfo, info)
 }
 
 func readFittedState(path string) (*sentvec.State, error) {

@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"io"
 
-	"sentbench/datasets"
+	"sentbench/datasets/table"
 	"sentbench/datasets/tokenise"
 	"sentbench/internal/atomicfile"
 	"sentbench/internal/inputerr"
@@ -19,51 +19,52 @@ import (
 )
 
 // run reads the texts first, so that only their words' vectors need be loaded.
-func (r *embedRun) run(ctx context.Context) (summary string, err error) {
-	p, err := r.plan(ctx)
-	if err != nil {
-		return "", err
+func (r *embedRun) run(ctx context.Context) error {
+	if err := r.prepare(ctx); err != nil {
+		return err
 	}
-	texts, err := r.spool(ctx, r.in, p.tokeniser)
+	texts, err := r.spool(ctx, r.in)
 	if err != nil {
-		return "", err
+		return err
 	}
 	defer texts.Close()
-	keep, train := append([]string{}, texts.Words()...), texts // a nil list would keep every word
-	if p.state != nil {
-		keep = append(keep, p.state.Words()...)
+	train := texts
+	keep := append([]string{}, texts.Words()...) // a nil list would keep every word
+	if r.state != nil {
+		keep = append(keep, r.state.Words()...)
 	} else if r.fit != "" {
-		if train, err = r.spool(ctx, r.fit, p.tokeniser); err != nil {
-			return "", err
+		if train, err = r.spool(ctx, r.fit); err != nil {
+			return err
 		}
 		defer train.Close()
 		keep = append(keep, train.Words()...)
 	}
 
-	needs := p.method.Needs()
-	vectors, err := wordvec.Load(progress.Part(ctx, 0, 0.2), p.vectors,
-		wordvec.LoadOptions{Keep: keep, Moments: needs.Moments && p.state == nil, SkipOutput: !needs.Output})
+	needs := r.method.Needs()
+	vectors, err := wordvec.Load(progress.Part(ctx, 0, 0.2), r.vectorsPath,
+		wordvec.LoadOptions{Keep: keep, Moments: needs.Moments && r.state == nil, SkipOutput: !needs.Output})
 	if err != nil {
-		return "", err
+		return err
 	}
-	vectors.Tokeniser = p.tokeniser
+	vectors.Tokeniser = r.tokeniser
 	bags := texts.Bags(ctx, vectors)
 	trainBags := bags
 	if train != texts {
 		trainBags = train.Bags(ctx, vectors)
 	}
-	fitted, err := r.fitOrRestore(progress.Part(ctx, 0.2, 0.5), p, vectors, trainBags)
+	fitted, err := r.fitOrRestore(progress.Part(ctx, 0.2, 0.5), vectors, trainBags)
 	if err != nil {
-		return "", err
+		return err
 	}
 	census, err := r.write(progress.Part(ctx, 0.5, 1), fitted, bags, texts.Len())
-	if err == nil && r.saveState != "" {
-		err = atomicfile.Write(r.saveState, fitted.Save)
-	}
 	if err != nil {
-		return "", err
+		return err
 	}
-	return summariseEmbedding(fitted, vectors, census), nil
+	r.summarise(fitted, vectors, census)
+	if r.saveState == "" {
+		return nil
+	}
+	return atomicfile.Write(r.saveState, fitted.Save)
 }
 
 func streamName(path string) string {
@@ -73,7 +74,7 @@ func streamName(path string) string {
 	return path
 }
 
-func (r *embedRun) spool(ctx context.Context, path string, t tokenise.Tokeniser) (*sentvec.Spool, error) {
+func (r *embedRun) spool(ctx context.Context, path string) (*sentvec.Spool, error) {
 	var input io.ReadCloser
 	if path == standardStream {
 		input = interruptible(ctx, r.stdin)
@@ -85,7 +86,20 @@ func (r *embedRun) spool(ctx context.Context, path string, t tokenise.Tokeniser)
 		input = file
 	}
 	defer input.Close()
-	return sentvec.NewSpool(ctx, unpack.Text(input), streamName(path), t)
+	reading := r.reading
+	if !table.IsTable(path) && (table.IsTable(r.in) || table.IsTable(r.fit)) {
+		reading.TextColumn = "" // it was meant for the other file
+	}
+	texts, err := table.NewTexts(input, streamName(path), reading)
+	if err != nil {
+		return nil, err
+	}
+	spool, err := sentvec.NewSpool(ctx, texts, streamName(path), r.tokeniser)
+	if err != nil {
+		return nil, err
+	}
+	r.note(texts.Tally().Note())
+	return spool, nil
 }
 
 // interruptible lets Ctrl-C end a read that is waiting for a terminal or a pipe.
@@ -99,13 +113,13 @@ func interruptible(ctx context.Context, r io.Reader) io.ReadCloser {
 	return out
 }
 
-func (r *embedRun) fitOrRestore(ctx context.Context, p embedPlan, vectors *wordvec.Vectors, train sentvec.Batches) (fitted *sentvec.Fitted, err error) {
-	blamed := r.state
-	if p.state != nil {
-		fitted, err = p.state.Restore(vectors)
+func (r *embedRun) fitOrRestore(ctx context.Context, vectors *wordvec.Vectors, train sentvec.Batches) (fitted *sentvec.Fitted, err error) {
+	blamed := r.stateFile
+	if r.state != nil {
+		fitted, err = r.state.Restore(vectors)
 	} else {
 		blamed = streamName(cmp.Or(r.fit, r.in))
-		fitted, err = p.method.Fit(ctx, sentvec.Source{Vectors: vectors, Seed: r.seed, Frequencies: r.frequencies}, train)
+		fitted, err = r.method.Fit(ctx, sentvec.Source{Vectors: vectors, Seed: r.seed, Frequencies: r.readFrequencies}, train)
 	}
 	if err != nil && !errors.As(err, new(*inputerr.Error)) {
 		err = inputerr.At(blamed, 0, "%w", err)
@@ -113,11 +127,15 @@ func (r *embedRun) fitOrRestore(ctx context.Context, p embedPlan, vectors *wordv
 	return fitted, err
 }
 
-func (r *embedRun) frequencies(ctx context.Context, name string) (map[string]float64, error) {
-	if _, builtIn := builtInItem(name, datasets.FrequencyList); builtIn {
-		return r.store.Frequencies(ctx, name)
+func (r *embedRun) readFrequencies(ctx context.Context, name string) (map[string]float64, error) {
+	if !r.frequencies.BuiltIn {
+		return table.ReadFrequencies(r.frequencies.Path, r.reading.Encoding)
 	}
-	return datasets.ReadFrequencies(name)
+	store, err := dataStore()
+	if err != nil {
+		return nil, err
+	}
+	return store.Frequencies(ctx, name)
 }
 
 func (r *embedRun) write(ctx context.Context, fitted *sentvec.Fitted, texts sentvec.Batches, total int) (census sentvec.Census, err error) {
@@ -141,6 +159,9 @@ func (r *embedRun) write(ctx context.Context, fitted *sentvec.Fitted, texts sent
 		if err != nil {
 			return err
 		}
+		if err := r.checkCoverage(census); err != nil {
+			return err
+		}
 		return write(encoded)
 	}
 	if r.out == standardStream {
@@ -151,18 +172,30 @@ func (r *embedRun) write(ctx context.Context, fitted *sentvec.Fitted, texts sent
 	return census, err
 }
 
-func summariseEmbedding(fitted *sentvec.Fitted, vectors *wordvec.Vectors, c sentvec.Census) string {
-	summary := fmt.Sprintf("%s: %d × %d; %.1f%% of tokens have a vector; %d texts have none, and are zero\n",
-		fitted.Method(), c.Texts, fitted.Dim(), 100*c.Coverage(), c.Empty)
+// fewestJudgedWords is how many words an input needs for low coverage to show
+// that the vectors do not suit it. A query or two may well hold only unknown words.
+const fewestJudgedWords = 100
+
+// checkCoverage matters with --fit and --state; otherwise fitting has checked these texts.
+func (r *embedRun) checkCoverage(c sentvec.Census) error {
+	err := c.Check()
+	switch {
+	case err == nil || c.Tokens == 0:
+		return nil
+	case c.Tokens >= fewestJudgedWords || errors.Is(err, tokenise.ErrUnsegmented):
+		return inputerr.At(streamName(r.in), 0, "%w", err)
+	}
+	r.note("warning: " + err.Error())
+	return nil
+}
+
+func (r *embedRun) summarise(fitted *sentvec.Fitted, vectors *wordvec.Vectors, c sentvec.Census) {
+	r.note(fmt.Sprintf("%s: %d × %d; %.1f%% of tokens have a vector; %d texts have none, and are zero",
+		fitted.Method(), c.Texts, fitted.Dim(), 100*c.Coverage(), c.Empty))
 	if share := fitted.FrequencyCoverage(); share > 0 {
-		summary += fmt.Sprintf("%.1f%% of the tokens fitted on have a frequency\n", 100*share)
+		r.note(fmt.Sprintf("%.1f%% of the tokens fitted on have a frequency", 100*share))
 	}
 	if vectors.Repeats > 0 {
-		summary += fmt.Sprintf("%d rows of the word vectors repeat an earlier word, and were skipped\n", vectors.Repeats)
+		r.note(fmt.Sprintf("%d rows of the word vectors repeat an earlier word, and were skipped", vectors.Repeats))
 	}
-	// Fitting refuses such texts, but a few new ones may well hold only unknown words.
-	if err := c.Check(); err != nil && c.Tokens > 0 {
-		summary += fmt.Sprintf("warning: %v\n", err)
-	}
-	return summary
 }
