@@ -1,9 +1,12 @@
 package reports
 
 import (
-	"context"
+	"cmp"
 	"fmt"
+	"slices"
+	"strings"
 
+	"sentbench/harness/records"
 	"sentbench/reports/figure"
 	"sentbench/reports/internal/format"
 	"sentbench/reports/results"
@@ -11,140 +14,242 @@ import (
 	"sentbench/stats"
 )
 
-// level is the chance of a false finding that a table of tests allows itself.
-const level = 0.05
+// fewTasks is the most that are shown one by one where space is short.
+const fewTasks = 3
 
 var readingColumn = table.Column{Head: "reading"}
 
-// reading words a two-sided test. One that carries a warning finds nothing.
-func reading(difference, adjustedP float64, warning string) string {
-	switch {
-	case adjustedP >= level:
-		return "cannot be told apart"
-	case warning != "":
-		return "too little data to tell"
-	case difference > 0:
-		return "higher"
+// contenders returns the setups that are tested against each other: those of
+// the paper's table if there is one, and otherwise all.
+func (c *chapter) contenders() []results.Setup {
+	if c.paperRows != nil {
+		return c.paperRows
 	}
-	return "lower"
+	return c.setups
 }
 
-// comparisons tests each row against the first, which unlike the best is not
-// picked by its test score.
-func (c *chapter) comparisons(ctx context.Context) error {
-	setups := c.Setups("macro_f1")
-	if setups != nil && c.paperRows != nil {
-		setups = c.paperRows
-	}
-	if err := c.overItems(ctx, setups, c.Tasks("macro_f1"), stats.MetricAccuracy, "Test accuracy", format.Fraction); err != nil {
-		return err
-	}
-	if tasks := c.Tasks("pearson"); len(tasks) < stats.FewestPairs {
-		return c.overItems(ctx, c.Setups("pearson"), tasks, stats.MetricPearson, "Pearson × 100", format.Hundred)
-	}
-	return c.acrossTasks(c.Setups("pearson"))
+// question asks about two of the contenders, on the items that all of them cover.
+func (c *chapter) question(a, b results.Setup, metric records.Metric, tasks ...string) results.Question {
+	return results.Question{A: c.Sides(a), B: c.Sides(b), Among: c.Sides(c.contenders()...), Tasks: tasks, Metric: metric.Name}
 }
 
-// overItems gives each task a table of intervals and paired tests, and a panel.
-func (c *chapter) overItems(ctx context.Context, setups []results.Setup, tasks []string, metric stats.Metric, score string, scale format.Scale) error {
-	labels, severalSources := shortLabels(setups), len(sourcesOf(setups)) > 1
-	var panels []figure.Panel
+// compare makes a family of tests. After an error it makes none.
+func (c *chapter) compare(family int, questions []results.Question) []*results.Test {
+	tests, err := results.Compare(c.doc.ctx, family, questions...)
+	c.doc.err = cmp.Or(c.doc.err, err)
+	return tests
+}
+
+// estimates returns each contender's mean score over tasks, with its interval.
+// It leaves out those that lack a task, or its items.
+func (c *chapter) estimates(metric records.Metric, tasks ...string) ([]results.Setup, []stats.Interval) {
+	sides := c.Sides(c.contenders()...)
+	outcomes := map[results.Side][]stats.Outcomes{}
 	for _, task := range tasks {
-		t := c.newTable("intervals-"+task, score+" on "+task+", with intervals and paired tests", "source", "method")
-		addNumbers(t, "", "score", "95% interval")
-		addNumbers(t, "minus the first row", "diff.", "95% interval", "effect", "Holm p")
-		t.Columns = append(t.Columns, readingColumn)
-		panel := figure.Panel{Title: task, YLabel: score}
-		var first results.Setup
-		var differences []*stats.Difference
-		var p []float64
-		for _, setup := range setups {
-			outcomes, ok := c.Outcomes(setup, task)
-			if !ok {
-				continue
-			}
-			interval, err := stats.Bootstrap(ctx, metric, outcomes, results.Seed)
-			if err != nil {
-				return fmt.Errorf("study %s, task %s: %w", c.Name, task, err)
-			}
-			if t.Rows == nil {
-				first = setup
-				t.Notes = []string{fmt.Sprintf("Percentile bootstrap over %s test items, with seeds averaged.", format.Count(float64(interval.Items)))}
-				t.Notes = noteWarning(t.Notes, interval.Warning)
-			} else {
-				d, err := c.Difference(ctx, setup, first, task, metric)
-				if err != nil {
-					return err
-				}
-				differences, p = append(differences, d), append(p, d.P)
-			}
-			t.Add(setup.Source, labels[setup], scale.Plain(interval.Estimate), scale.Interval(interval), "", "", "", "", "")
-			label := labels[setup]
-			if severalSources {
-				label = setup.Source + " " + label
-			}
-			panel.Boxes = append(panel.Boxes, figure.Box{
-				Label: label, Interval: true, Values: scaled([]float64{interval.Low, interval.Estimate, interval.High}, scale.Factor),
-			})
-		}
-		for i, adjusted := range stats.Holm(p) {
-			d, shownP := differences[i], format.P(adjusted)
-			if d.PIsLeast {
-				shownP = "≤ " + shownP
-			}
-			if i == 0 {
-				t.Notes[0] += " The effect is " + d.EffectName + ", and the tests are two-sided."
-			}
-			row := t.Rows[i+1]
-			copy(row[len(row)-5:], []string{scale.Signed(d.Estimate), scale.Interval(d.Interval), format.Effect.Signed(d.Effect), shownP, reading(d.Estimate, adjusted, d.Warning)})
-			t.Notes = noteWarning(t.Notes, d.Warning)
-		}
-		c.addTable(t, true)
-		if panel.Boxes != nil {
-			panels = append(panels, panel)
+		for side, items := range results.SideBySide(sides, task, metric.Name).Outcomes {
+			outcomes[side] = append(outcomes[side], items)
 		}
 	}
-	c.addFigure(c.Name+"-"+string(metric), score+", with 95% bootstrap intervals over the test items. "+
-		"Intervals that overlap do not show a tie; the paired tests below decide.", panels)
-	return nil
+	var setups []results.Setup
+	var intervals []stats.Interval
+	for _, side := range sides {
+		if len(outcomes[side]) < len(tasks) {
+			continue
+		}
+		interval, err := stats.Bootstrap(c.doc.ctx, metric.Statistic, outcomes[side], results.Seed)
+		c.doc.err = cmp.Or(c.doc.err, err)
+		setups = append(setups, side.Setup)
+		intervals = append(intervals, interval)
+	}
+	return setups, intervals
 }
 
-func (c *chapter) acrossTasks(setups []results.Setup) error {
-	labels := shortLabels(setups)
-	t := c.newTable("differences", "Each method minus the first of its source, in Pearson × 100 across tasks", "source", "method", "minus")
-	addNumbers(t, "", "mean diff.", "n", "effect", "Holm p")
+// testNotes names the tests of a table, their effect sizes and their correction.
+func testNotes(tests []*results.Test, sides, family string) []string {
+	var names, effects, warnings []string
+	for _, test := range tests {
+		if _, effect := test.Effect(); effect != "" && !slices.Contains(names, test.Name()) {
+			names = append(names, test.Name())
+			effects = append(effects, effect)
+		}
+		if test.Warning != "" && warnings == nil {
+			warnings = []string{"No finding for at least one row: " + test.Warning + "."}
+		}
+	}
+	if names == nil {
+		return warnings
+	}
+	note := fmt.Sprintf("Test: %s %s. Seeds are averaged. Holm's correction is over %s, and the level is %g.",
+		sides, strings.Join(names, "; or, in some rows, "), family, results.Level)
+	return append([]string{note, "The effect is " + strings.Join(effects, ", or ") + "."}, warnings...)
+}
+
+// testCells fills the columns "effect", "Holm p" and "reading".
+func testCells(test *results.Test) []string {
+	effect, name := test.Effect()
+	if name == "" {
+		return []string{format.Missing, format.Missing, string(test.Reading)}
+	}
+	return []string{format.Effect.Signed(effect), format.P(test.HolmP), string(test.Reading)}
+}
+
+// intervals gives each task a table of intervals and paired tests, and each main metric a figure of them.
+func (c *chapter) intervals() {
+	if c.doc.brief {
+		return
+	}
+	for _, metric := range c.With(records.Main) {
+		var panels []figure.Panel
+		for _, task := range c.Study.Tasks(metric.Name) {
+			if setups, intervals := c.estimates(metric, task); setups != nil {
+				c.addTable(c.intervalTable(measure{task, metric}, setups, intervals), true)
+				panels = append(panels, c.intervalPanel(measure{task, metric}, setups, intervals))
+			}
+		}
+		c.addFigure(c.Name+"-"+metric.Name, "Each "+axisTitle(metric)+", with its 95% bootstrap interval over the test items. "+
+			"Intervals that overlap do not show a tie; the paired tests decide.", panels)
+	}
+}
+
+// intervalTable tests each row against the first, which unlike the best is not picked by its test score.
+func (c *chapter) intervalTable(m measure, setups []results.Setup, intervals []stats.Interval) *table.Table {
+	t := c.newTable("intervals-"+m.task, "Intervals and paired tests of "+axisTitle(m.Metric)+" on "+m.task, c.keys()...)
+	addNumbers(t, "", "score", "95% interval")
+	addNumbers(t, "minus the first row", "diff.", "95% interval", "effect", "Holm p")
 	t.Columns = append(t.Columns, readingColumn)
-	t.Notes = []string{"Two-sided Wilcoxon signed-rank tests, with seeds averaged. The effect is the rank-biserial correlation."}
-	var tests []stats.SignedRank
-	var p []float64
-	for _, source := range sourcesOf(setups) {
-		rivals := onSource(setups, source)
-		t.Rule()
-		for _, setup := range rivals[1:] {
-			scores := c.Paired("pearson", setup, rivals[0])
-			if scores[0] == nil {
-				continue
-			}
-			test, err := stats.Wilcoxon(scores[0], scores[1])
-			if err != nil {
-				return fmt.Errorf("study %s: %w", c.Name, err)
-			}
-			tests, p, t.Notes = append(tests, test), append(p, test.PTwoSided), noteWarning(t.Notes, test.Warning)
-			t.Add(source, labels[setup], labels[rivals[0]], format.Hundred.Signed(stats.Mean(scores[0])-stats.Mean(scores[1])),
-				fmt.Sprint(test.N), format.Effect.Signed(test.RankBiserial), "", "")
+	var questions []results.Question
+	for _, setup := range setups[1:] {
+		questions = append(questions, c.question(setup, setups[0], m.Metric, m.task))
+	}
+	tests, scale := c.compare(len(questions), questions), format.Score(m.Percent)
+	for i, setup := range setups {
+		against := make([]string, 5)
+		if i > 0 && tests != nil {
+			test := tests[i-1]
+			against = append([]string{scale.Signed(test.Difference), scale.Interval(test.Bootstrap.Interval)}, testCells(test)...)
 		}
+		t.Add(slices.Concat(c.keyCells(setup), []string{scale.Plain(intervals[i].Estimate), scale.Interval(intervals[i])}, against)...)
 	}
-	for i, adjusted := range stats.Holm(p) {
-		copy(t.Rows[i][len(t.Columns)-2:], []string{format.P(adjusted), reading(tests[i].RankBiserial, adjusted, tests[i].Warning)})
-	}
-	c.addTable(t, true)
-	return nil
+	t.Notes = append([]string{intervalNote(intervals[0])}, testNotes(tests, "two-sided", "the table")...)
+	return t
 }
 
-// noteWarning adds a statistic's warning, unless the table already has one.
-func noteWarning(notes []string, warning string) []string {
-	if warning == "" || len(notes) > 1 {
-		return notes
+func intervalNote(interval stats.Interval) string {
+	note := "Intervals: percentile bootstrap over " + format.Count(float64(interval.Items)) + " test items."
+	if interval.Warning != "" {
+		note += " Warning: " + interval.Warning + "."
 	}
-	return append(notes, "Warning, for at least one row: "+warning+".")
+	return note
+}
+
+func (c *chapter) intervalPanel(m measure, setups []results.Setup, intervals []stats.Interval) figure.Panel {
+	panel := figure.Panel{Title: m.task, YLabel: axisTitle(m.Metric)}
+	for i, setup := range setups {
+		values := []float64{intervals[i].Low, intervals[i].Estimate, intervals[i].High}
+		panel.Boxes = append(panel.Boxes, figure.Box{Label: c.nameOf(setup), Interval: true, Values: scaled(values, m.Metric)})
+	}
+	return panel
+}
+
+// differences tests, across tasks, each method against the first of its source.
+// Where no source has several methods, it tests each source against the first.
+func (c *chapter) differences(metric records.Metric) {
+	tasks, setups := c.Leaves(metric.Name), c.contenders()
+	if c.doc.brief || len(tasks) < 2 {
+		return
+	}
+	bySource := len(sourcesOf(setups)) < len(setups)
+	var questions []results.Question
+	for _, setup := range setups {
+		first := setups[0]
+		if bySource {
+			first = onSource(setups, setup.Source)[0]
+		}
+		if setup != first {
+			questions = append(questions, c.question(setup, first, metric, tasks...))
+		}
+	}
+	t := c.newTable("differences", "Differences across tasks, in "+axisTitle(metric), append(c.keys(), "minus")...)
+	addNumbers(t, "", "mean diff.", "tasks", "effect", "Holm p")
+	t.Columns = append(t.Columns, readingColumn)
+	tests := c.compare(len(questions), questions)
+	for i, test := range tests {
+		a, b := questions[i].A[0].Setup, questions[i].B[0].Setup
+		rival := c.nameOf(b)
+		if bySource {
+			rival = c.labels[b]
+		}
+		scores := []string{rival, format.Score(metric.Percent).Signed(test.Difference), fmt.Sprint(len(test.Tasks))}
+		t.Add(slices.Concat(c.keyCells(a), scores, testCells(test))...)
+	}
+	t.Notes = testNotes(tests, "two-sided", "the table")
+	c.addTable(t, true)
+}
+
+// rankings says which setup is best on each of a few tasks, or on the mean of many.
+func (c *chapter) rankings(metric records.Metric) {
+	tasks := c.Leaves(metric.Name)
+	if len(tasks) > fewTasks {
+		c.ranking(metric, fmt.Sprintf("the mean of %d tasks", len(tasks)), tasks...)
+		return
+	}
+	for _, task := range tasks {
+		c.ranking(metric, task, task)
+	}
+}
+
+func (c *chapter) ranking(metric records.Metric, subject string, tasks ...string) {
+	setups, intervals := c.estimates(metric, tasks...)
+	if setups == nil {
+		return
+	}
+	best := 0
+	for i := range setups {
+		if lead := intervals[i].Estimate - intervals[best].Estimate; lead != 0 && (lead > 0) != (metric.Better == records.Lower) {
+			best = i
+		}
+	}
+	var questions []results.Question
+	for _, setup := range slices.Delete(slices.Clone(setups), best, best+1) {
+		questions = append(questions, c.question(setup, setups[best], metric, tasks...))
+	}
+	// The leader is picked by its score, so any pair could have been tested.
+	pairs := len(setups) * (len(setups) - 1) / 2
+	tests := c.compare(pairs, questions)
+	if c.doc.err != nil {
+		return
+	}
+
+	t := c.newTable("ranking-"+subject, "Ranking by "+axisTitle(metric)+" on "+subject, c.keys()...)
+	addNumbers(t, "", "score", "95% interval")
+	if len(tests) > 0 {
+		addNumbers(t, "", "Holm p")
+		t.Columns = append(t.Columns, table.Column{Head: "against the leader"})
+	}
+	scale, beaten := format.Score(metric.Percent), 0
+	for i, test := range slices.Insert(slices.Clone(tests), best, nil) {
+		cells := append(c.keyCells(setups[i]), scale.Plain(intervals[i].Estimate), scale.Interval(intervals[i]))
+		if test != nil {
+			cells = append(cells, testCells(test)[1:]...)
+			if test.Reading == results.Worse {
+				beaten++
+			}
+		} else if len(tests) > 0 {
+			cells = append(cells, "", "leader")
+		}
+		t.Add(cells...)
+	}
+	t.Notes = []string{intervalNote(intervals[0])}
+	if len(tests) > 0 {
+		notes := testNotes(tests, "two-sided", fmt.Sprintf("every pair of rows (%d)", pairs))
+		t.Notes = append(t.Notes, notes[0], bestNote(c.nameOf(setups[best]), beaten, len(tests)))
+	}
+	c.addTable(t, false)
+}
+
+func bestNote(leader string, beaten, others int) string {
+	if beaten == others {
+		return "Best: " + leader + ", which is better than every other row."
+	}
+	return fmt.Sprintf("No clear best: %s leads, but is shown to be better than %d of the %d other rows.", leader, beaten, others)
 }

@@ -5,43 +5,46 @@ import (
 	"slices"
 	"strings"
 
+	"sentbench/harness/records"
 	"sentbench/reports/internal/format"
 	"sentbench/reports/results"
 	"sentbench/reports/table"
 )
 
-// across gathers a metric on one task from each of the setups that has it.
-func (c *chapter) across(setups []results.Setup, task, metric string) []float64 {
-	var values []float64
-	for _, setup := range setups {
-		values = append(values, c.Values(setup, task, metric)...)
-	}
-	return values
-}
-
 // coverageNote keeps coverage beside the scores, which mean little without it.
-func (c *chapter) coverageNote(tasks []string) string {
-	var shares, empty []float64
-	setups := c.Setups("coverage")
-	for _, task := range tasks {
-		shares, empty = append(shares, c.across(setups, task, "coverage")...), append(empty, c.across(setups, task, "empty_texts")...)
+// It gives the first share, and each count that would be best at zero.
+func (c *chapter) coverageNote() string {
+	var sentences []string
+	for i, metric := range c.With(records.Coverage) {
+		switch values := c.All(metric.Name); {
+		case values == nil:
+		case i == 0 && metric.Percent:
+			sentences = append(sentences, "Coverage: "+c.extremes(metric.Name, format.Percent)+".")
+		case metric.Better == records.Lower && slices.Max(values) > 0:
+			sentences = append(sentences, fmt.Sprintf("A task has up to %s %s.", format.Count(slices.Max(values)), titleOf(metric)))
+		}
 	}
-	if shares == nil {
-		return ""
-	}
-	note := "Coverage: " + format.Range(format.Percent(slices.Min(shares)), format.Percent(slices.Max(shares))) + "."
-	if empty != nil && slices.Max(empty) > 0 {
-		note += fmt.Sprintf(" Texts with no known word: up to %s in a task.", format.Count(slices.Max(empty)))
-	}
-	return note
+	return strings.Join(sentences, " ")
 }
 
-func (c *chapter) coverage() []exhibit {
-	quantities := slices.DeleteFunc([]quantity{
-		{"coverage", "covered", format.Percent}, {"empty_texts", "empty texts", format.Count},
-		{"frequency_coverage", "with frequency", format.Percent}, {"questions", "questions", format.Count},
-	}, func(q quantity) bool { return c.Setups(q.metric) == nil })
-	setups, tasks := c.Setups("coverage"), c.Tasks("coverage")
+// coverage tabulates, for each task and source, the metrics that say how much the vectors reached.
+func (d *document) coverage(study *results.Study) []exhibit {
+	var quantities []quantity
+	var names []string
+	for _, evaluation := range study.Evaluations {
+		for _, metric := range evaluation.With(records.Coverage) {
+			if d.brief || study.Setups(metric.Name) == nil || slices.Contains(names, metric.Name) {
+				continue
+			}
+			q := quantity{metric.Name, titleOf(metric), format.Count}
+			if metric.Percent {
+				q.show = format.Percent
+			}
+			quantities = append(quantities, q)
+			names = append(names, metric.Name)
+		}
+	}
+	setups, tasks := study.Setups(names...), study.Tasks(names...)
 
 	// Sources with the same vocabulary, as in a sweep, share their columns.
 	type block struct {
@@ -54,8 +57,12 @@ func (c *chapter) coverage() []exhibit {
 		own := onSource(setups, source)
 		for _, task := range tasks {
 			for _, q := range quantities {
+				var values []float64
+				for _, setup := range own {
+					values = append(values, study.Values(setup, task, q.metric)...)
+				}
 				cell := format.Missing
-				if values := c.across(own, task, q.metric); values != nil {
+				if values != nil {
 					cell = format.Range(q.show(slices.Min(values)), q.show(slices.Max(values)))
 				}
 				cells = append(cells, cell)
@@ -67,7 +74,7 @@ func (c *chapter) coverage() []exhibit {
 			blocks = append(blocks, block{[]string{source}, cells})
 		}
 	}
-	t := c.newTable("coverage", "Coverage", "task")
+	t := studyTable(study.Name, "coverage", "Coverage", "task")
 	for _, b := range blocks {
 		group := strings.Join(b.sources, ", ")
 		if len(b.sources) > 2 {
@@ -84,16 +91,16 @@ func (c *chapter) coverage() []exhibit {
 		}
 		t.Add(row...)
 	}
-	t.Notes = []string{"Covered is the share of tokens that have a vector, or of word pairs and questions that could be scored."}
-	return c.doc.exhibit(t, false)
+	t.Notes = []string{"Covered is the share of words that have a vector, or of word pairs and questions that could be scored."}
+	return d.exhibit(t, false)
 }
 
 // ownSettings lists what a paper leaves open, and this run had to decide.
-func (c *chapter) ownSettings() []exhibit {
-	t := c.newTable("settings", "Settings that are ours", "setting")
+func (d *document) ownSettings(study *results.Study) []exhibit {
+	t := studyTable(study.Name, "settings", "Settings that are ours", "setting")
 	t.Columns = append(t.Columns, columns(table.Prose, "", "value", "meaning")...)
-	for _, setting := range c.Ours {
+	for _, setting := range study.Ours {
 		t.Add(setting.Key, setting.Value, setting.Note)
 	}
-	return c.doc.exhibit(t, true)
+	return d.exhibit(t, true)
 }

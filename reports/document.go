@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"sentbench/configs/papers"
 	"sentbench/harness/records"
 	"sentbench/reports/figure"
 	"sentbench/reports/internal/format"
@@ -26,7 +27,9 @@ type document struct {
 	Coverage []exhibit
 	Settings []exhibit
 
-	brief bool // only what a terminal shows
+	ctx   context.Context
+	err   error // the first that a statistic met while the document was composed
+	brief bool  // only what a terminal shows
 	names map[string]bool
 }
 
@@ -43,41 +46,79 @@ type exhibit struct {
 	Detail      bool // folded away on the page, and not printed
 }
 
-// chapter gathers the exhibits of one study.
+// chapter gathers the exhibits of one evaluation in a study.
 type chapter struct {
 	*results.Study
+	records.Evaluation
 	doc      *document
 	exhibits []exhibit
-	// paperRows are the setups of a paper's table, if the study has one.
+
+	setups []results.Setup          // those with a main metric
+	labels map[results.Setup]string // of their methods
+
+	// What a paper prints of this study, if anything, and the setups in its table.
+	printed   papers.Table
+	figure    *papers.Figure
 	paperRows []results.Setup
 }
 
+// ownChapters holds the kinds that the general chapter does not suit.
+var ownChapters = map[string]func(*chapter){
+	"similarity": (*chapter).similarity,
+	"words":      (*chapter).words,
+	"bound":      (*chapter).bound,
+	"arguments":  (*chapter).arguments,
+}
+
 func compose(ctx context.Context, manifest *records.Manifest, set records.Set, brief bool) (*document, error) {
-	doc := &document{Run: results.New(manifest, set), Heading: heading(manifest), brief: brief, names: map[string]bool{}}
-	if err := doc.judge(ctx); err != nil {
+	doc := &document{Run: results.New(manifest, set), Heading: heading(manifest), ctx: ctx, brief: brief, names: map[string]bool{}}
+	if err := doc.judge(); err != nil {
 		return nil, err
 	}
-	for _, study := range doc.Run.Studies {
-		c := &chapter{Study: study, doc: doc}
-		c.paperTables()
-		c.classification()
-		c.similarity()
-		c.words()
-		c.bound()
-		c.arguments()
-		if !brief {
-			if err := c.comparisons(ctx); err != nil {
-				return nil, err
-			}
-			doc.Coverage = append(doc.Coverage, c.coverage()...)
-			doc.Settings = append(doc.Settings, c.ownSettings()...)
+	studies := doc.Run.Studies
+	if brief && len(studies) > mostPrinted {
+		studies = studies[:1]
+	}
+	for _, study := range studies {
+		var exhibits []exhibit
+		for _, evaluation := range study.Evaluations {
+			exhibits = append(exhibits, doc.chapter(study, evaluation)...)
+		}
+		if doc.err != nil {
+			return nil, fmt.Errorf("study %s: %w", study.Name, doc.err)
 		}
 		// What answers the study's question comes before what supports it.
-		slices.SortStableFunc(c.exhibits, func(a, b exhibit) int { return a.rank() - b.rank() })
-		doc.Sections = append(doc.Sections, section{study.Name, study.Description, c.exhibits})
+		slices.SortStableFunc(exhibits, func(a, b exhibit) int { return a.rank() - b.rank() })
+		doc.Sections = append(doc.Sections, section{study.Name, study.Description, exhibits})
+		doc.Coverage = append(doc.Coverage, doc.coverage(study)...)
+		doc.Settings = append(doc.Settings, doc.ownSettings(study)...)
 	}
 	doc.models()
 	return doc, nil
+}
+
+func (d *document) chapter(study *results.Study, evaluation records.Evaluation) []exhibit {
+	c := &chapter{Study: study.Only(evaluation), Evaluation: evaluation, doc: d}
+	mains := evaluation.With(records.Main)
+	c.setups = c.Setups(namesOf(mains)...)
+	c.labels = shortLabels(c.setups)
+	if len(mains) > 0 && c.setups == nil {
+		return nil
+	}
+	c.findPaper()
+	c.paperTable()
+	if own := ownChapters[evaluation.Kind]; own != nil {
+		own(c)
+	} else {
+		c.general()
+	}
+	for _, metric := range mains {
+		if c.paperRows == nil && c.figure == nil {
+			c.rankings(metric)
+		}
+		c.differences(metric)
+	}
+	return c.exhibits
 }
 
 func (e exhibit) rank() int {
@@ -87,7 +128,7 @@ func (e exhibit) rank() int {
 	return 0
 }
 
-// exhibits lists everything, with the verdicts last, where a terminal leaves them in view.
+// exhibits lists every table and figure.
 func (d *document) exhibits() []exhibit {
 	var all []exhibit
 	for _, s := range d.Sections {
@@ -125,11 +166,16 @@ func notice(m *records.Manifest) string {
 
 var notInNames = regexp.MustCompile(`[^a-z0-9]+`)
 
-// claimName makes a file name and anchor that is safe everywhere and not yet taken.
-func (d *document) claimName(wanted string) string {
+// fileName makes a file name and anchor that is safe everywhere.
+func fileName(wanted string) string {
 	const longest = 100
 	stem := strings.Trim(notInNames.ReplaceAllString(strings.ToLower(wanted), "-"), "-")
-	stem = stem[:min(len(stem), longest)]
+	return stem[:min(len(stem), longest)]
+}
+
+// claimName returns a fileName that is not yet taken.
+func (d *document) claimName(wanted string) string {
+	stem := fileName(wanted)
 	name := stem
 	for n := 2; d.names[name]; n++ {
 		name = fmt.Sprintf("%s-%d", stem, n)
@@ -144,7 +190,10 @@ func (d *document) exhibit(t *table.Table, detail bool) []exhibit {
 		return nil
 	}
 	t.Name = d.claimName(t.Name)
-	t.Notes = slices.DeleteFunc(append(t.Notes, notice(d.Run.Manifest)), func(note string) bool { return note == "" })
+	if !d.brief { // a terminal has the notice in its heading
+		t.Notes = append(t.Notes, notice(d.Run.Manifest))
+	}
+	t.Notes = slices.DeleteFunc(t.Notes, func(note string) bool { return note == "" })
 	return []exhibit{{Name: t.Name, Title: t.Title, Table: t, Detail: detail}}
 }
 
@@ -177,9 +226,13 @@ func (c *chapter) addFigure(name, title string, panels []figure.Panel) {
 	c.exhibits = append(c.exhibits, exhibit{Name: c.doc.claimName(name), Title: title, Figure: f})
 }
 
-// newTable starts a table of this study with the given Key columns.
+// studyTable starts a table of a study with the given Key columns.
+func studyTable(study, name, title string, keys ...string) *table.Table {
+	return &table.Table{Name: study + "-" + name, Title: title + " (" + study + ")", Columns: columns(table.Key, "", keys...)}
+}
+
 func (c *chapter) newTable(name, title string, keys ...string) *table.Table {
-	return &table.Table{Name: c.Name + "-" + name, Title: title + " (" + c.Name + ")", Columns: columns(table.Key, "", keys...)}
+	return studyTable(c.Name, name, title, keys...)
 }
 
 func columns(kind table.Kind, group string, heads ...string) []table.Column {
@@ -194,13 +247,13 @@ func addNumbers(t *table.Table, group string, heads ...string) {
 	t.Columns = append(t.Columns, columns(table.Number, group, heads...)...)
 }
 
-// addSetups adds a row for each setup, under the Key columns source and method.
-func addSetups(t *table.Table, setups []results.Setup, labels map[results.Setup]string, cells func(results.Setup) []string) {
+// addSetups adds a row for each setup, to a table that starts with the chapter's keys.
+func (c *chapter) addSetups(t *table.Table, setups []results.Setup, cells func(results.Setup) []string) {
 	for i, setup := range setups {
-		if i > 0 && setup.Source != setups[i-1].Source {
+		if i > 0 && setup.Source != setups[i-1].Source && len(c.keys()) > 1 {
 			t.Rule()
 		}
-		t.Add(append([]string{setup.Source, labels[setup]}, cells(setup)...)...)
+		t.Add(append(c.keyCells(setup), cells(setup)...)...)
 	}
 }
 
@@ -218,18 +271,4 @@ func (c *chapter) origin(label string) string {
 		return "trained on " + source.Corpus
 	}
 	return "trained on " + source.Corpus + ", " + format.Tokens(source.Tokens)
-}
-
-// seedNote explains the ± of a metric, if it has several seeds.
-func (c *chapter) seedNote(metric string) string {
-	seeds, tasks := 0, c.Tasks(metric)
-	for _, setup := range c.Setups(metric) {
-		for _, task := range tasks {
-			seeds = max(seeds, len(c.Values(setup, task, metric)))
-		}
-	}
-	if seeds < 2 {
-		return ""
-	}
-	return fmt.Sprintf("Mean ± standard deviation over %d seeds.", seeds)
 }

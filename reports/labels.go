@@ -4,63 +4,36 @@ import (
 	"slices"
 	"strings"
 
+	"sentbench/configs/settings"
 	"sentbench/harness/records"
 	"sentbench/reports/results"
 )
 
-func methodLabel(s results.Setup) string { return records.Labelled(s.Method, s.Params) }
+// sharedParams returns the settings that a setup's method has alike in all of setups.
+func sharedParams(setup results.Setup, setups []results.Setup) settings.Values {
+	return setup.Params.Filter(func(key string) bool {
+		value := setup.Params.Text(key)
+		return !slices.ContainsFunc(setups, func(other results.Setup) bool {
+			return other.Method == setup.Method && !other.Params.Matches(key, value)
+		})
+	})
+}
 
 // shortLabels names each setup's method with only the settings that tell it
 // from the same method elsewhere in setups.
 func shortLabels(setups []results.Setup) map[results.Setup]string {
-	type setting struct{ method, name, value string }
-	uses, sharing := map[string]int{}, map[setting]int{}
-	seen := map[string]bool{}
-	for _, setup := range setups {
-		if !seen[methodLabel(setup)] {
-			seen[methodLabel(setup)] = true
-			uses[setup.Method]++
-			for name, value := range records.ParseParams(setup.Params) {
-				sharing[setting{setup.Method, name, value}]++
-			}
-		}
-	}
 	labels := map[results.Setup]string{}
 	for _, setup := range setups {
-		params := records.ParseParams(setup.Params)
-		for name, value := range params {
-			if sharing[setting{setup.Method, name, value}] == uses[setup.Method] {
-				delete(params, name)
-			}
-		}
-		labels[setup] = records.Labelled(setup.Method, params.String())
+		labels[setup] = settings.Label(setup.Method, setup.Params.Without(sharedParams(setup, setups).Keys()...))
 	}
 	return labels
 }
 
-// sourcesOf lists the sources of setups, which come grouped by source.
-func sourcesOf(setups []results.Setup) []string {
-	var sources []string
-	for _, setup := range setups {
-		sources = append(sources, setup.Source)
-	}
-	return slices.Compact(sources)
-}
-
-func onSource(setups []results.Setup, source string) []results.Setup {
-	return slices.DeleteFunc(slices.Clone(setups), func(s results.Setup) bool { return s.Source != source })
-}
-
-// sharedSettings is a note with the settings that shortLabels left out.
-func sharedSettings(setups []results.Setup, labels map[results.Setup]string) string {
+// sharedSettings is a note with the settings that shortLabels leaves out.
+func sharedSettings(setups []results.Setup) string {
 	var methods []string
 	for _, setup := range setups {
-		params := records.ParseParams(setup.Params)
-		_, shown := records.SplitLabel(labels[setup])
-		for name := range shown {
-			delete(params, name)
-		}
-		if label := records.Labelled(setup.Method, params.String()); len(params) > 0 && !slices.Contains(methods, label) {
+		if label := settings.Label(setup.Method, sharedParams(setup, setups)); label != setup.Method && !slices.Contains(methods, label) {
 			methods = append(methods, label)
 		}
 	}
@@ -68,4 +41,40 @@ func sharedSettings(setups []results.Setup, labels map[results.Setup]string) str
 		return ""
 	}
 	return "Settings: " + strings.Join(methods, ", ") + "."
+}
+
+// sourcesOf lists the distinct sources of setups, in order.
+func sourcesOf(setups []results.Setup) []string {
+	var sources []string
+	for _, setup := range setups {
+		if !slices.Contains(sources, setup.Source) {
+			sources = append(sources, setup.Source)
+		}
+	}
+	return sources
+}
+
+func onSource(setups []results.Setup, source string) []results.Setup {
+	return slices.DeleteFunc(slices.Clone(setups), func(s results.Setup) bool { return s.Source != source })
+}
+
+// keys returns the heads of the columns that name a setup. Word vectors that are scored as they are have no method.
+func (c *chapter) keys() []string {
+	if c.setups[0].Method == records.WordsMethod {
+		return []string{"source"}
+	}
+	return []string{"source", "method"}
+}
+
+func (c *chapter) keyCells(setup results.Setup) []string {
+	return []string{setup.Source, c.labels[setup]}[:len(c.keys())]
+}
+
+// nameOf names a setup by what tells it from the others of the chapter.
+func (c *chapter) nameOf(setup results.Setup) string {
+	cells := c.keyCells(setup)
+	if len(sourcesOf(c.setups)) == 1 {
+		return cells[len(cells)-1]
+	}
+	return strings.Join(cells, " ")
 }

@@ -1,17 +1,18 @@
 package reports
 
 import (
-	"context"
 	"fmt"
 	"io"
 	"slices"
 	"strings"
 
 	"sentbench/configs/papers"
+	"sentbench/harness/records"
 	"sentbench/reports/claims"
 	"sentbench/reports/internal/format"
 	"sentbench/reports/results"
 	"sentbench/reports/table"
+	"sentbench/stats"
 )
 
 // judgement is the verdicts on one paper.
@@ -22,12 +23,12 @@ type judgement struct {
 }
 
 // judge gives verdicts on each paper that the run has a study of.
-func (d *document) judge(ctx context.Context) error {
+func (d *document) judge() error {
 	for _, paper := range papers.All() {
 		if !slices.ContainsFunc(paper.Claims, func(c papers.Claim) bool { return d.Run.Study(c.Study) != nil }) {
 			continue
 		}
-		findings, err := claims.Judge(ctx, paper, d.Run)
+		findings, err := claims.Judge(d.ctx, paper, d.Run)
 		if err != nil {
 			return err
 		}
@@ -38,7 +39,7 @@ func (d *document) judge(ctx context.Context) error {
 			}
 			return nil
 		}
-		t := &table.Table{Name: "verdicts-" + strings.Fields(paper.Name)[0], Title: "Verdicts on " + paper.Name, Columns: []table.Column{
+		t := &table.Table{Name: verdictsName(paper), Title: "Verdicts on " + paper.Name, Columns: []table.Column{
 			{Head: "claim", Kind: table.Prose}, {Head: "agreement"}, {Head: "verdict"}, {Head: "evidence", Kind: table.Prose},
 		}}
 		for _, finding := range findings {
@@ -65,58 +66,63 @@ func (d *document) writeVerdicts(w io.Writer) error {
 	return nil
 }
 
-// printedTable returns the paper's table that this study recomputes. On
-// generated data it has the stand-in tasks, and none of the paper's values.
-func (c *chapter) printedTable() (papers.Table, bool) {
-	for _, paper := range papers.All() {
-		for _, printed := range paper.Tables {
-			if printed.Study != c.Name {
-				continue
-			}
-			if c.doc.Run.Profile.Generated {
-				printed.Title, printed.Note = "In the form of "+printed.Title, ""
-				printed.Columns = slices.Clone(printed.Columns)
-				for i := range printed.Columns {
-					column := &printed.Columns[i]
-					column.Head, column.Task = column.StandIn, column.StandIn
-				}
-			}
-			return printed, true
-		}
-	}
-	return papers.Table{}, false
+func verdictsName(paper papers.Paper) string {
+	return fileName("verdicts-" + strings.Fields(paper.Name)[0])
 }
 
-// paperTables adds a paper's table in its own order, without the rows that were not run.
-func (c *chapter) paperTables() {
-	printed, ok := c.printedTable()
-	if !ok {
-		return
+// findPaper looks for a paper's table and figure of this study. On generated
+// data the table has the stand-in tasks, and none of the paper's values.
+func (c *chapter) findPaper() {
+	for _, paper := range papers.All() {
+		if i := slices.IndexFunc(paper.Figures, func(f papers.Figure) bool { return f.Study == c.Name }); i >= 0 {
+			c.figure = &paper.Figures[i]
+		}
+		if i := slices.IndexFunc(paper.Tables, func(t papers.Table) bool { return t.Study == c.Name }); i >= 0 {
+			c.printed = paper.Tables[i]
+		}
 	}
-	scale, beside := claims.Scale(printed), !c.doc.Run.Profile.Generated
+	if c.doc.Run.Profile.Generated {
+		c.printed.Title = "In the form of " + c.printed.Title
+		c.printed.Note = ""
+		c.printed.Columns = slices.Clone(c.printed.Columns)
+		for i := range c.printed.Columns {
+			column := &c.printed.Columns[i]
+			column.Head, column.Task = column.StandIn, column.StandIn
+		}
+	}
+}
+
+// paperTable adds a paper's table in its own order, without the rows that were not run.
+func (c *chapter) paperTable() {
+	printed, beside := c.printed, !c.doc.Run.Profile.Generated
 	t := &table.Table{Name: printed.Name, Title: printed.Title, Columns: columns(table.Key, "", printed.Heads...)}
-	for _, column := range printed.Columns {
+	var sides []results.Side
+	var measures []measure
+	scores := make([]results.Scores, len(printed.Columns))
+	for j, column := range printed.Columns {
+		sides, scores[j] = claims.Column(printed, column, c.Study)
+		measures = append(measures, measure{task: column.Task})
 		if beside {
 			addNumbers(t, column.Head, "ours", "paper", "diff.")
 		} else {
 			addNumbers(t, "", column.Head)
 		}
 	}
-	for _, row := range printed.Rows {
-		setup, _ := c.Find(results.Setup(row.Pattern), printed.Columns[0].Metric)
-		if !slices.ContainsFunc(printed.Columns, func(column papers.Column) bool { return c.Values(setup, column.Task, column.Metric) != nil }) {
+	scale := format.Score(printed.Percent)
+	for i, row := range printed.Rows {
+		if !slices.ContainsFunc(scores, func(column results.Scores) bool { return column.Values[sides[i]] != nil }) {
 			continue
 		}
 		cells := slices.Clone(row.Labels)
-		for i, column := range printed.Columns {
-			theirs, difference := format.Missing, format.Missing
+		for j := range printed.Columns {
+			ours, theirs, difference := scores[j].Values[sides[i]], format.Missing, format.Missing
 			if row.Printed != nil {
-				theirs = scale.Plain(row.Printed[i])
-				if ours, ok := c.Mean(setup, column.Task, column.Metric); ok {
-					difference = scale.Signed(ours - row.Printed[i])
-				}
+				theirs = scale.Plain(row.Printed[j])
 			}
-			cells = append(cells, scale.Spread(c.Values(setup, column.Task, column.Metric)))
+			if row.Printed != nil && ours != nil {
+				difference = scale.Signed(stats.Mean(ours) - row.Printed[j])
+			}
+			cells = append(cells, scale.Spread(ours))
 			if beside {
 				cells = append(cells, theirs, difference)
 			}
@@ -125,11 +131,15 @@ func (c *chapter) paperTables() {
 			t.Rule()
 		}
 		t.Add(cells...)
-		c.paperRows = append(c.paperRows, setup)
+		c.paperRows = append(c.paperRows, sides[i].Setup)
 	}
-	t.Notes = []string{strings.TrimSpace(c.seedNote(printed.Columns[0].Metric) + " " + printed.Note)}
+	t.Notes = append(sameItemNotes(measures, scores), strings.TrimSpace(c.seedNote()+" "+printed.Note))
 	if beside {
 		t.Notes = append(t.Notes, claims.Corpora(printed, c.Study))
+	}
+	for _, column := range printed.Columns {
+		task, _ := c.Task(column.Task)
+		t.Notes = append(t.Notes, taskNote(column.Head, task.Notes))
 	}
 	if left := len(printed.Rows) - len(t.Rows); left > 0 {
 		t.Notes = append(t.Notes, fmt.Sprintf("Rows not run: %d of %d.", left, len(printed.Rows)))
@@ -139,30 +149,30 @@ func (c *chapter) paperTables() {
 
 // paperShows says whether a paper's table has every source, method and task here,
 // so that a table of all settings is only a detail.
-func (c *chapter) paperShows(setups []results.Setup, tasks []string) bool {
-	printed, _ := c.printedTable()
-	for _, setup := range setups {
-		if !slices.ContainsFunc(c.paperRows, func(row results.Setup) bool { return row.Source == setup.Source && row.Method == setup.Method }) {
+func (c *chapter) paperShows() bool {
+	for _, setup := range c.setups {
+		source, _ := c.Source(setup.Source)
+		if !slices.ContainsFunc(c.paperRows, func(row results.Setup) bool {
+			rowSource, _ := c.Source(row.Source)
+			return rowSource.Name == source.Name && row.Method == setup.Method
+		}) {
 			return false
 		}
 	}
-	return !slices.ContainsFunc(tasks, func(task string) bool { return !printed.HasTask(task) })
+	var shown []string
+	for _, column := range c.printed.Columns {
+		task, _ := c.Task(column.Task)
+		shown = slices.Concat(shown, []string{task.Name}, task.Pools)
+	}
+	return !slices.ContainsFunc(c.Evaluation.Tasks, func(task records.Task) bool { return !slices.Contains(shown, task.Name) })
 }
 
-// printedFigure returns the paper's figure that this study recomputes.
-func (c *chapter) printedFigure() (papers.Figure, bool) {
-	for _, paper := range papers.All() {
-		if i := slices.IndexFunc(paper.Figures, func(f papers.Figure) bool { return f.Study == c.Name }); i >= 0 {
-			return paper.Figures[i], true
-		}
-	}
-	return papers.Figure{}, false
-}
+const modelsName = "models"
 
 // models adds the poster's Table 1, from what each model says of itself.
 func (d *document) models() {
 	t := &table.Table{
-		Name: "models", Title: "Each model as a learning problem, in the form of Table 1 of Nozawa and Sato",
+		Name: modelsName, Title: "Each model as a learning problem, in the form of Table 1 of Nozawa and Sato",
 		Columns: append(columns(table.Key, "", "model"), columns(table.Prose, "", "input", "output", "hypothesis", "loss")...),
 	}
 	for _, model := range d.Run.Models {

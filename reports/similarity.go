@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"sentbench/configs/papers"
 	"sentbench/harness/records"
 	"sentbench/reports/figure"
 	"sentbench/reports/internal/format"
@@ -13,52 +14,33 @@ import (
 	"sentbench/stats"
 )
 
-// fewTasks is the most that a table puts side by side; more go in rows.
-const fewTasks = 3
-
-// similarity reports scored pairs of texts.
+// similarity reports scored pairs of texts, whose tasks are often many and in groups.
 func (c *chapter) similarity() {
-	setups, tasks := c.Setups("pearson"), c.Tasks("pearson")
-	if setups == nil {
-		return
-	}
-	labels := shortLabels(setups)
-	notes := []string{c.seedNote("pearson"), sharedSettings(setups, labels), c.coverageNote(tasks)}
-	_, inPaper := c.printedFigure()
+	main := c.With(records.Main)[0]
+	tasks, curves := c.Leaves(main.Name), c.measures(records.Main)
 	if len(tasks) <= fewTasks {
-		t := c.newTable("similarity", "Correlation of cosine with gold, × 100", "source", "method")
-		for _, task := range tasks {
-			addNumbers(t, task, "Pearson", "Spearman")
+		c.addTable(c.scoreTable("similarity", c.measures(records.Main, records.Secondary)), false)
+	} else {
+		for _, metric := range c.With(records.Main, records.Secondary) {
+			c.byTask(metric, tasks, metric != main || c.figure != nil)
 		}
-		addSetups(t, setups, labels, func(setup results.Setup) (cells []string) {
-			for _, task := range tasks {
-				cells = append(cells, format.Hundred.Spread(c.Values(setup, task, "pearson")), format.Hundred.Spread(c.Values(setup, task, "spearman")))
-			}
-			return cells
-		})
-		t.Notes = notes
-		c.addTable(t, false)
-	} else {
-		c.byTask("Pearson", setups, tasks, labels, notes, inPaper)
-		c.byTask("Spearman", setups, tasks, labels, notes, true)
-		c.boxplots(setups, labels)
+		c.boxplots(main, tasks)
+		if mean := main.Name + "_mean"; slices.Contains(c.Study.Tasks(mean), records.AllTasks) {
+			curves = []measure{{records.AllTasks, c.Evaluation.Metric(mean)}}
+		}
 	}
-	if len(tasks) > 1 {
-		c.aggregates(setups, labels)
-	}
-	c.recordedTests()
-	if len(tasks) > fewTasks && slices.Contains(c.Tasks("pearson_mean"), records.AllTasks) {
-		c.sweeps(setups, measures([]string{records.AllTasks}, "pearson_mean", "Mean Pearson × 100", 100))
-	} else {
-		c.sweeps(setups, measures(tasks, "pearson", "Pearson × 100", 100))
+	c.aggregates(main, tasks)
+	c.listedTests(main, tasks)
+	c.sweeps(curves)
+	if len(tasks) < stats.FewestPairs {
+		c.intervals()
 	}
 }
 
-func (c *chapter) byTask(correlation string, setups []results.Setup, tasks []string, labels map[results.Setup]string, notes []string, detail bool) {
-	metric := strings.ToLower(correlation)
-	t := c.newTable(metric, correlation+" × 100 on each task", "task")
-	for _, setup := range setups {
-		addNumbers(t, setup.Source, labels[setup])
+func (c *chapter) byTask(metric records.Metric, tasks []string, detail bool) {
+	t := c.newTable(metric.Name, axisTitle(metric)+" on each task", "task")
+	for _, setup := range c.setups {
+		addNumbers(t, setup.Source, c.labels[setup])
 	}
 	group := ""
 	for _, task := range tasks {
@@ -67,39 +49,36 @@ func (c *chapter) byTask(correlation string, setups []results.Setup, tasks []str
 			group = next
 		}
 		cells := []string{task}
-		for _, setup := range setups {
-			cells = append(cells, format.Hundred.Spread(c.Values(setup, task, metric)))
+		for _, setup := range c.setups {
+			cells = append(cells, format.Score(metric.Percent).Spread(c.Values(setup, task, metric.Name)))
 		}
 		t.Add(cells...)
 	}
-	t.Notes = slices.Clone(notes)
+	t.Notes = c.scoreNotes()
 	c.addTable(t, detail)
 }
 
-func (c *chapter) aggregates(setups []results.Setup, labels map[results.Setup]string) {
-	type aggregate struct{ group, head, task, metric string }
-	var shown []aggregate
-	groups, tasks := c.Tasks("pearson_mean"), c.Tasks("pearson")
-	for _, group := range groups {
-		outside := func(task string) bool { return !strings.HasPrefix(task, group+"/") }
-		if group != records.AllTasks && slices.ContainsFunc(tasks, outside) {
-			shown = append(shown, aggregate{"mean", group, group, "pearson_mean"})
-		}
-	}
+func (c *chapter) aggregates(metric records.Metric, tasks []string) {
+	groups := c.Study.Tasks(metric.Name + "_mean")
 	if !slices.Contains(groups, records.AllTasks) {
 		return
 	}
-	overall := fmt.Sprintf("all %d", len(tasks))
+	t := c.newTable("means", axisTitle(metric)+", over groups of tasks", c.keys()...)
+	var shown []measure
+	for _, group := range groups {
+		outside := func(task string) bool { return !strings.HasPrefix(task, group+"/") }
+		if group != records.AllTasks && slices.ContainsFunc(tasks, outside) {
+			addNumbers(t, "mean", group)
+			shown = append(shown, measure{group, c.Evaluation.Metric(metric.Name + "_mean")})
+		}
+	}
 	for _, kind := range []string{"mean", "weighted", "pooled"} {
-		shown = append(shown, aggregate{overall, kind, records.AllTasks, "pearson_" + kind})
+		addNumbers(t, fmt.Sprintf("all %d", len(tasks)), kind)
+		shown = append(shown, measure{records.AllTasks, c.Evaluation.Metric(metric.Name + "_" + kind)})
 	}
-	t := c.newTable("means", "Pearson × 100, over groups of tasks", "source", "method")
-	for _, a := range shown {
-		addNumbers(t, a.group, a.head)
-	}
-	addSetups(t, setups, labels, func(setup results.Setup) (cells []string) {
-		for _, a := range shown {
-			cells = append(cells, format.Hundred.Spread(c.Values(setup, a.task, a.metric)))
+	c.addSetups(t, c.setups, func(setup results.Setup) (cells []string) {
+		for _, m := range shown {
+			cells = append(cells, format.Score(metric.Percent).Spread(c.Values(setup, m.task, m.Name)))
 		}
 		return cells
 	})
@@ -107,50 +86,64 @@ func (c *chapter) aggregates(setups []results.Setup, labels map[results.Setup]st
 	c.addTable(t, false)
 }
 
-// recordedTests reports the Wilcoxon tests that the study asked for.
-func (c *chapter) recordedTests() {
-	tests := c.Setups("wilcoxon_p")
-	t := c.newTable("tests", "One-sided Wilcoxon signed-rank tests across tasks", "source", "test")
-	addNumbers(t, "", "n", "W+", "p", "Holm p", "effect")
-	t.Columns = append(t.Columns, readingColumn)
-	p := make([]float64, len(tests))
-	for i, test := range tests {
-		p[i], _ = c.Mean(test, records.AllTasks, "wilcoxon_p")
+// listedTests reports the one-sided tests that the study lists, such as sif>avg.
+func (c *chapter) listedTests(metric records.Metric, tasks []string) {
+	listed := c.Setups("wilcoxon_p")
+	var questions []results.Question
+	for _, test := range listed {
+		a, b, _ := strings.Cut(test.Method, ">")
+		q := c.question(c.sideOf(test, a), c.sideOf(test, b), metric, tasks...)
+		q.OneSided = true
+		questions = append(questions, q)
 	}
-	adjusted := stats.Holm(p)
-	addSetups(t, tests, shortLabels(tests), func(test results.Setup) []string {
-		i := slices.Index(tests, test)
-		n, _ := c.Mean(test, records.AllTasks, "wilcoxon_n")
-		w, _ := c.Mean(test, records.AllTasks, "wilcoxon_w")
-		effect, reading := format.Missing, "no lead shown"
-		if n > 0 {
-			effect = format.Effect.Signed(4*w/(n*(n+1)) - 1)
+	t := c.newTable("tests", "One-sided tests across tasks", "source", "test")
+	addNumbers(t, "", "n", "W+", "p", "effect", "Holm p")
+	t.Columns = append(t.Columns, readingColumn)
+	tests, labels := c.compare(len(questions), questions), shortLabels(listed)
+	for i, test := range tests {
+		n, w := format.Missing, format.Missing
+		if ranks := test.SignedRank; ranks != nil {
+			n, w = fmt.Sprint(ranks.N), fmt.Sprint(ranks.WPlus)
 		}
-		if adjusted[i] < level {
-			reading = "higher"
-		}
-		return []string{format.Count(n), fmt.Sprint(w), format.P(p[i]), format.P(adjusted[i]), effect, reading}
-	})
-	t.Notes = []string{fmt.Sprintf("n counts the tasks where the two differ. Effect is the rank-biserial correlation. The reading is at Holm p < %g.", level)}
+		t.Add(append([]string{listed[i].Source, labels[listed[i]], n, w, format.P(test.P)}, testCells(test)...)...)
+	}
+	t.Notes = append(testNotes(tests, "one-sided", "the table"), "n counts the tasks where the two differ.")
 	c.addTable(t, false)
 }
 
-func (c *chapter) boxplots(setups []results.Setup, labels map[results.Setup]string) {
-	name, title := c.Name+"-boxplot", "Pearson correlation across tasks"
-	printed, inPaper := c.printedFigure()
-	if inPaper {
-		name, title = printed.Name, "In the form of "+printed.Title
+// sideOf finds the setup with one of a listed test's methods. A test has
+// settings only where its methods have several, and then those of both.
+func (c *chapter) sideOf(test results.Setup, method string) results.Setup {
+	for _, setup := range onSource(c.setups, test.Source) {
+		if setup.Method == method && (test.Params.Keys() == nil || test.Params.Merge(setup.Params) == test.Params) {
+			return setup
+		}
+	}
+	return results.Setup{}
+}
+
+func (c *chapter) boxplots(metric records.Metric, tasks []string) {
+	printed := papers.Figure{Name: c.Name + "-boxplot", Title: titleOf(metric) + " correlation across tasks"}
+	if c.figure != nil {
+		printed = *c.figure
+		printed.Title = "In the form of " + printed.Title
 	}
 	named := func(ours string) string { return cmp.Or(printed.Names[ours], ours) }
 	var panels []figure.Panel
-	for _, source := range sourcesOf(setups) {
-		shown := onSource(setups, source)
+	for _, source := range sourcesOf(c.setups) {
+		shown := onSource(c.setups, source)
 		slices.SortStableFunc(shown, func(a, b results.Setup) int {
 			return slices.Index(printed.Methods, a.Method) - slices.Index(printed.Methods, b.Method)
 		})
-		panel := figure.Panel{Title: named(source), Subtitle: c.origin(source), XLabel: "Method", YLabel: "Pearson × 100", Scale: "pearson"}
+		panel := figure.Panel{Title: named(source), Subtitle: c.origin(source), XLabel: "Method", YLabel: axisTitle(metric), Scale: metric.Name}
 		for _, setup := range shown {
-			panel.Boxes = append(panel.Boxes, figure.Box{Label: named(labels[setup]), Values: scaled(c.Paired("pearson", setup)[0], 100)})
+			var scores []float64
+			for _, task := range tasks {
+				if score, ok := c.Mean(setup, task, metric.Name); ok {
+					scores = append(scores, score)
+				}
+			}
+			panel.Boxes = append(panel.Boxes, figure.Box{Label: named(c.labels[setup]), Values: scaled(scores, metric)})
 		}
 		tests := onSource(c.Setups("wilcoxon_p"), source)
 		testLabels := shortLabels(tests)
@@ -161,14 +154,15 @@ func (c *chapter) boxplots(setups []results.Setup, labels map[results.Setup]stri
 		}
 		panels = append(panels, panel)
 	}
-	c.addFigure(name, fmt.Sprintf("%s. Each point is one of the %d tasks, in the same order in every box. Whiskers reach 1.5 IQR.",
-		title, len(c.Tasks("pearson"))), panels)
+	c.addFigure(printed.Name, fmt.Sprintf("%s. Each point is one of the %d tasks, in the same order in every box. Whiskers reach 1.5 IQR. "+
+		"Any p is from Wilcoxon's test, with no correction.", printed.Title, len(tasks)), panels)
 }
 
-func scaled(values []float64, factor float64) []float64 {
-	out := make([]float64, len(values))
+// scaled returns values as the metric shows them.
+func scaled(values []float64, metric records.Metric) []float64 {
+	shown := make([]float64, len(values))
 	for i, value := range values {
-		out[i] = value * factor
+		shown[i] = value * format.Score(metric.Percent).Factor
 	}
-	return out
+	return shown
 }

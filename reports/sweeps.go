@@ -2,28 +2,16 @@ package reports
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
 
+	"sentbench/configs/settings"
 	"sentbench/harness/records"
 	"sentbench/reports/figure"
+	"sentbench/reports/internal/format"
 	"sentbench/reports/results"
+	"sentbench/stats"
 )
-
-// measure is what the vertical axis of a sweep shows.
-type measure struct {
-	task, metric, label string
-	factor              float64
-}
-
-func measures(tasks []string, metric, label string, factor float64) []measure {
-	var out []measure
-	for _, task := range tasks {
-		out = append(out, measure{task, metric, label, factor})
-	}
-	return out
-}
 
 // axis is a numeric setting that takes several values.
 type axis struct {
@@ -32,46 +20,52 @@ type axis struct {
 	values   []float64 // rising; drawn evenly spaced, since a sweep may hold both 0 and powers of ten
 }
 
-// split returns a setup's value on the axis, and the setup without that setting.
-func (a axis) split(setup results.Setup) (value float64, rest results.Setup, ok bool) {
-	name, params := records.SplitLabel(setup.Source)
-	if !a.ofSource {
-		params = records.ParseParams(setup.Params)
+// swept returns the settings that may vary between setups: the method's, or the swept ones of the source.
+func (c *chapter) swept(setup results.Setup, ofSource bool) settings.Values {
+	if !ofSource {
+		return setup.Params
 	}
-	if value, ok = params.Float(a.name); !ok {
+	source, _ := c.Source(setup.Source)
+	return source.Settings.Filter(func(key string) bool { return slices.Contains(source.Swept, key) })
+}
+
+// split returns a setup's value on an axis, and the setup without that setting.
+func (c *chapter) split(a axis, setup results.Setup) (value float64, rest results.Setup, ok bool) {
+	swept := c.swept(setup, a.ofSource)
+	if value, ok = results.Number(swept, a.name); !ok {
 		return 0, setup, false
 	}
-	delete(params, a.name)
 	if a.ofSource {
-		setup.Source = records.Labelled(name, params.String())
+		source, _ := c.Source(setup.Source)
+		setup.Source = settings.Label(source.Name, swept.Without(a.name))
 	} else {
-		setup.Params = params.String()
+		setup.Params = swept.Without(a.name)
 	}
 	return value, setup, true
 }
 
 // axesOf finds the settings along which some setup has a curve.
-func axesOf(setups []results.Setup) []axis {
+func (c *chapter) axesOf(setups []results.Setup) []axis {
 	var axes []axis
 	for _, ofSource := range []bool{false, true} {
-		names := records.Params{}
+		var all settings.Values
 		for _, setup := range setups {
-			_, params := records.SplitLabel(setup.Source)
-			if !ofSource {
-				params = records.ParseParams(setup.Params)
-			}
-			maps.Copy(names, params)
+			all = all.Merge(c.swept(setup, ofSource))
 		}
-		for _, name := range slices.Sorted(maps.Keys(names)) {
-			a, points, curved := axis{name: name, ofSource: ofSource}, map[results.Setup]bool{}, false
+		for _, name := range all.Keys() {
+			a := axis{name: name, ofSource: ofSource}
+			curves := map[results.Setup]bool{}
 			for _, setup := range setups {
-				if value, rest, ok := a.split(setup); ok {
-					a.values, curved, points[rest] = append(a.values, value), curved || points[rest], true
+				if value, rest, ok := c.split(a, setup); ok {
+					a.values = append(a.values, value)
+					curves[rest] = true
 				}
 			}
+			someCurveHasTwoPoints := len(a.values) > len(curves)
 			slices.Sort(a.values)
+			a.values = slices.Compact(a.values)
 			// Two values of a source's setting are alternatives, such as windows 2 and 5, not a curve.
-			if a.values = slices.Compact(a.values); curved && (!ofSource || len(a.values) > 2) {
+			if someCurveHasTwoPoints && (!ofSource || len(a.values) > 2) {
 				axes = append(axes, a)
 			}
 		}
@@ -95,19 +89,22 @@ func (a axis) panel(title, subtitle, yLabel string) figure.Panel {
 func (a axis) plot(panel *figure.Panel, label string, value, y float64) {
 	i := slices.IndexFunc(panel.Curves, func(c figure.Curve) bool { return c.Label == label })
 	if i < 0 {
-		i, panel.Curves = len(panel.Curves), append(panel.Curves, figure.Curve{Label: label})
+		i = len(panel.Curves)
+		panel.Curves = append(panel.Curves, figure.Curve{Label: label})
 	}
 	curve, x := &panel.Curves[i], float64(slices.Index(a.values, value))
 	at, _ := slices.BinarySearch(curve.X, x)
-	curve.X, curve.Y = slices.Insert(curve.X, at, x), slices.Insert(curve.Y, at, y)
+	curve.X = slices.Insert(curve.X, at, x)
+	curve.Y = slices.Insert(curve.Y, at, y)
 }
 
 // sweeps draws each measure against each swept setting.
-func (c *chapter) sweeps(setups []results.Setup, shown []measure) {
+func (c *chapter) sweeps(shown []measure) {
 	if c.doc.brief {
 		return
 	}
-	for _, a := range axesOf(setups) {
+	setups := c.setups
+	for _, a := range c.axesOf(setups) {
 		groups := [][]results.Setup{setups}
 		if !a.ofSource {
 			groups = nil
@@ -129,7 +126,7 @@ func (c *chapter) sweeps(setups []results.Setup, shown []measure) {
 
 func (c *chapter) sweepPanel(a axis, setups []results.Setup, m measure) figure.Panel {
 	title := m.task
-	if m.metric == "pearson_mean" {
+	if m.task == records.AllTasks {
 		title = "all tasks"
 	}
 	if !a.ofSource {
@@ -137,29 +134,31 @@ func (c *chapter) sweepPanel(a axis, setups []results.Setup, m measure) figure.P
 	}
 	rests, origins := make([]results.Setup, len(setups)), []string{}
 	for i, setup := range setups {
-		_, rests[i], _ = a.split(setup)
+		_, rests[i], _ = c.split(a, setup)
 		if origin := c.origin(setup.Source); !slices.Contains(origins, origin) {
 			origins = append(origins, origin)
 		}
 	}
 	// The winner of a selection repeats a point that is already on its curve.
-	selected := func(s results.Setup) bool { return records.ParseParams(s.Params)["select"] == a.name }
+	selected := func(s results.Setup) bool { return s.Params.Matches("select", a.name) }
 	labels := shortLabels(slices.DeleteFunc(slices.Clone(rests), selected))
-	panel := a.panel(title, strings.Join(origins, "; "), m.label)
+	panel := a.panel(title, strings.Join(origins, "; "), axisTitle(m.Metric))
 	panel.Scale = m.task
+	sides := c.Sides(setups...)
+	scores := results.SideBySide(sides, m.task, m.Name)
 	for i, setup := range setups {
-		y, ok := c.Mean(setup, m.task, m.metric)
-		if !ok || selected(setup) {
+		if scores.Values[sides[i]] == nil || selected(setup) {
 			continue
 		}
+		y := stats.Mean(scores.Values[sides[i]]) * format.Score(m.Percent).Factor
 		label := labels[rests[i]]
 		if a.ofSource {
 			label = strings.TrimSuffix(rests[i].Source+" "+label, " "+records.WordsMethod)
 		}
-		if value, _, ok := a.split(setup); ok {
-			a.plot(&panel, label, value, y*m.factor)
+		if value, _, ok := c.split(a, setup); ok {
+			a.plot(&panel, label, value, y)
 		} else {
-			panel.Levels = append(panel.Levels, figure.Level{Label: label, Y: y * m.factor})
+			panel.Levels = append(panel.Levels, figure.Level{Label: label, Y: y})
 		}
 	}
 	return panel

@@ -23,7 +23,7 @@ func figures(n int) func(float64) string {
 // metricTable has a row wherever the first quantity was recorded. The task is
 // a column only if there are several.
 func (c *chapter) metricTable(name, title string, quantities ...quantity) *table.Table {
-	setups, tasks := c.Setups(quantities[0].metric), c.Tasks(quantities[0].metric)
+	setups, tasks := c.Setups(quantities[0].metric), c.Study.Tasks(quantities[0].metric)
 	labels := shortLabels(setups)
 	keys := []string{"source"}
 	varies := slices.ContainsFunc(setups, func(s results.Setup) bool { return labels[s] != labels[setups[0]] })
@@ -46,7 +46,7 @@ func (c *chapter) metricTable(name, title string, quantities ...quantity) *table
 			}
 			var cells []string
 			for _, key := range keys {
-				cells = append(cells, map[string]string{"source": setup.Source, "method": labels[setup], "setting": setup.Params, "task": task}[key])
+				cells = append(cells, map[string]string{"source": setup.Source, "method": labels[setup], "setting": setup.Params.String(), "task": task}[key])
 			}
 			for _, q := range quantities {
 				cell := format.Missing
@@ -92,19 +92,20 @@ func (c *chapter) bound() {
 	c.addTable(t, false)
 
 	setups := c.Setups("bound")
-	for _, a := range axesOf(setups) {
+	for _, a := range c.axesOf(setups) {
 		var panels []figure.Panel
-		for _, task := range c.Tasks("bound") {
+		for _, task := range c.Study.Tasks("bound") {
 			places := map[results.Setup]int{}
 			for _, setup := range setups {
-				value, rest, ok := a.split(setup)
+				value, rest, ok := c.split(a, setup)
 				if !ok || c.Values(setup, task, "bound") == nil {
 					continue
 				}
 				if _, started := places[rest]; !started {
-					panel := a.panel(methodLabel(rest)+", "+rest.Source+", "+task, c.origin(setup.Source), "0-1 risk")
+					panel := a.panel(rest.MethodLabel()+", "+rest.Source+", "+task, c.origin(setup.Source), "0-1 risk")
 					panel.Levels, panel.Scale = []figure.Level{{Label: "chance", Y: chance}}, "risk"
-					places[rest], panels = len(panels), append(panels, panel)
+					places[rest] = len(panels)
+					panels = append(panels, panel)
 				}
 				for _, curve := range [][2]string{{"bound", "bound"}, {"heldout_risk", "held-out risk"}, {"empirical_risk", "empirical risk"}} {
 					if y, ok := c.Mean(setup, task, curve[0]); ok {
@@ -157,32 +158,35 @@ func (c *chapter) alphaReading() string {
 
 func (c *chapter) linearisation() {
 	const metric = "gap_per_token"
-	radius, tasks := axis{name: "r"}, c.Tasks(metric)
+	radius, tasks := axis{name: "r"}, c.Study.Tasks(metric)
 	panel := figure.Panel{Title: "Log-likelihood against its tangent at 0", XLabel: "Length r of the discourse vector", YLabel: "Absolute gap per token (nats)"}
 	var furthest float64
 	var gaps, gains []float64 // at the furthest radius
 	for _, task := range tasks {
 		places := map[results.Setup]int{}
 		for _, setup := range c.Setups(metric) {
-			r, rest, ok := radius.split(setup)
+			r, rest, ok := c.split(radius, setup)
 			gap, recorded := c.Mean(setup, task, metric)
 			if !ok || !recorded {
 				continue
 			}
 			if _, started := places[rest]; !started {
 				label := setup.Source + ", " + task
-				if rest.Params != "" {
-					label += ", " + rest.Params
+				if params := rest.Params.String(); params != "" {
+					label += ", " + params
 				}
-				places[rest], panel.Curves = len(panel.Curves), append(panel.Curves, figure.Curve{Label: label})
+				places[rest] = len(panel.Curves)
+				panel.Curves = append(panel.Curves, figure.Curve{Label: label})
 			}
 			curve := &panel.Curves[places[rest]]
-			curve.X, curve.Y = append(curve.X, r), append(curve.Y, gap)
+			curve.X = append(curve.X, r)
+			curve.Y = append(curve.Y, gap)
 			if r > furthest {
 				furthest, gaps, gains = r, nil, nil
 			}
 			if r == furthest {
-				gaps, gains = append(gaps, gap), append(gains, c.Values(setup, task, "gain_per_token")...)
+				gaps = append(gaps, gap)
+				gains = append(gains, c.Values(setup, task, "gain_per_token")...)
 			}
 		}
 	}

@@ -7,52 +7,33 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/stat/distuv"
+
 	"sentbench/internal/parallel"
 	"sentbench/internal/rng"
 )
-
-// Metric is a score that can be resampled, named as in results.csv.
-type Metric string
-
-// The metrics that are means or correlations over items.
-const (
-	MetricAccuracy Metric = "accuracy"
-	MetricMacroF1  Metric = "macro_f1"
-	MetricPearson  Metric = "pearson"
-	MetricSpearman Metric = "spearman"
-	// MetricMean is the mean of the items' own scores, such as each query's nDCG.
-	MetricMean Metric = "mean"
-)
-
-// Metrics lists every Metric.
-func Metrics() []Metric {
-	return []Metric{MetricAccuracy, MetricMacroF1, MetricPearson, MetricSpearman}
-}
-
-func (m Metric) isCorrelation() bool { return m == MetricPearson || m == MetricSpearman }
 
 const (
 	// Confidence is the coverage of the intervals.
 	Confidence = 0.95
 
-	intervalResamples = 1_000
-	// A test needs more: its least p-value is about 2/resamples, and Holm's correction multiplies that.
-	testResamples  = 10_000
-	resamplesAtOne = 125 // that share a random stream
+	intervalResamples  = 1_000
+	testResamples      = 10_000
+	resamplesPerStream = 125
+	// With fewer resamples than this beyond zero, their count is too rough to give a p-value.
+	fewestInTail = 10
 
 	fewestItems     = 30
 	fewestDiffering = 10
 )
 
-// Outcomes is what a method gave for each item of a task.
-type Outcomes struct {
-	Gold      []float64
-	Predicted [][]float64 // for each seed; the score is the mean over them
-}
+// ErrUnpaired reports two sides that have no items, or other items, to pair.
+var ErrUnpaired = errors.New("the two were scored on different items, so they cannot be paired")
 
 // Interval is an estimate with its percentile bootstrap interval.
 type Interval struct {
 	Estimate, Low, High float64
+	StandardError       float64
 	Items               int
 	Warning             string
 }
@@ -61,107 +42,86 @@ type Interval struct {
 type Difference struct {
 	Interval
 	A, B float64
-	// P is two-sided: twice the share of resamples on the rarer side of zero, with one added to each count.
+	// P is two-sided: twice the share of resamples on the rarer side of zero,
+	// with one added to each count. In the far tail it comes from the standard
+	// error instead, so that the number of resamples sets no floor under it.
 	P float64
-	// PIsLeast says that no resample reached zero, so P is only an upper limit.
-	PIsLeast bool
 	// Effect is Cohen's q for correlations and Cohen's h for the other metrics; EffectName says which.
 	Effect     float64
 	EffectName string
 }
 
-// Bootstrap resamples a task's items with replacement. The same seed gives the same interval.
-func Bootstrap(ctx context.Context, metric Metric, outcomes Outcomes, seed int) (Interval, error) {
-	estimate, err := outcomes.Score(metric)
+// Bootstrap gives the interval of the mean score over some tasks, by resampling
+// the items within each. The same seed gives the same interval.
+func Bootstrap(ctx context.Context, metric Metric, tasks []Outcomes, seed int) (Interval, error) {
+	estimate, err := meanScore(metric, tasks)
 	if err != nil {
 		return Interval{}, err
 	}
-	draws, err := resample(ctx, newPopulation(metric, outcomes.Gold, outcomes.Predicted, nil), intervalResamples, seed)
+	var populations []population
+	for _, task := range tasks {
+		populations = append(populations, newPopulation(metric, task.Gold, task.Predicted, nil))
+	}
+	draws, err := resample(ctx, populations, intervalResamples, seed)
 	if err != nil {
 		return Interval{}, err
 	}
-	return newInterval(estimate, draws, len(outcomes.Gold)), nil
+	return newInterval(estimate, draws, populations), nil
 }
 
-// PairedBootstrap compares two methods on the same resamples of one task's items.
-func PairedBootstrap(ctx context.Context, metric Metric, a, b Outcomes, seed int) (Difference, error) {
-	if !slices.Equal(a.Gold, b.Gold) {
-		return Difference{}, errors.New("the two were scored on different items, so they cannot be paired")
+// PairedBootstrap compares two methods' mean scores over some tasks, on the
+// same resamples of the items within each. a[i] and b[i] are of one task.
+func PairedBootstrap(ctx context.Context, metric Metric, a, b []Outcomes, seed int) (Difference, error) {
+	if !slices.EqualFunc(a, b, func(x, y Outcomes) bool { return slices.Equal(x.Gold, y.Gold) }) {
+		return Difference{}, ErrUnpaired
 	}
 	var d Difference
 	var err error
-	if d.A, err = a.Score(metric); err != nil {
+	if d.A, err = meanScore(metric, a); err != nil {
 		return Difference{}, err
 	}
-	if d.B, err = b.Score(metric); err != nil {
+	if d.B, err = meanScore(metric, b); err != nil {
 		return Difference{}, err
 	}
-	draws, err := resample(ctx, newPopulation(metric, a.Gold, a.Predicted, b.Predicted), testResamples, seed)
+	var populations []population
+	differing := 0
+	for i := range a {
+		populations = append(populations, newPopulation(metric, a[i].Gold, a[i].Predicted, b[i].Predicted))
+		differing += countDiffering(metric, a[i], b[i])
+	}
+	draws, err := resample(ctx, populations, testResamples, seed)
 	if err != nil {
 		return Difference{}, err
 	}
-	d.Interval = newInterval(d.A-d.B, draws, len(a.Gold))
-
-	const rounding = 1e-12 // a draw this near zero is on both sides
-	negative, _ := slices.BinarySearch(draws, -rounding)
-	notPositive, _ := slices.BinarySearch(draws, rounding)
-	rarer := min(notPositive, len(draws)-negative)
-	d.P, d.PIsLeast = min(1, 2*float64(rarer+1)/float64(len(draws)+1)), rarer == 0
-
-	if metric.isCorrelation() {
-		d.Effect, d.EffectName = CohenQ(d.A, d.B), "Cohen's q"
-	} else {
-		d.Effect, d.EffectName = CohenH(d.A, d.B), "Cohen's h"
-	}
-	if n := differing(a, b); n > 0 && n < fewestDiffering && d.Warning == "" {
-		d.Warning = fmt.Sprintf("only %d of the items tell the two apart; under %d, p is too small", n, fewestDiffering)
+	d.Interval = newInterval(d.A-d.B, draws, populations)
+	d.P = twoSidedP(d.Interval, draws)
+	d.Effect, d.EffectName = metric.effect(d.A, d.B)
+	if differing > 0 && differing < fewestDiffering && d.Warning == "" {
+		d.Warning = fmt.Sprintf("only %d of the items tell the two apart, and a test takes %d", differing, fewestDiffering)
 	}
 	return d, nil
 }
 
-// Score returns the metric's mean over the seeds.
-func (o Outcomes) Score(metric Metric) (float64, error) {
-	if len(o.Predicted) == 0 {
-		return 0, ErrTooFew
+func twoSidedP(difference Interval, sorted []float64) float64 {
+	// A draw that ties with zero counts on both sides.
+	negative, _ := slices.BinarySearch(sorted, -Tie)
+	notPositive, _ := slices.BinarySearch(sorted, Tie)
+	rarer := min(notPositive, len(sorted)-negative)
+	if rarer < fewestInTail {
+		standardised := math.Abs(difference.Estimate) / max(difference.StandardError, Tie)
+		return 2 * distuv.UnitNormal.CDF(-standardised)
 	}
-	scores := make([]float64, len(o.Predicted))
-	for i, predicted := range o.Predicted {
-		err := check(1, o.Gold, predicted)
-		if err == nil {
-			scores[i], err = score(metric, o.Gold, predicted)
-		}
-		if err != nil {
-			return 0, err
-		}
-	}
-	return Mean(scores), nil
+	return min(1, 2*float64(rarer+1)/float64(len(sorted)+1))
 }
 
-func score(metric Metric, gold, predicted []float64) (float64, error) {
-	switch metric {
-	case MetricAccuracy:
-		return Accuracy(gold, predicted), nil
-	case MetricMacroF1:
-		const mostClasses = 1 << 20
-		notClass := func(v float64) bool { return v < 0 || v >= mostClasses || v != math.Trunc(v) }
-		if slices.ContainsFunc(gold, notClass) || slices.ContainsFunc(predicted, notClass) {
-			return 0, errors.New("macro_f1 needs class numbers")
-		}
-		return MacroF1(gold, predicted), nil
-	case MetricPearson:
-		return Pearson(gold, predicted)
-	case MetricSpearman:
-		return Spearman(gold, predicted)
-	}
-	return 0, fmt.Errorf("%s is not a score over items, so it cannot be resampled", metric)
-}
-
-// differing counts the items on which the two sides' predictions, seed by seed, are not the same.
-func differing(a, b Outcomes) int {
+// countDiffering counts the items that count differently for the two sides, in any seed.
+func countDiffering(metric Metric, a, b Outcomes) int {
 	n := 0
-	for i := range a.Gold {
+	for i, gold := range a.Gold {
 		for seed := range max(len(a.Predicted), len(b.Predicted)) {
-			if a.Predicted[seed%len(a.Predicted)][i] != b.Predicted[seed%len(b.Predicted)][i] {
+			x, y := a.Predicted[seed%len(a.Predicted)][i], b.Predicted[seed%len(b.Predicted)][i]
+			bothWrong := metric == MetricAccuracy && x != gold && y != gold
+			if x != y && !bothWrong {
 				n++
 				break
 			}
@@ -170,28 +130,35 @@ func differing(a, b Outcomes) int {
 	return n
 }
 
-func newInterval(estimate float64, sorted []float64, items int) Interval {
+func newInterval(estimate float64, sorted []float64, populations []population) Interval {
 	const tail = (1 - Confidence) / 2
-	interval := Interval{Estimate: estimate, Low: Quantile(sorted, tail), High: Quantile(sorted, 1-tail), Items: items}
-	if items < fewestItems {
-		interval.Warning = fmt.Sprintf("only %d items; under %d, the interval is too narrow", items, fewestItems)
+	interval := Interval{Estimate: estimate, Low: Quantile(sorted, tail), High: Quantile(sorted, 1-tail), StandardError: StdDev(sorted)}
+	for _, p := range populations {
+		interval.Items += p.items
+	}
+	if interval.Items < fewestItems {
+		interval.Warning = fmt.Sprintf("only %d items; under %d, the interval is too narrow to decide anything", interval.Items, fewestItems)
 	}
 	return interval
 }
 
-// resample returns the statistic of each resample, sorted. It leaves out those
-// without one, where every item drawn had the same value.
-func resample(ctx context.Context, p population, resamples, seed int) ([]float64, error) {
+// resample returns the mean over the populations of each resample's statistic,
+// sorted. It leaves out the resamples in which a statistic is undefined.
+func resample(ctx context.Context, populations []population, resamples, seed int) ([]float64, error) {
 	draws := make([]float64, resamples)
-	err := parallel.Chunks(ctx, resamples, resamplesAtOne, func(lo, hi int) error {
-		random, counts, statistic := rng.New(seed, "bootstrap", lo), make([]float64, p.kinds()), p.newStatistic()
-		for i := lo; i < hi && ctx.Err() == nil; i++ {
-			p.draw(counts, random)
-			draws[i] = statistic(counts)
+	err := parallel.Chunks(ctx, resamples, resamplesPerStream, func(lo, hi int) error {
+		random := rng.New(seed, "bootstrap", lo)
+		for _, p := range populations {
+			counts, statistic := make([]float64, p.kinds()), p.newStatistic()
+			for i := lo; i < hi && ctx.Err() == nil; i++ {
+				p.draw(counts, random)
+				draws[i] += statistic(counts) / float64(len(populations))
+			}
 		}
 		return nil
 	})
-	if draws = slices.DeleteFunc(draws, math.IsNaN); err == nil && len(draws) == 0 {
+	draws = slices.DeleteFunc(draws, math.IsNaN)
+	if err == nil && len(draws) == 0 {
 		err = ErrConstant
 	}
 	slices.Sort(draws)

@@ -90,6 +90,15 @@ func counted(metric Metric, gold, predicted []float64) func() statistic {
 		return func() statistic {
 			return func(counts []float64) float64 { return countedMacroF1(gold, predicted, counts) }
 		}
+	case MetricMean:
+		return func() statistic {
+			return func(counts []float64) (sum float64) {
+				for i, count := range counts {
+					sum += count * predicted[i]
+				}
+				return sum / float64(len(counts))
+			}
+		}
 	case MetricPearson:
 		x, y := centred(gold), centred(predicted)
 		return func() statistic {

@@ -1,7 +1,6 @@
 package stats
 
 import (
-	"fmt"
 	"math"
 
 	"gonum.org/v1/gonum/stat/distuv"
@@ -12,6 +11,8 @@ const (
 	MostExact = 500
 	// FewestPairs is the number of pairs below which no two-sided p-value can be under 0.05.
 	FewestPairs = 6
+	// Tie is the distance within which two differences are equal, so that 0.3−0.2 ties with 0.8−0.7.
+	Tie = 1e-12
 )
 
 // SignedRank is the outcome of Wilcoxon's test.
@@ -23,14 +24,15 @@ type SignedRank struct {
 	PGreater  float64 // against the alternative that x tends to exceed y
 	PLess     float64
 	PTwoSided float64 // twice the smaller of the two, at most 1
+	LeastP    float64 // the one-sided p-value if one side won all N pairs; no outcome gives less
 
 	// RankBiserial is the effect size (W⁺−W⁻)/(W⁺+W⁻): 1 if x wins every pair, −1 if y does.
 	RankBiserial float64
-	Warning      string
 }
 
-// Wilcoxon runs the paired signed-rank test on at least one pair. Tied
-// differences share their mean rank. Up to MostExact pairs the distribution is
+// Wilcoxon runs the paired signed-rank test on at least one pair. Differences
+// within Tie of zero are dropped, and those within Tie of each other share their mean rank.
+// Up to MostExact pairs the distribution is
 // exact, with ties too; beyond, it is the tie-corrected normal one without a
 // continuity correction.
 func Wilcoxon(x, y []float64) (SignedRank, error) {
@@ -40,15 +42,23 @@ func Wilcoxon(x, y []float64) (SignedRank, error) {
 	var sizes []float64
 	var wins []bool
 	for i := range x {
-		if x[i] != y[i] {
-			sizes, wins = append(sizes, math.Abs(x[i]-y[i])), append(wins, x[i] > y[i])
+		if size := math.Abs(x[i] - y[i]); size > Tie {
+			sizes = append(sizes, size)
+			wins = append(wins, x[i] > y[i])
+		}
+	}
+	order := ascending(sizes)
+	for i := 1; i < len(order); i++ {
+		if smaller := sizes[order[i-1]]; sizes[order[i]]-smaller <= Tie {
+			sizes[order[i]] = smaller
 		}
 	}
 	ranks := Ranks(sizes)
-	test := SignedRank{N: len(ranks), Exact: len(ranks) <= MostExact}
+	test := SignedRank{N: len(ranks), Exact: len(ranks) <= MostExact, LeastP: math.Ldexp(1, -len(ranks))}
 	total, squares := 0.0, 0.0
 	for i, rank := range ranks {
-		total, squares = total+rank, squares+rank*rank
+		total += rank
+		squares += rank * rank
 		if wins[i] {
 			test.WPlus += rank
 		}
@@ -63,9 +73,6 @@ func Wilcoxon(x, y []float64) (SignedRank, error) {
 	test.PTwoSided = min(1, 2*min(test.PLess, test.PGreater))
 	if test.N > 0 {
 		test.RankBiserial = 2*test.WPlus/total - 1
-	}
-	if test.N < FewestPairs {
-		test.Warning = fmt.Sprintf("only %d of %d pairs differ; a two-sided p below 0.05 takes %d", test.N, len(x), FewestPairs)
 	}
 	return test, nil
 }

@@ -13,6 +13,8 @@ type Evaluation struct {
 	Kind    string   `json:"kind"`    // such as "classification"
 	Tasks   []Task   `json:"tasks"`   // in the study's order
 	Metrics []Metric `json:"metrics"` // in the order of a table's columns
+	// Partial says that a source is scored only on the items that it covers.
+	Partial bool `json:"partial,omitempty"`
 }
 
 // Task describes the rows whose task column is Name.
@@ -78,19 +80,45 @@ type Tolerance struct {
 	Any   bool `json:"any,omitempty"`   // the row only has to be there
 }
 
-// Metric returns the description of a metric on a task. A task that no
-// evaluation lists, such as a group of tasks, takes the first of that name.
-func (s Study) Metric(task, name string) Metric {
-	found := Metric{Name: name}
+// Evaluation returns the evaluation that recorded a metric on a task. For a
+// task that none lists, such as a group of tasks, that is the first to declare the metric.
+func (s Study) Evaluation(task, metric string) Evaluation {
+	var found Evaluation
+	if len(s.Evaluations) > 0 {
+		found = s.Evaluations[0]
+	}
 	for _, evaluation := range slices.Backward(s.Evaluations) {
-		i := slices.IndexFunc(evaluation.Metrics, func(m Metric) bool { return m.Name == name })
-		if i < 0 {
+		if !slices.ContainsFunc(evaluation.Metrics, func(m Metric) bool { return m.Name == metric }) {
 			continue
 		}
-		found = evaluation.Metrics[i]
-		if slices.ContainsFunc(evaluation.Tasks, func(t Task) bool { return t.Name == task }) {
+		found = evaluation
+		if _, listed := evaluation.Task(task); listed {
 			break
 		}
 	}
 	return found
+}
+
+// Metric returns the description of a metric on a task.
+func (s Study) Metric(task, name string) Metric { return s.Evaluation(task, name).Metric(name) }
+
+// Metric returns the description of a metric. One that is not declared has only its name.
+func (e Evaluation) Metric(name string) Metric {
+	if i := slices.IndexFunc(e.Metrics, func(m Metric) bool { return m.Name == name }); i >= 0 {
+		return e.Metrics[i]
+	}
+	return Metric{Name: name}
+}
+
+// With lists the metrics that have one of the roles.
+func (e Evaluation) With(roles ...Role) []Metric {
+	return slices.DeleteFunc(slices.Clone(e.Metrics), func(m Metric) bool { return !slices.Contains(roles, m.Role) })
+}
+
+// Task returns the task of that name, and whether the evaluation lists it.
+func (e Evaluation) Task(name string) (Task, bool) {
+	if i := slices.IndexFunc(e.Tasks, func(t Task) bool { return t.Name == name }); i >= 0 {
+		return e.Tasks[i], true
+	}
+	return Task{Name: name}, false
 }

@@ -21,7 +21,7 @@ const (
 	ManifestFile = "manifest.json"
 )
 
-// manifestFormat 2 added the evaluations and the sources' settings. See [Manifest.Upgrade].
+// manifestFormat 2 added the evaluations and the sources' settings. See [Manifest.Upgraded].
 const manifestFormat = 2
 
 type file struct {
@@ -96,7 +96,7 @@ func Read(dir string) (*Manifest, Set, error) {
 		return nil, Set{}, err
 	}
 	if manifest.Format == 1 {
-		manifest.Upgrade(set.Records)
+		manifest = manifest.Upgraded(set.Records)
 	}
 	return manifest, set, nil
 }

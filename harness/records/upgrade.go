@@ -7,10 +7,11 @@ import (
 	"sentbench/stats"
 )
 
-// Upgrade describes rows that come without descriptions: those of a manifest
-// of format 1, or of a results.csv on its own. It adds what is missing from
-// the manifest, and changes nothing that is there.
-func (m *Manifest) Upgrade(rows []Record) {
+// Upgraded describes rows that come without descriptions: those of a manifest
+// of format 1, or of a results.csv on its own. It returns a copy of the
+// manifest with what was missing, and changes nothing that was there.
+func (m Manifest) Upgraded(rows []Record) *Manifest {
+	m.Studies = slices.Clone(m.Studies)
 	byStudy := map[string][]Record{}
 	for _, row := range rows {
 		byStudy[row.Study] = append(byStudy[row.Study], row)
@@ -27,10 +28,12 @@ func (m *Manifest) Upgrade(rows []Record) {
 			study.upgradeEvaluations(byStudy[study.Name])
 		}
 	}
+	return &m
 }
 
 // upgradeSources reads each source's swept settings from its label, where format 1 kept them.
 func (s *Study) upgradeSources(rows []Record) {
+	s.Sources = slices.Clone(s.Sources)
 	for _, row := range rows {
 		if _, listed := s.Source(row.Source); !listed {
 			s.Sources = append(s.Sources, Source{Label: row.Source})
@@ -125,7 +128,7 @@ func formatOneKinds() []Evaluation {
 			{Name: "wilcoxon_w", Tolerance: Tolerance{Relative: 10, Least: 2}},
 			{Name: "wilcoxon_n", Tolerance: exact},
 		}, texts...)},
-		{Kind: "words", Metrics: []Metric{
+		{Kind: "words", Partial: true, Metrics: []Metric{
 			{Name: "spearman", Title: "Spearman", Role: Main, Better: Higher, Percent: true, Statistic: stats.MetricSpearman},
 			{Name: "accuracy", Role: Main, Better: Higher, Percent: true, Statistic: stats.MetricAccuracy},
 			coverage,

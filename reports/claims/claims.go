@@ -52,7 +52,7 @@ func Judge(ctx context.Context, paper papers.Paper, run *results.Run) ([]Finding
 		case claim.MoreAccurate != nil:
 			finding.Rule, err = c.moreAccurate(ctx, *claim.MoreAccurate)
 		case claim.Leads != nil:
-			finding.Rule, err = c.leads(*claim.Leads)
+			finding.Rule, err = c.leads(ctx, *claim.Leads)
 		case claim.AboveSweep != nil:
 			finding.Rule = c.aboveSweep(*claim.AboveSweep)
 		case claim.Peak != nil:

@@ -11,14 +11,13 @@ import (
 	"sentbench/harness/records"
 	"sentbench/reports/internal/format"
 	"sentbench/reports/results"
-	"sentbench/stats"
 )
 
 // bestByValidation picks among a table's rows without looking at test labels.
 func (c *trial) bestByValidation(table papers.Table, methods []string, task string) (best results.Setup, label string) {
 	highest := -1.0
 	for _, row := range table.Rows {
-		setup, _ := c.study.Find(results.Setup(row.Pattern), "cv_accuracy")
+		setup := c.study.Find(results.Pattern(row.Pattern), "cv_accuracy")
 		if score, ok := c.study.Mean(setup, task, "cv_accuracy"); ok && score > highest && slices.Contains(methods, row.Method) {
 			best, label, highest = setup, strings.Join(row.Labels, " on "), score
 		}
@@ -31,10 +30,12 @@ func (c *trial) matches(ctx context.Context, rule papers.Matches) (string, error
 	for _, column := range table.Columns {
 		a, labelA := c.bestByValidation(table, rule.A, column.Task)
 		b, labelB := c.bestByValidation(table, rule.B, column.Task)
-		d, err := c.study.Difference(ctx, a, b, column.Task, stats.MetricAccuracy)
+		// The claim needs every task to hold, so the tasks take no correction.
+		tests, err := results.Compare(ctx, 1, results.Question{A: c.study.Sides(a), B: c.study.Sides(b), Tasks: []string{column.Task}, Metric: column.Metric})
 		if err != nil {
 			return "", err
 		}
+		d := tests[0].Bootstrap
 		if d == nil {
 			c.add(NotRun)
 			continue
@@ -42,36 +43,37 @@ func (c *trial) matches(ctx context.Context, rule papers.Matches) (string, error
 		c.add(decide(d.Low > -rule.Margin, d.High < -rule.Margin))
 		c.say("%s: %s %s, for %s minus %s.", column.Head, format.Fraction.Signed(d.Estimate), format.Fraction.Interval(d.Interval), labelA, labelB)
 	}
-	return fmt.Sprintf("On each task, the 95%% paired interval of the difference lies above −%g. "+
+	return fmt.Sprintf("On each task, the 95%% paired bootstrap interval of the difference lies above −%g, with no correction. "+
 		"The best of each kind is chosen by cross-validation, not on the test set.", rule.Margin), nil
 }
 
-func complete(side, rest papers.Pattern) results.Setup {
-	return results.Setup{Source: cmp.Or(side.Source, rest.Source), Method: cmp.Or(side.Method, rest.Method), Params: cmp.Or(side.Params, rest.Params)}
+func complete(side, rest papers.Pattern) results.Pattern {
+	return results.Pattern{Source: cmp.Or(side.Source, rest.Source), Method: cmp.Or(side.Method, rest.Method), Params: cmp.Or(side.Params, rest.Params)}
 }
 
 func (c *trial) moreAccurate(ctx context.Context, rule papers.MoreAccurate) (string, error) {
-	var leads, p []float64
-	var names []string
+	const metric = "accuracy"
+	var questions []results.Question
 	for _, rest := range rule.Within {
-		a, _ := c.study.Find(complete(rule.A, rest), "accuracy")
-		b, _ := c.study.Find(complete(rule.B, rest), "accuracy")
-		d, err := c.study.Difference(ctx, a, b, rule.Task, stats.MetricAccuracy)
-		if err != nil {
-			return "", err
-		}
-		if d == nil {
+		a, b := c.study.Find(complete(rule.A, rest), metric), c.study.Find(complete(rule.B, rest), metric)
+		questions = append(questions, results.Question{A: c.study.Sides(a), B: c.study.Sides(b), Tasks: []string{rule.Task}, Metric: metric, Level: rule.Level})
+	}
+	tests, err := results.Compare(ctx, len(questions), questions...)
+	if err != nil {
+		return "", err
+	}
+	var leads []float64
+	var exceptions []string
+	for i, test := range tests {
+		if test.Tasks == nil {
 			c.add(NotRun)
 			continue
 		}
-		leads, p, names = append(leads, d.Estimate), append(p, d.P), append(names, records.Labelled(rest.Source+rest.Method, rest.Params))
-	}
-	var exceptions []string
-	for i, adjusted := range stats.Holm(p) {
-		part := decide(adjusted < rule.Level && leads[i] > 0, adjusted < rule.Level)
-		if c.add(part); part != Reproduced {
-			reading := map[Verdict]string{Inconclusive: "cannot be told apart", NotReproduced: "go the other way"}[part]
-			exceptions = append(exceptions, fmt.Sprintf("With %s they %s (%s, p = %s).", names[i], reading, format.Fraction.Signed(leads[i]), format.P(adjusted)))
+		leads = append(leads, test.Difference)
+		c.add(decide(test.Reading == results.Better, test.Reading == results.Worse))
+		if rest := rule.Within[i]; test.Reading != results.Better {
+			exceptions = append(exceptions, fmt.Sprintf("With %s: %s (%s, Holm p = %s).",
+				records.Labelled(rest.Source+rest.Method, rest.Params), test.Reading, format.Fraction.Signed(test.Difference), format.P(test.HolmP)))
 		}
 	}
 	a, b := rule.A.Source+rule.A.Method, rule.B.Source+rule.B.Method
@@ -84,43 +86,63 @@ func (c *trial) moreAccurate(ctx context.Context, rule papers.MoreAccurate) (str
 		a, b, len(rule.Within), rule.Level), nil
 }
 
-func (c *trial) leads(rule papers.Leads) (string, error) {
-	methods, subject := []string{rule.A, rule.B}, rule.A+" is above "+rule.B
+func (c *trial) leads(ctx context.Context, rule papers.Leads) (string, error) {
+	subject := rule.A + " is above " + rule.B
 	if rule.LessA != "" {
-		methods = append(methods, rule.LessA, rule.LessB)
 		subject = fmt.Sprintf("%s leads %s by more than %s leads %s", rule.A, rule.B, rule.LessA, rule.LessB)
 	}
 	for _, source := range rule.Sources {
-		setups := make([]results.Setup, len(methods))
-		for i, method := range methods {
-			setups[i], _ = c.study.Find(results.Setup{Source: source, Method: method}, "pearson")
-		}
-		scores := c.study.Paired("pearson", setups...)
-		if len(scores[0]) < stats.FewestPairs {
-			c.add(NotRun)
-			continue
-		}
-		x, y, measure := scores[0], scores[1], "mean Pearson × 100 is"
-		if rule.LessA != "" {
-			x, y, measure = less(x, y), less(scores[2], scores[3]), "the mean lead in Pearson × 100 is"
-		}
-		test, err := stats.Wilcoxon(x, y)
-		if err != nil {
+		if err := c.leadsOn(ctx, source, rule); err != nil {
 			return "", err
 		}
-		c.add(decide(test.PGreater < rule.Level, rule.LevelIsClaimed || test.PLess < rule.Level))
-		described, _ := c.study.Source(setups[0].Source)
-		c.say("%s on %s: %s %s against %s (p = %s, n = %d, rank-biserial %s).", source, described.Corpus, measure,
-			format.Share.Plain(stats.Mean(x)), format.Share.Plain(stats.Mean(y)), format.P(test.PGreater), test.N, format.Effect.Signed(test.RankBiserial))
 	}
-	return fmt.Sprintf("With trained %s, %s across the subtasks, by a one-sided Wilcoxon test at p < %g.",
+	return fmt.Sprintf("With trained %s, %s across the subtasks, by a one-sided Wilcoxon test at p < %g, with no correction.",
 		strings.Join(rule.Sources, " and with "), subject, rule.Level), nil
 }
 
-func less(x, y []float64) []float64 {
-	differences := make([]float64, len(x))
-	for i := range x {
-		differences[i] = x[i] - y[i]
+func (c *trial) leadsOn(ctx context.Context, source string, rule papers.Leads) error {
+	const metric = "pearson"
+	find := func(method string) results.Setup {
+		return c.study.Find(results.Pattern{Source: source, Method: method}, metric)
 	}
-	return differences
+	q := results.Question{
+		A: c.study.Sides(find(rule.A)), B: c.study.Sides(find(rule.B)),
+		Tasks: c.study.Leaves(metric), Metric: metric, OneSided: true, Level: rule.Level,
+	}
+	if rule.LessA != "" {
+		// A − B exceeds LessA − LessB exactly if A + LessB exceeds B + LessA.
+		q.A = c.study.Sides(find(rule.A), find(rule.LessB))
+		q.B = c.study.Sides(find(rule.B), find(rule.LessA))
+	}
+	tests, err := results.Compare(ctx, 1, q)
+	if err != nil {
+		return err
+	}
+	test, ranks := tests[0], tests[0].SignedRank
+	if test.Tasks == nil {
+		c.add(NotRun)
+		return nil
+	}
+	if ranks == nil {
+		c.add(Inconclusive)
+		c.say("%s: too few of the %d tasks differ for Wilcoxon's test to reach p < %g.", source, len(test.Tasks), rule.Level)
+		return nil
+	}
+	c.add(decide(test.Reading == results.Better, rule.LevelIsClaimed || ranks.PLess < rule.Level))
+
+	mean := func(method string) (sum float64) {
+		for _, task := range test.Tasks {
+			score, _ := c.study.Mean(find(method), task.Name, metric)
+			sum += score
+		}
+		return sum / float64(len(test.Tasks))
+	}
+	measure, first, second := "mean Pearson × 100", mean(rule.A), mean(rule.B)
+	if rule.LessA != "" {
+		measure, first, second = "the mean lead in Pearson × 100", first-second, mean(rule.LessA)-mean(rule.LessB)
+	}
+	described, _ := c.study.Source(q.A[0].Source)
+	c.say("%s on %s: %s is %s against %s (p = %s, n = %d, rank-biserial %s).", source, described.Corpus, measure,
+		format.Share.Plain(first), format.Share.Plain(second), format.P(test.P), ranks.N, format.Effect.Signed(ranks.RankBiserial))
+	return nil
 }

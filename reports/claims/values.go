@@ -13,15 +13,15 @@ import (
 	"sentbench/stats"
 )
 
-// rounding keeps a gap of exactly the tolerance inside it.
-const rounding = 1e-12
-
-// Scale returns the scale on which a paper prints a table.
-func Scale(table papers.Table) format.Scale {
-	if table.Percent {
-		return format.Hundred
+// Column scores the rows of a paper's table side by side in one of its columns.
+// It returns each row's side, which has no scores if the row was not run.
+func Column(table papers.Table, column papers.Column, study *results.Study) ([]results.Side, results.Scores) {
+	var setups []results.Setup
+	for _, row := range table.Rows {
+		setups = append(setups, study.Find(results.Pattern(row.Pattern), column.Metric))
 	}
-	return format.Fraction
+	sides := study.Sides(setups...)
+	return sides, results.SideBySide(sides, column.Task, column.Metric)
 }
 
 // Corpora says what the study's sources were trained on, against the paper's corpus.
@@ -42,24 +42,24 @@ func Corpora(table papers.Table, study *results.Study) string {
 
 func (c *trial) close(rule papers.Close) string {
 	table := c.paper.Table(rule.Table)
-	scale := Scale(table)
+	scale := format.Score(table.Percent)
 	var gaps []float64
 	widest, where := 0.0, ""
-	for _, row := range table.Rows {
-		if row.Aside {
-			continue
-		}
-		for i, printed := range row.Printed {
-			column := table.Columns[i]
-			setup, _ := c.study.Find(results.Setup(row.Pattern), column.Metric)
-			ours, ok := c.study.Mean(setup, column.Task, column.Metric)
-			if !ok {
+	for j, column := range table.Columns {
+		sides, scores := Column(table, column, c.study)
+		for i, row := range table.Rows {
+			if row.Aside || row.Printed == nil {
+				continue
+			}
+			ours := scores.Values[sides[i]]
+			if ours == nil {
 				c.add(NotRun)
 				continue
 			}
-			gap := ours - printed
-			c.add(decide(math.Abs(gap) <= rule.Tolerance+rounding, true))
-			if gaps = append(gaps, gap); math.Abs(gap) >= math.Abs(widest) {
+			gap := stats.Mean(ours) - row.Printed[j]
+			c.add(decide(math.Abs(gap) <= rule.Tolerance+stats.Tie, true))
+			gaps = append(gaps, gap)
+			if math.Abs(gap) >= math.Abs(widest) {
 				widest, where = gap, strings.Join(row.Labels, ", ")+", "+column.Head
 			}
 		}
@@ -74,7 +74,7 @@ func (c *trial) close(rule papers.Close) string {
 
 // sweep lists the word-level setups of the sources that fit a pattern.
 func (c *trial) sweep(source string, column papers.Column) []results.Setup {
-	return slices.DeleteFunc(c.study.Matching(results.Setup{Source: source, Method: records.WordsMethod}, column.Metric), func(s results.Setup) bool {
+	return slices.DeleteFunc(c.study.Matching(results.Pattern{Source: source, Method: records.WordsMethod}, column.Metric), func(s results.Setup) bool {
 		return c.study.Values(s, column.Task, column.Metric) == nil
 	})
 }
@@ -82,20 +82,25 @@ func (c *trial) sweep(source string, column papers.Column) []results.Setup {
 func (c *trial) aboveSweep(rule papers.AboveSweep) string {
 	c.untested = true
 	table := c.paper.Table(rule.Table)
-	scale := Scale(table)
+	scale := format.Score(table.Percent)
 	for _, pair := range rule.Pairs {
 		var scores []string
 		for _, column := range table.Columns {
 			a, rivals := c.sweep(pair.A, column), c.sweep(pair.B, column)
-			if len(a) != 1 || len(rivals) == 0 {
+			sides := c.study.Sides(slices.Concat(a, rivals)...)
+			together := results.SideBySide(sides, column.Task, column.Metric)
+			if len(a) != 1 || len(rivals) == 0 || len(together.Values) == 0 {
 				c.add(NotRun)
 				continue
 			}
-			ours, _ := c.study.Mean(a[0], column.Task, column.Metric)
-			best := math.Inf(-1)
-			for _, rival := range rivals {
-				score, _ := c.study.Mean(rival, column.Task, column.Metric)
-				best = max(best, score)
+			if together.Unequal {
+				c.add(Inconclusive)
+				scores = append(scores, column.Head+" on different items")
+				continue
+			}
+			ours, best := stats.Mean(together.Values[sides[0]]), math.Inf(-1)
+			for _, rival := range sides[1:] {
+				best = max(best, stats.Mean(together.Values[rival]))
 			}
 			c.add(decide(ours > best, true))
 			scores = append(scores, fmt.Sprintf("%s %s against %s", column.Head, scale.Plain(ours), scale.Plain(best)))
@@ -115,16 +120,18 @@ func (c *trial) peak(rule papers.Peak) string {
 	table := c.paper.Table(rule.Table)
 	for _, source := range rule.Sweeps {
 		var settings, scores []float64
-		for _, setup := range c.sweep(source, table.Columns[0]) {
-			var columns []float64
-			for _, column := range table.Columns {
-				if score, ok := c.study.Mean(setup, column.Task, column.Metric); ok {
-					columns = append(columns, score)
-				}
+		sides := c.study.Sides(c.sweep(source, table.Columns[0])...)
+		columns := map[results.Side][]float64{}
+		for _, column := range table.Columns {
+			for side, values := range results.SideBySide(sides, column.Task, column.Metric).Values {
+				columns[side] = append(columns[side], stats.Mean(values))
 			}
-			_, params := records.SplitLabel(setup.Source)
-			if setting, ok := params.Float(rule.Setting); ok && len(columns) == len(table.Columns) {
-				settings, scores = append(settings, setting), append(scores, stats.Mean(columns))
+		}
+		for _, side := range sides {
+			described, _ := c.study.Source(side.Source)
+			if setting, ok := results.Number(described.Settings, rule.Setting); ok && len(columns[side]) == len(table.Columns) {
+				settings = append(settings, setting)
+				scores = append(scores, stats.Mean(columns[side]))
 			}
 		}
 		if len(settings) < fewestForPeak {
@@ -135,9 +142,9 @@ func (c *trial) peak(rule papers.Peak) string {
 		near := math.Abs(best-rule.At) <= rule.Tolerance
 		// A sweep that stays near the claimed value could not have shown it wrong.
 		c.add(decide(near && low < rule.At-rule.Tolerance && high > rule.At+rule.Tolerance, !near && slices.Contains(settings, rule.At)))
-		c.say("%s is best at %s = %g of %g to %g, where it scores %s.", source, rule.Setting, best, low, high, Scale(table).Plain(slices.Max(scores)))
+		c.say("%s is best at %s = %g of %g to %g, where it scores %s.", source, rule.Setting, best, low, high, format.Score(table.Percent).Plain(slices.Max(scores)))
 		if i := slices.Index(settings, rule.At); i >= 0 && best != rule.At {
-			c.say("At %g it scores %s.", rule.At, Scale(table).Plain(scores[i]))
+			c.say("At %g it scores %s.", rule.At, format.Score(table.Percent).Plain(scores[i]))
 		}
 	}
 	return fmt.Sprintf("The mean of the table's scores is highest within %g of %s = %g, in every sweep, and the sweep reaches further on both sides. "+

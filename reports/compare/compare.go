@@ -1,8 +1,5 @@
-// Package compare tests whether two methods or sources differ.
-//
-// Leaf tasks are paired on one metric, with seeds averaged, for Wilcoxon's
-// test. Seeds, settings and aggregates are never counted as independent. With
-// too few tasks for that test, each task's items are resampled instead.
+// Package compare tests whether two methods or sources differ. It finds the two
+// sides, their tasks and the metric, and words what [results.Compare] answers.
 package compare
 
 import (
@@ -15,11 +12,8 @@ import (
 
 	"sentbench/harness/records"
 	"sentbench/internal/inputerr"
-	"sentbench/stats"
+	"sentbench/reports/results"
 )
-
-// Level is the two-sided p-value below which two settings count as different.
-const Level = 0.05
 
 // Query says what to compare. A selector is a method ("sif+pcr"), a source
 // ("skipgram") or both ("sif+pcr@skipgram"), each with any params in brackets
@@ -34,96 +28,109 @@ type Query struct {
 
 // Comparison is the outcome of a Query.
 type Comparison struct {
-	A, B     Setting
-	Metric   stats.Metric
-	Tasks    []Task
+	A, B   results.Side
+	Metric string
+	*results.Test
+	// EachTask has a test on each of Tasks, as a family of its own, where their mean was bootstrapped.
+	EachTask []*results.Test
 	Unpaired []string // tasks that only one side has
-
-	// Wilcoxon is nil below stats.FewestPairs tasks; then each Task has a Bootstrap.
-	Wilcoxon *stats.SignedRank
-	// Caveat is shown with the outcome. Callers set it for generated data.
-	Caveat string
-}
-
-// Task is a pair of scores, each a mean over seeds.
-type Task struct {
-	Name      string
-	A, B      float64
-	Bootstrap stats.Difference
-	HolmP     float64 // Bootstrap.P, adjusted for the number of tasks
+	Caveat   string   // must be shown with the outcome
 }
 
 // Run answers a query from a run's records.
-func Run(ctx context.Context, set records.Set, q Query) (*Comparison, error) {
-	scores, settings := leafScores(set.Records)
-	if len(settings) == 0 {
-		return nil, errors.New("the results have no accuracy or correlation to compare")
+func Run(ctx context.Context, run *results.Run, q Query) (*Comparison, error) {
+	var sides []results.Side
+	for _, study := range run.Studies {
+		var scores []string
+		for _, evaluation := range study.Evaluations {
+			for _, metric := range evaluation.With(records.Main, records.Secondary) {
+				scores = append(scores, metric.Name)
+			}
+		}
+		sides = append(sides, study.Sides(study.Setups(scores...)...)...)
 	}
-	a, b, err := q.resolve(settings)
+	if len(sides) == 0 {
+		return nil, errors.New("the results have no score to compare")
+	}
+	c := &Comparison{}
+	if run.Profile.Generated {
+		c.Caveat = "Generated data: no evidence about real text."
+	}
+	var err error
+	if c.A, c.B, err = q.resolve(sides); err != nil {
+		return nil, err
+	}
+	tasks, err := c.pair(q)
 	if err != nil {
 		return nil, err
 	}
-	c := &Comparison{A: a, B: b}
-	if err := c.pair(scores[a], scores[b], q); err != nil {
+	question := results.Question{A: []results.Side{c.A}, B: []results.Side{c.B}, Tasks: tasks, Metric: c.Metric, Seed: q.Seed}
+	tests, err := results.Compare(ctx, 1, question)
+	if err != nil {
 		return nil, err
 	}
-	if len(c.Tasks) < stats.FewestPairs {
-		return c, c.bootstrap(ctx, set.Items, q.Seed)
+	c.Test = tests[0]
+	switch {
+	case c.Name() == "" && run.ItemsDigest == "":
+		return nil, fmt.Errorf("%s; give the folder that run or eval wrote with --out, which has %s", c.Warning, records.ItemsFile)
+	case c.Name() == "":
+		return nil, errors.New(c.Warning)
+	case c.Bootstrap == nil || len(c.Tasks) == 1:
+		return c, nil
 	}
-	test, err := stats.Wilcoxon(c.scores())
-	c.Wilcoxon = &test
+	var questions []results.Question
+	for _, task := range c.Tasks {
+		question.Tasks = []string{task.Name}
+		questions = append(questions, question)
+	}
+	c.EachTask, err = results.Compare(ctx, len(questions), questions...)
 	return c, err
 }
 
-// taskScores holds a setting's values for each seed, by task and metric.
-type taskScores map[string]map[stats.Metric][]float64
-
-func leafScores(rows []records.Record) (scores map[Setting]taskScores, settings []Setting) {
-	scores = map[Setting]taskScores{}
-	for _, r := range slices.SortedFunc(slices.Values(rows), func(a, b records.Record) int { return a.Compare(b.Cell) }) {
-		// Other aggregates have metrics of their own, such as pearson_mean.
-		pooled := r.Method == records.WordsMethod && r.Task == records.PooledAnalogy
-		s, metric := settingOf(r.Cell), stats.Metric(r.Metric)
-		if pooled || !slices.Contains(stats.Metrics(), metric) {
-			continue
+// scored lists, for each leaf task of a side, its scores' names, with the main one first.
+func scored(side results.Side) map[string][]string {
+	metrics := map[string][]string{}
+	for _, evaluation := range side.Study.Evaluations {
+		for _, metric := range slices.Concat(evaluation.With(records.Main), evaluation.With(records.Secondary)) {
+			for _, task := range evaluation.Tasks {
+				if task.Pools == nil && side.Study.Values(side.Setup, task.Name, metric.Name) != nil {
+					metrics[task.Name] = append(metrics[task.Name], metric.Name)
+				}
+			}
 		}
-		if scores[s] == nil {
-			scores[s], settings = taskScores{}, append(settings, s)
-		}
-		if scores[s][r.Task] == nil {
-			scores[s][r.Task] = map[stats.Metric][]float64{}
-		}
-		scores[s][r.Task][metric] = append(scores[s][r.Task][metric], r.Value)
 	}
-	return scores, settings
+	return metrics
 }
 
-func (c *Comparison) pair(a, b taskScores, q Query) error {
+// pair chooses the metric, and returns the tasks on which both sides have it.
+func (c *Comparison) pair(q Query) ([]string, error) {
+	a, b := scored(c.A), scored(c.B)
 	either := maps.Clone(a)
 	maps.Copy(either, b)
 	tasks, err := chooseTasks(slices.Sorted(maps.Keys(either)), q.Tasks)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	shared := slices.DeleteFunc(slices.Clone(tasks), func(task string) bool { return a[task] == nil || b[task] == nil })
 	if len(shared) == 0 {
-		return fmt.Errorf("%v and %v have no task in common", c.A, c.B)
+		return nil, fmt.Errorf("%v and %v have no task in common", c.A, c.B)
 	}
 	if c.Metric, err = chooseMetric(a, shared, q.Metric); err != nil {
-		return err
+		return nil, err
 	}
+	var paired []string
 	for _, task := range tasks {
-		switch x, y := a[task][c.Metric], b[task][c.Metric]; {
-		case x != nil && y != nil:
-			c.Tasks = append(c.Tasks, Task{Name: task, A: stats.Mean(x), B: stats.Mean(y)})
-		case x != nil || y != nil:
+		switch inA, inB := slices.Contains(a[task], c.Metric), slices.Contains(b[task], c.Metric); {
+		case inA && inB:
+			paired = append(paired, task)
+		case inA || inB:
 			c.Unpaired = append(c.Unpaired, task)
 		}
 	}
-	if len(c.Tasks) == 0 {
-		return fmt.Errorf("no task has %s for both %v and %v", c.Metric, c.A, c.B)
+	if paired == nil {
+		return nil, fmt.Errorf("no task has %s for both %v and %v", c.Metric, c.A, c.B)
 	}
-	return nil
+	return paired, nil
 }
 
 func chooseTasks(all, wanted []string) ([]string, error) {
@@ -148,78 +155,22 @@ func chooseTasks(all, wanted []string) ([]string, error) {
 	return slices.Compact(tasks), nil
 }
 
-func chooseMetric(scores taskScores, tasks []string, wanted string) (stats.Metric, error) {
+func chooseMetric(metrics map[string][]string, tasks []string, wanted string) (string, error) {
 	present, main := map[string]bool{}, map[string]bool{}
 	for _, task := range tasks {
-		first := true
-		for _, metric := range stats.Metrics() {
-			if scores[task][metric] != nil {
-				present[string(metric)] = true
-				if first {
-					main[string(metric)], first = true, false
-				}
-			}
+		main[metrics[task][0]] = true
+		for _, metric := range metrics[task] {
+			present[metric] = true
 		}
 	}
 	switch mains := slices.Sorted(maps.Keys(main)); {
 	case present[wanted]:
-		return stats.Metric(wanted), nil
+		return wanted, nil
 	case wanted != "":
 		return "", inputerr.Unknown("metric", wanted, slices.Sorted(maps.Keys(present)))
 	case len(mains) > 1:
 		return "", fmt.Errorf("the tasks are scored by %s, and a test takes one; choose with --metric", strings.Join(mains, " and "))
 	default:
-		return stats.Metric(mains[0]), nil
+		return mains[0], nil
 	}
-}
-
-func (c *Comparison) scores() (a, b []float64) {
-	for _, task := range c.Tasks {
-		a, b = append(a, task.A), append(b, task.B)
-	}
-	return a, b
-}
-
-func (c *Comparison) bootstrap(ctx context.Context, items []records.Items, seed int) error {
-	p := make([]float64, len(c.Tasks))
-	for i := range c.Tasks {
-		task := &c.Tasks[i]
-		a, err := outcomes(items, c.A, task.Name)
-		if err != nil {
-			return err
-		}
-		b, err := outcomes(items, c.B, task.Name)
-		if err != nil {
-			return err
-		}
-		if task.Bootstrap, err = stats.PairedBootstrap(ctx, c.Metric, a, b, seed); err != nil {
-			return fmt.Errorf("%s: %w", task.Name, err)
-		}
-		p[i] = task.Bootstrap.P
-	}
-	for i, adjusted := range stats.Holm(p) {
-		c.Tasks[i].HolmP = adjusted
-	}
-	return nil
-}
-
-func outcomes(items []records.Items, s Setting, task string) (stats.Outcomes, error) {
-	var o stats.Outcomes
-	for _, it := range items {
-		if settingOf(it.Cell) != s || it.Task != task {
-			continue
-		}
-		if o.Gold != nil && !slices.Equal(o.Gold, it.Gold) {
-			return o, fmt.Errorf("%s: the seeds of %v were scored on different items, so they cannot be averaged", task, s)
-		}
-		o.Gold, o.Predicted = it.Gold, append(o.Predicted, it.Predicted)
-	}
-	if o.Predicted != nil {
-		return o, nil
-	}
-	remedy := "score more tasks"
-	if len(items) == 0 && s.Method != records.WordsMethod {
-		remedy = "give the folder that run or eval wrote with --out, which has " + records.ItemsFile
-	}
-	return o, fmt.Errorf("a test on fewer than %d tasks resamples their items, and those of %s are not stored; %s", stats.FewestPairs, task, remedy)
 }

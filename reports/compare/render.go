@@ -2,10 +2,13 @@ package compare
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
 	"sentbench/reports/figure"
+	"sentbench/reports/internal/format"
+	"sentbench/reports/results"
 	"sentbench/reports/table"
 	"sentbench/stats"
 )
@@ -18,82 +21,88 @@ func (c *Comparison) Table() *table.Table {
 		Columns: []table.Column{{Head: "task"}},
 	}
 	heads := []string{"A", "B", "A−B"}
-	if c.Wilcoxon == nil {
-		heads = append(heads, "95% interval", "items", "p", "p (Holm)", c.Tasks[0].Bootstrap.EffectName)
+	if c.Bootstrap != nil {
+		heads = append(heads, "95% interval", "items", "p")
 	}
 	for _, head := range heads {
 		t.Columns = append(t.Columns, table.Column{Head: head, Kind: table.Number})
 	}
-	for _, task := range c.Tasks {
-		row := scoreCells(task.Name, task.A, task.B)
-		if d := task.Bootstrap; c.Wilcoxon == nil {
-			row = append(row, fmt.Sprintf("[%+.4f, %+.4f]", d.Low, d.High), strconv.Itoa(d.Items),
-				bootstrapP(d.P, d.PIsLeast), bootstrapP(task.HolmP, d.PIsLeast), fmt.Sprintf("%+.3f", d.Effect))
+	for i, task := range c.Tasks {
+		test := c.Test
+		if c.EachTask != nil {
+			test = c.EachTask[i]
 		}
-		t.Add(row...)
+		t.Add(row(task.Name, task.A, task.B, test)...)
 	}
-	if c.Wilcoxon != nil {
-		a, b := c.scores()
+	if len(c.Tasks) > 1 {
+		a, b := c.Scores()
 		t.Rule()
-		t.Add(scoreCells("mean", stats.Mean(a), stats.Mean(b))...)
+		t.Add(row("mean", stats.Mean(a), stats.Mean(b), c.Test)...)
 	}
-	t.Notes = append(c.testNotes(), c.warnings()...)
-	t.Notes = append(t.Notes, c.Conclusion())
+	t.Notes = slices.Concat(c.testNotes(), c.warnings(), []string{c.Conclusion()})
 	return t
 }
 
-func (c *Comparison) describe(s Setting) string {
+func (c *Comparison) describe(s results.Side) string {
 	if c.A.Study != c.B.Study {
-		return s.String() + " in study " + s.Study
+		return s.String() + " in study " + s.Study.Name
 	}
 	return s.String()
 }
 
-func scoreCells(name string, a, b float64) []string {
-	return []string{name, fmt.Sprintf("%.4f", a), fmt.Sprintf("%.4f", b), fmt.Sprintf("%+.4f", a-b)}
-}
-
-func bootstrapP(p float64, isLimit bool) string {
-	if isLimit {
-		return fmt.Sprintf("≤%.2g", p)
+func row(name string, a, b float64, test *results.Test) []string {
+	cells := []string{name, fmt.Sprintf("%.4f", a), fmt.Sprintf("%.4f", b), fmt.Sprintf("%+.4f", a-b)}
+	if d := test.Bootstrap; d != nil {
+		cells = append(cells, fmt.Sprintf("[%+.4f, %+.4f]", d.Low, d.High), strconv.Itoa(d.Items), format.P(test.HolmP))
 	}
-	return fmt.Sprintf("%.2g", p)
+	return cells
 }
 
 func (c *Comparison) testNotes() []string {
-	test := c.Wilcoxon
-	if test == nil {
-		return []string{fmt.Sprintf("Wilcoxon's test takes %d tasks, so this is a paired bootstrap over each task's items (two-sided). "+
-			"It speaks of these tasks, not of tasks in general.", stats.FewestPairs)}
-	}
-	distribution, ahead := "exact", 0
-	if !test.Exact {
-		distribution = "normal approximation"
-	}
+	ahead := 0
 	for _, task := range c.Tasks {
-		if task.A > task.B {
+		if task.A-task.B > stats.Tie {
 			ahead++
 		}
 	}
-	effect := fmt.Sprintf("Effect size: A is ahead on %d of %d tasks, rank-biserial r = %+.2f", ahead, len(c.Tasks), test.RankBiserial)
-	if d, ok := stats.CohenD(c.scores()); ok {
+	size, name := c.Effect()
+	effect := fmt.Sprintf("Effect size: A is ahead on %d of %d tasks, %s = %+.2f", ahead, len(c.Tasks), name, size)
+	notes := []string{"Test: two-sided " + c.Name() + ". It is one test, so it takes no correction."}
+	ranks := c.SignedRank
+	if ranks == nil {
+		if c.EachTask != nil {
+			notes = append(notes, "It speaks of these tasks, not of tasks in general. Each task's own p has Holm's correction over the tasks.")
+		}
+		return append(notes, effect+".")
+	}
+	distribution := "Exact distribution"
+	if !ranks.Exact {
+		distribution = "Normal approximation"
+	}
+	if d, ok := stats.CohenD(c.Scores()); ok {
 		effect += fmt.Sprintf(", paired Cohen's d = %+.2f", d)
 	}
-	return []string{
-		fmt.Sprintf("Wilcoxon signed-rank test over tasks (%s): n = %d, W+ = %g.", distribution, test.N, test.WPlus),
-		fmt.Sprintf("Two-sided p = %.4g; one-sided p = %.4g for A > B, and %.4g for A < B.", test.PTwoSided, test.PGreater, test.PLess),
-		effect + ".",
-	}
+	return append(notes,
+		fmt.Sprintf("%s: n = %d, W+ = %g.", distribution, ranks.N, ranks.WPlus),
+		fmt.Sprintf("Two-sided p = %.4g; one-sided p = %.4g for A > B, and %.4g for A < B.", ranks.PTwoSided, ranks.PGreater, ranks.PLess),
+		effect+".")
 }
 
 func (c *Comparison) warnings() (notes []string) {
-	if c.Wilcoxon != nil && c.Wilcoxon.Warning != "" {
-		notes = append(notes, "Warning: "+c.Wilcoxon.Warning+".")
-	}
-	for _, task := range c.Tasks {
-		if task.Bootstrap.Warning != "" {
-			notes = append(notes, fmt.Sprintf("Warning for %s: %s.", task.Name, task.Bootstrap.Warning))
+	var shared []string
+	for i, task := range c.Tasks {
+		if task.Shared > 0 {
+			shared = append(shared, task.Name+" "+format.Count(float64(task.Shared)))
 		}
+		if c.EachTask != nil && c.EachTask[i].Warning != "" {
+			notes = append(notes, fmt.Sprintf("Warning for %s: %s.", task.Name, c.EachTask[i].Warning))
+		}
+	}
+	if shared != nil {
+		notes = append(notes, "Scored on the items that both cover: "+strings.Join(shared, ", ")+".")
+	}
+	if c.Warning != "" {
+		notes = append(notes, "Warning: "+c.Warning+".")
 	}
 	if len(c.Unpaired) > 0 {
 		notes = append(notes, "Left out, since only one side has them: "+strings.Join(c.Unpaired, ", ")+".")
@@ -104,44 +113,22 @@ func (c *Comparison) warnings() (notes []string) {
 	return notes
 }
 
-// Conclusion says which side is better at Level, or that the two cannot be
-// told apart. A test that carries a warning picks no winner.
+// Conclusion says which side is better, or that the two cannot be told apart.
 func (c *Comparison) Conclusion() string {
-	verdict := func(p, lead float64, warning string) string {
-		switch {
-		case p >= Level:
-			return "A and B cannot be told apart"
-		case warning != "":
-			return "p is small, but the items are too few to name a winner"
-		case lead > 0:
-			return "A is better than B"
-		}
-		return "B is better than A"
-	}
-	if test := c.Wilcoxon; test != nil {
-		return fmt.Sprintf("%s at the %g level.", verdict(test.PTwoSided, test.RankBiserial, test.Warning), Level)
-	}
-	var order []string
-	tasks := map[string][]string{}
-	for _, task := range c.Tasks {
-		v := verdict(task.HolmP, task.A-task.B, task.Bootstrap.Warning)
-		if tasks[v] == nil {
-			order = append(order, v)
-		}
-		tasks[v] = append(tasks[v], task.Name)
-	}
-	for i, v := range order {
-		order[i] = v + " (" + strings.Join(tasks[v], ", ") + ")"
-	}
-	return fmt.Sprintf("At the %g level, %s.", Level, strings.Join(order, "; "))
+	finding := map[results.Reading]string{
+		results.Better:   "A is better than B",
+		results.Worse:    "B is better than A",
+		results.Same:     "A and B cannot be told apart",
+		results.Untested: "There is too little data to tell A from B",
+	}[c.Reading]
+	return fmt.Sprintf("%s at the %g level.", finding, results.Level)
 }
 
 // Figure is a box for each side, over the tasks' scores.
 func (c *Comparison) Figure() figure.Figure {
-	a, b := c.scores()
-	panel := figure.Panel{YLabel: string(c.Metric), Subtitle: fmt.Sprintf("tasks: %d", len(c.Tasks))}
+	panel := figure.Panel{YLabel: c.Metric, Subtitle: fmt.Sprintf("tasks: %d", len(c.Tasks))}
 	labelA, labelB := c.describe(c.A), c.describe(c.B)
-	switch methodA, methodB := methodLabel(c.A), methodLabel(c.B); {
+	switch methodA, methodB := c.A.MethodLabel(), c.B.MethodLabel(); {
 	case c.A.Source == c.B.Source && methodA != methodB:
 		panel.Title, labelA, labelB = c.A.Source, methodA, methodB
 		if c.A.Method != c.B.Method {
@@ -150,9 +137,10 @@ func (c *Comparison) Figure() figure.Figure {
 	case c.A.Source != c.B.Source && methodA == methodB:
 		panel.Title, labelA, labelB = methodA, c.A.Source, c.B.Source
 	}
-	if c.Wilcoxon != nil {
-		panel.Subtitle = fmt.Sprintf("%d tasks; two-sided Wilcoxon p = %.2g", len(c.Tasks), c.Wilcoxon.PTwoSided)
+	if c.SignedRank != nil {
+		panel.Subtitle = fmt.Sprintf("%d tasks; two-sided Wilcoxon p = %.2g", len(c.Tasks), c.P)
 	}
+	a, b := c.Scores()
 	panel.Boxes = []figure.Box{{Label: labelA, Values: a}, {Label: labelB, Values: b}}
 	return figure.Figure{Panels: []figure.Panel{panel}, Note: c.Caveat}
 }

@@ -6,78 +6,57 @@ import (
 	"slices"
 	"strings"
 
-	"sentbench/harness/records"
+	"sentbench/configs/settings"
 	"sentbench/internal/inputerr"
+	"sentbench/reports/results"
 )
 
 const mostListed = 24
 
-// Setting is one side of a comparison: a cell without its task and seed.
-type Setting struct{ Study, Source, Method, Params string }
-
-func settingOf(c records.Cell) Setting { return Setting{c.Study, c.Source, c.Method, c.Params} }
-
-// String gives the setting as a selector, less its study.
-func (s Setting) String() string { return records.Labelled(s.Method, s.Params) + "@" + s.Source }
-
-// fit is how well a selector names a setting.
-type fit int
-
-const (
-	noFit    fit = iota
-	looseFit     // it leaves some params open
-	exactFit     // it has brackets, with every param in them
-)
-
-// fitLabel matches "name", or "name(key=value;…)", against a method or a source.
-func fitLabel(selector, label string) fit {
-	name, params := records.SplitLabel(label)
-	wantedName, wanted := records.SplitLabel(selector)
-	if selector == label+"()" {
-		return exactFit
-	}
-	if wantedName != name {
-		return noFit
-	}
-	for key, text := range wanted {
-		// 1e-3 is 0.001.
-		number, numeric := wanted.Float(key)
-		if value, ok := params.Float(key); params[key] != text && (!ok || !numeric || value != number) {
-			return noFit
-		}
-	}
-	if len(wanted) > 0 && len(wanted) == len(params) {
-		return exactFit
-	}
-	return looseFit
+// aspect is the part of a side that a selector is matched against.
+type aspect struct {
+	name     string
+	settings settings.Values
+	shown    []string // the keys that tell it from others of its name
 }
 
-// narrow keeps the settings whose label the selector fits best. An empty selector keeps all.
-func narrow(settings []Setting, selector string, label func(Setting) string) []Setting {
-	if selector == "" {
-		return settings
-	}
-	best, kept := looseFit, []Setting(nil)
-	for _, s := range settings {
-		switch f := fitLabel(selector, label(s)); {
-		case f > best:
-			best, kept = f, []Setting{s}
-		case f == best:
-			kept = append(kept, s)
-		}
-	}
-	return kept
+func studyOf(s results.Side) aspect  { return aspect{name: s.Study.Name} }
+func methodOf(s results.Side) aspect { return aspect{s.Method, s.Params, s.Params.Keys()} }
+func sourceOf(s results.Side) aspect {
+	source, _ := s.Study.Source(s.Source)
+	return aspect{source.Name, source.Settings, source.Swept}
 }
 
-func methodLabel(s Setting) string { return records.Labelled(s.Method, s.Params) }
-func sourceLabel(s Setting) string { return s.Source }
+// narrow keeps the sides that a selector picks. If its brackets give all the
+// settings of some, as "whiten()" may, it keeps only those. An empty selector keeps all.
+func narrow(sides []results.Side, text string, of func(results.Side) aspect) []results.Side {
+	if text == "" {
+		return sides
+	}
+	selector := results.ParseSelector(text)
+	var loose, exact []results.Side
+	for _, side := range sides {
+		a := of(side)
+		if text != a.name && !selector.Matches(a.name, a.settings) {
+			continue
+		}
+		loose = append(loose, side)
+		if text != selector.Name && !slices.ContainsFunc(a.shown, func(key string) bool { return selector.Settings[key] == "" }) {
+			exact = append(exact, side)
+		}
+	}
+	if exact != nil {
+		return exact
+	}
+	return loose
+}
 
 // match reads a selector as a method, as a source, and as METHOD@SOURCE at
 // each "@", since a name may hold that sign itself.
-func match(settings []Setting, selector string) ([]Setting, error) {
-	found := map[Setting]bool{}
+func match(sides []results.Side, selector string) ([]results.Side, error) {
+	found := map[results.Side]bool{}
 	try := func(method, source string) {
-		for _, s := range narrow(narrow(settings, source, sourceLabel), method, methodLabel) {
+		for _, s := range narrow(narrow(sides, source, sourceOf), method, methodOf) {
 			found[s] = true
 		}
 	}
@@ -89,50 +68,52 @@ func match(settings []Setting, selector string) ([]Setting, error) {
 		}
 	}
 	if len(found) > 0 {
-		return slices.DeleteFunc(slices.Clone(settings), func(s Setting) bool { return !found[s] }), nil
+		return slices.DeleteFunc(slices.Clone(sides), func(s results.Side) bool { return !found[s] }), nil
 	}
 	if strings.Contains(selector, "@") {
-		return nil, inputerr.Unknown("setting", selector, names(settings, selector, Setting.String))
+		var all []string
+		for _, side := range sides {
+			all = append(all, side.String())
+		}
+		return nil, inputerr.Unknown("setting", selector, all)
 	}
-	return nil, inputerr.Unknown("method or source", selector, names(settings, selector, methodLabel, sourceLabel))
+	return nil, inputerr.Unknown("method or source", selector, names(sides, selector, methodOf, sourceOf))
 }
 
-// names lists what a selector could have said: with params only if it has some.
-func names(settings []Setting, selector string, labels ...func(Setting) string) []string {
+// names lists what a selector could have said: with settings only if it has some.
+func names(sides []results.Side, selector string, aspects ...func(results.Side) aspect) []string {
 	all := map[string]bool{}
-	for _, s := range settings {
-		for _, label := range labels {
-			name := label(s)
-			if !strings.ContainsAny(selector, "(@") {
-				name, _ = records.SplitLabel(name)
-			}
-			all[name] = true
+	for _, side := range sides {
+		for _, of := range aspects {
+			a := of(side)
+			shown := a.settings.Filter(func(key string) bool { return strings.Contains(selector, "(") && slices.Contains(a.shown, key) })
+			all[settings.Label(a.name, shown)] = true
 		}
 	}
 	return slices.Sorted(maps.Keys(all))
 }
 
 // resolve finds the one setting that each of the query's selectors names.
-func (q Query) resolve(settings []Setting) (a, b Setting, err error) {
+func (q Query) resolve(sides []results.Side) (a, b results.Side, err error) {
 	for _, filter := range []struct {
 		kind, selector string
-		label          func(Setting) string
+		of             func(results.Side) aspect
 	}{
-		{"study", q.Study, func(s Setting) string { return s.Study }},
-		{"source", q.Source, sourceLabel},
-		{"method", q.Method, methodLabel},
+		{"study", q.Study, studyOf},
+		{"source", q.Source, sourceOf},
+		{"method", q.Method, methodOf},
 	} {
-		kept := narrow(settings, filter.selector, filter.label)
+		kept := narrow(sides, filter.selector, filter.of)
 		if len(kept) == 0 {
-			return a, b, inputerr.Unknown(filter.kind, filter.selector, names(settings, filter.selector, filter.label))
+			return a, b, inputerr.Unknown(filter.kind, filter.selector, names(sides, filter.selector, filter.of))
 		}
-		settings = kept
+		sides = kept
 	}
-	as, err := match(settings, q.A)
+	as, err := match(sides, q.A)
 	if err != nil {
 		return a, b, err
 	}
-	bs, err := match(settings, q.B)
+	bs, err := match(sides, q.B)
 	if err != nil {
 		return a, b, err
 	}
@@ -146,28 +127,28 @@ func (q Query) resolve(settings []Setting) (a, b Setting, err error) {
 }
 
 // inStudiesOf prefers the studies that have both sides.
-func inStudiesOf(settings, others []Setting) []Setting {
-	studies := map[string]bool{}
+func inStudiesOf(sides, others []results.Side) []results.Side {
+	studies := map[*results.Study]bool{}
 	for _, other := range others {
 		studies[other.Study] = true
 	}
-	if shared := slices.DeleteFunc(slices.Clone(settings), func(s Setting) bool { return !studies[s.Study] }); len(shared) > 0 {
+	if shared := slices.DeleteFunc(slices.Clone(sides), func(s results.Side) bool { return !studies[s.Study] }); len(shared) > 0 {
 		return shared
 	}
-	return settings
+	return sides
 }
 
-func only(selector string, matches []Setting) (Setting, error) {
+func only(selector string, matches []results.Side) (results.Side, error) {
 	if len(matches) == 1 {
 		return matches[0], nil
 	}
 	var list strings.Builder
 	for _, s := range matches[:min(len(matches), mostListed)] {
-		fmt.Fprintf(&list, "\n  %q in study %q", s, s.Study)
+		fmt.Fprintf(&list, "\n  %q in study %q", s, s.Study.Name)
 	}
 	if len(matches) > mostListed {
 		fmt.Fprintf(&list, "\n  and %d more", len(matches)-mostListed)
 	}
-	return Setting{}, fmt.Errorf("%q matches %d settings; name one, or narrow both sides with --source, --method or --study:%s",
+	return results.Side{}, fmt.Errorf("%q matches %d settings; name one, or narrow both sides with --source, --method or --study:%s",
 		selector, len(matches), list.String())
 }

@@ -31,8 +31,9 @@ const (
 
 // Baseline is what a run is expected to give.
 type Baseline struct {
-	Data map[string]string // digests, by kind and name: "task 20news"
-	Rows []Row
+	Data     map[string]string // digests, by kind and name: "task 20news"
+	Rows     []Row
+	Comments []string // the user's own notes
 }
 
 // Row is an expected value.
@@ -65,6 +66,9 @@ func columns() []string { return append(records.Columns(), toleranceColumn) }
 func (b *Baseline) Save(path string) error {
 	note := func(words ...string) []string { return []string{"# " + strings.Join(words, " ")} }
 	lines := [][]string{note(formatNote, strconv.Itoa(format))}
+	for _, comment := range b.Comments {
+		lines = append(lines, note(comment))
+	}
 	for _, name := range slices.Sorted(maps.Keys(b.Data)) {
 		lines = append(lines, note(dataNote, name, b.Data[name]))
 	}
@@ -82,8 +86,8 @@ func Load(path string) (*Baseline, error) {
 	if err != nil {
 		return nil, err
 	}
-	baseline := &Baseline{}
-	if baseline.Data, err = readNotes(sheet); err != nil {
+	baseline := &Baseline{Data: map[string]string{}}
+	if err := baseline.readNotes(sheet); err != nil {
 		return nil, err
 	}
 	expected, err := sheet.Records()
@@ -111,9 +115,9 @@ func Load(path string) (*Baseline, error) {
 	return baseline, nil
 }
 
-// readNotes checks the format and returns the digests. Other notes are the user's comments.
-func readNotes(sheet *records.Sheet) (map[string]string, error) {
-	data, stated, ended := map[string]string{}, 0, false
+// readNotes checks the format, and reads the digests and the user's comments.
+func (b *Baseline) readNotes(sheet *records.Sheet) error {
+	stated, ended := 0, false
 	for _, note := range sheet.Notes {
 		switch words := strings.Fields(note.Text); {
 		case strings.HasPrefix(note.Text, formatNote):
@@ -122,20 +126,22 @@ func readNotes(sheet *records.Sheet) (map[string]string, error) {
 			ended = true
 		case len(words) > 0 && words[0] == dataNote:
 			if len(words) < 4 {
-				return nil, inputerr.At(sheet.Path, note.Line, `a data line is "# data KIND NAME DIGEST"`)
+				return inputerr.At(sheet.Path, note.Line, `a data line is "# data KIND NAME DIGEST"`)
 			}
 			name := strings.Join(words[1:len(words)-1], " ")
-			if _, seen := data[name]; seen {
-				return nil, inputerr.At(sheet.Path, note.Line, "gives a second digest for %.80q", name)
+			if _, seen := b.Data[name]; seen {
+				return inputerr.At(sheet.Path, note.Line, "gives a second digest for %.80q", name)
 			}
-			data[name] = words[len(words)-1]
+			b.Data[name] = words[len(words)-1]
+		default:
+			b.Comments = append(b.Comments, note.Text)
 		}
 	}
 	if err := records.CheckFormat(stated, format); err != nil {
-		return nil, &inputerr.Error{File: sheet.Path, Err: err}
+		return &inputerr.Error{File: sheet.Path, Err: err}
 	}
 	if !ended {
-		return nil, inputerr.At(sheet.Path, 0, `is cut off: its last line, "# %s", is missing`, endNote)
+		return inputerr.At(sheet.Path, 0, `is cut off: its last line, "# %s", is missing`, endNote)
 	}
-	return data, nil
+	return nil
 }

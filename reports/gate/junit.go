@@ -28,8 +28,15 @@ type junitCase struct {
 	Skipped *junitMessage `xml:"skipped"`
 }
 
+// junitMessage holds its text twice, since some readers show the attribute and others, such as GitLab, the content.
 type junitMessage struct {
-	Text string `xml:"message,attr"`
+	Message string `xml:"message,attr"`
+	Content string `xml:",chardata"`
+}
+
+func newMessage(format string, args ...any) *junitMessage {
+	text := fmt.Sprintf(format, args...)
+	return &junitMessage{text, text}
 }
 
 // JUnit writes a suite for the data and one for each study, with a case for each row.
@@ -38,7 +45,7 @@ func (o *Outcome) JUnit(w io.Writer) error {
 	for _, data := range o.Data {
 		c := junitCase{Class: "data", Name: data.Name}
 		if data.Failed() {
-			c.Failure = &junitMessage{fmt.Sprintf("other data: baseline %s, run %s", shortDigest(data.Expected), shortDigest(data.Found))}
+			c.Failure = newMessage("other data: baseline %s, run %s", shortDigest(data.Expected), shortDigest(data.Found))
 		}
 		all.add("data", c)
 	}
@@ -47,9 +54,9 @@ func (o *Outcome) JUnit(w io.Writer) error {
 		c := junitCase{Class: row.Study + "." + row.Source, Name: name}
 		if row.Failed() {
 			expected, value, tolerance := row.texts()
-			c.Failure = &junitMessage{fmt.Sprintf("%v: baseline %s, value %s, tolerance %s", row.Status, expected, value, tolerance)}
+			c.Failure = newMessage("%v: baseline %s, value %s, tolerance %s", row.Status, expected, value, tolerance)
 		} else if row.Status == New {
-			c.Skipped = &junitMessage{"not in the baseline"}
+			c.Skipped = newMessage("not in the baseline")
 		}
 		all.add(row.Study, c)
 	}

@@ -18,8 +18,7 @@ func (o *Outcome) Terminal(w io.Writer) error {
 		}
 		fmt.Fprintln(w)
 	}
-	_, err := fmt.Fprintln(w, table.Wrap(o.Summary()))
-	return err
+	return table.Paragraph(w, o.Summary())
 }
 
 // Markdown writes the Summary first, as a job's page or a comment wants it.
@@ -69,7 +68,7 @@ func (o *Outcome) tables() []*table.Table {
 		title := fmt.Sprintf("Study %s, source %s", row.Study, row.Source)
 		if len(tables) == 0 || tables[len(tables)-1].Title != title {
 			tables = append(tables, &table.Table{Title: title, Columns: []table.Column{
-				{Head: "task"}, {Head: "method", Kind: table.Prose}, {Head: "seed", Kind: table.Number}, {Head: "metric"},
+				{Head: "task"}, {Head: "method", Kind: table.Prose}, {Head: "seed"}, {Head: "metric"},
 				{Head: "baseline", Kind: table.Number}, {Head: "value", Kind: table.Number}, {Head: "tolerance", Kind: table.Number},
 			}})
 		}

@@ -41,43 +41,18 @@ const (
 	LoadedBase  Tolerance = 0.001
 )
 
-// fixedTolerance covers the metrics on which rounding has no bearing, or too much.
-func fixedTolerance(metric string) (Tolerance, bool) {
-	switch metric {
-	case "coverage", "frequency_coverage", "empty_texts", "questions", "texts", "words", "wilcoxon_n":
-		return 0, true
-	case "chosen_c", "chosen_unit_length", "chosen_lambda":
-		// A near tie in cross-validation can fall either way. The accuracy that follows is checked.
-		return Any, true
-	}
-	return 0, false
-}
-
-// scaledTolerance turns a base tolerance into the metric's own units.
-func scaledTolerance(r records.Record, base Tolerance) Tolerance {
-	if base == Any || base == 0 {
-		return base
-	}
-	unit, size := float64(base), math.Abs(r.Value)
-	var tolerance float64
-	switch r.Metric {
-	case "wilcoxon_p": // moves in steps, as tasks swap ranks
-		tolerance = max(unit, size/2)
-	case "wilcoxon_w":
-		tolerance = max(2, 10*unit*size)
-	case "nonzero_cells": // only a cell within rounding of zero can come or go
-		tolerance = unit * size / 100
-	case "sigma_first", "sigma_last", "z_mean", "z_over_n", "alpha_premise":
-		tolerance = unit * size
-	case "kl", "z_spread", "gap_per_token":
-		tolerance = 5 * unit * size
-	case "share_below_chance", "share_holding", "share_z_at_least_n": // moves a whole text at a time
-		tolerance = 5 * unit
-	default:
+// scaled turns a base tolerance into the units of a metric that has that value.
+func (base Tolerance) scaled(rule records.Tolerance, value float64) Tolerance {
+	size := math.Abs(value)
+	if rule == (records.Tolerance{}) {
 		if size <= 1 {
 			return base
 		}
-		tolerance = unit * size
+		rule.Relative = 1
 	}
-	return Tolerance(toDigits(tolerance, 2))
+	if base == Any || base == 0 {
+		return base
+	}
+	unit := float64(base)
+	return Tolerance(toDigits(max(rule.Base*unit, rule.Relative*unit*size, rule.Share*size, rule.Least), 2))
 }

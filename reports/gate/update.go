@@ -35,7 +35,7 @@ func ParseOverrides(settings []string) (Overrides, error) {
 }
 
 // Update returns the baseline of a run. A row that old has keeps its tolerance,
-// unless an override applies to it. old may be empty.
+// unless an override applies to it, and old's comments stay. old may be empty.
 func Update(old *Baseline, manifest *records.Manifest, rows []records.Record, overrides Overrides) (*Baseline, error) {
 	if len(rows) == 0 {
 		return nil, errors.New("the run has no results to make a baseline of")
@@ -47,7 +47,8 @@ func Update(old *Baseline, manifest *records.Manifest, rows []records.Record, ov
 	for _, row := range old.Rows {
 		kept[row.Key()] = row.Tolerance
 	}
-	baseline := &Baseline{Data: digests(manifest)}
+	manifest = manifest.Upgraded(rows)
+	baseline := &Baseline{Data: digests(manifest), Comments: old.Comments}
 	for name := range baseline.Data {
 		if old.Data[name] == anyDigest {
 			baseline.Data[name] = anyDigest
@@ -55,7 +56,8 @@ func Update(old *Baseline, manifest *records.Manifest, rows []records.Record, ov
 	}
 	for _, r := range rows {
 		r.Value = rounded(r.Value)
-		tolerance, overridden := overrides.tolerance(r, originOf(manifest, r.Cell))
+		study, _ := manifest.Study(r.Study)
+		tolerance, overridden := overrides.tolerance(r, study)
 		if before, ok := kept[r.Key()]; ok && !overridden {
 			tolerance = before
 		}
@@ -78,28 +80,25 @@ func (o Overrides) validate(rows []records.Record) error {
 	return nil
 }
 
-func (o Overrides) tolerance(r records.Record, origin records.Origin) (tolerance Tolerance, overridden bool) {
+func (o Overrides) tolerance(r records.Record, study records.Study) (tolerance Tolerance, overridden bool) {
 	if tolerance, ok := o[r.Metric]; ok {
 		return tolerance, true
 	}
-	if tolerance, ok := fixedTolerance(r.Metric); ok {
-		return tolerance, false
+	rule := study.Metric(r.Task, r.Metric).Tolerance
+	switch {
+	case rule.Exact:
+		return 0, false
+	case rule.Any:
+		return Any, false
 	}
-	if base, ok := o[string(origin)]; ok {
-		return scaledTolerance(r, base), true
+	origin, base := records.Loaded, LoadedBase
+	if source, _ := study.Source(r.Source); source.Origin == records.Trained {
+		origin, base = records.Trained, TrainedBase
 	}
-	if origin == records.Trained {
-		return scaledTolerance(r, TrainedBase), false
+	if given, ok := o[string(origin)]; ok {
+		return given.scaled(rule, r.Value), true
 	}
-	return scaledTolerance(r, LoadedBase), false
-}
-
-func originOf(manifest *records.Manifest, cell records.Cell) records.Origin {
-	study, _ := manifest.Study(cell.Study)
-	if source, _ := study.Source(cell.Source); source.Origin == records.Trained {
-		return records.Trained
-	}
-	return records.Loaded
+	return base.scaled(rule, r.Value), false
 }
 
 func digests(manifest *records.Manifest) map[string]string {

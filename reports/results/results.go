@@ -1,5 +1,5 @@
-// Package results arranges a run's records for look-up, in the order that its
-// studies list their sources, methods and tasks.
+// Package results is the index of a run's records, and the one test between
+// two results. The report, the claims and the compare command all read from it.
 package results
 
 import (
@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"sentbench/configs/settings"
 	"sentbench/harness/records"
 	"sentbench/stats"
 )
@@ -15,60 +16,61 @@ import (
 // Run is a manifest with its records.
 type Run struct {
 	*records.Manifest
-	Studies []*Study // in the manifest's order, then any that it leaves out
+	Studies []*Study // in the manifest's order
 }
 
 // Study holds the records of one study.
 type Study struct {
 	records.Study
-	values  map[key][]float64       // by rising seed
-	items   map[key][]records.Items // by rising seed; the key has no metric
-	metrics map[string]*extent
+	values map[key][]float64       // by rising seed
+	items  map[key][]records.Items // by rising seed; the key has no metric
+	keys   map[string][]key        // of the values, by metric
 }
 
 // Setup is what a table's row stands for: a method, with its settings, on a source.
-type Setup struct{ Source, Method, Params string }
+type Setup struct {
+	Source string // identifies one of the study's Sources
+	Method string
+	Params settings.Values
+}
+
+// MethodLabel names the method with all its settings.
+func (s Setup) MethodLabel() string { return settings.Label(s.Method, s.Params) }
+
+// String names the setup as METHOD@SOURCE.
+func (s Setup) String() string { return s.MethodLabel() + "@" + s.Source }
 
 type key struct {
 	Setup
 	task, metric string
 }
 
-// extent lists where a metric was recorded.
-type extent struct {
-	setups map[Setup]bool
-	tasks  map[string]bool
-}
-
 // New indexes set. The order of its records does not matter.
 func New(manifest *records.Manifest, set records.Set) *Run {
+	manifest = manifest.Upgraded(set.Records)
 	run := &Run{Manifest: manifest}
-	add := func(description records.Study) *Study {
-		study := &Study{description, map[key][]float64{}, map[key][]records.Items{}, map[string]*extent{}}
-		run.Studies = append(run.Studies, study)
-		return study
-	}
 	for _, description := range manifest.Studies {
-		add(description)
+		run.Studies = append(run.Studies, &Study{description, map[key][]float64{}, map[key][]records.Items{}, map[string][]key{}})
 	}
-	place := func(cell records.Cell, metric string) (*Study, key) {
-		study := run.Study(cell.Study)
-		if study == nil {
-			study = add(records.Study{Name: cell.Study})
+	parsed := map[string]settings.Values{}
+	keyOf := func(cell records.Cell, metric string) key {
+		if _, seen := parsed[cell.Params]; !seen {
+			parsed[cell.Params] = records.ParseParams(cell.Params).Values()
 		}
-		return study, key{Setup{cell.Source, cell.Method, cell.Params}, cell.Task, metric}
+		return key{Setup{cell.Source, cell.Method, parsed[cell.Params]}, cell.Task, metric}
 	}
 	for _, row := range slices.SortedFunc(slices.Values(set.Records), func(a, b records.Record) int { return a.Compare(b.Cell) }) {
-		study, k := place(row.Cell, row.Metric)
-		study.values[k] = append(study.values[k], row.Value)
-		if study.metrics[k.metric] == nil {
-			study.metrics[k.metric] = &extent{map[Setup]bool{}, map[string]bool{}}
+		study, k := run.Study(row.Study), keyOf(row.Cell, row.Metric)
+		if study.values[k] == nil {
+			study.keys[k.metric] = append(study.keys[k.metric], k)
 		}
-		study.metrics[k.metric].setups[k.Setup], study.metrics[k.metric].tasks[k.task] = true, true
+		study.values[k] = append(study.values[k], row.Value)
 	}
 	for _, items := range slices.SortedFunc(slices.Values(set.Items), func(a, b records.Items) int { return a.Compare(b.Cell) }) {
-		study, k := place(items.Cell, "")
-		study.items[k] = append(study.items[k], items)
+		if study := run.Study(items.Study); study != nil {
+			k := keyOf(items.Cell, "")
+			study.items[k] = append(study.items[k], items)
+		}
 	}
 	return run
 }
@@ -81,7 +83,17 @@ func (r *Run) Study(name string) *Study {
 	return nil
 }
 
-// Values returns a metric's value for each seed.
+// Only returns a view of the study that lists the setups and tasks of one of its evaluations.
+func (s *Study) Only(evaluation records.Evaluation) *Study {
+	view := *s
+	view.keys = map[string][]key{}
+	for metric, keys := range s.keys {
+		view.keys[metric] = slices.DeleteFunc(slices.Clone(keys), func(k key) bool { return s.Evaluation(k.task, metric).Kind != evaluation.Kind })
+	}
+	return &view
+}
+
+// Values returns a metric's recorded value for each seed. To set sources side by side, use [SideBySide].
 func (s *Study) Values(setup Setup, task, metric string) []float64 {
 	return s.values[key{setup, task, metric}]
 }
@@ -95,12 +107,21 @@ func (s *Study) Mean(setup Setup, task, metric string) (float64, bool) {
 	return stats.Mean(values), true
 }
 
-// Setups lists those that recorded any of the metrics.
+// All returns every mean of a metric.
+func (s *Study) All(metric string) []float64 {
+	var means []float64
+	for _, k := range s.keys[metric] {
+		means = append(means, stats.Mean(s.values[k]))
+	}
+	return means
+}
+
+// Setups lists those that recorded any of the metrics, in the study's order.
 func (s *Study) Setups(metrics ...string) []Setup {
 	found := map[Setup]bool{}
 	for _, metric := range metrics {
-		if e := s.metrics[metric]; e != nil {
-			maps.Copy(found, e.setups)
+		for _, k := range s.keys[metric] {
+			found[k.Setup] = true
 		}
 	}
 	var labels []string
@@ -119,15 +140,31 @@ func (s *Study) Setups(metrics ...string) []Setup {
 	})
 }
 
-// Tasks lists those that recorded any of the metrics.
+// Tasks lists those that recorded any of the metrics, in the study's order.
 func (s *Study) Tasks(metrics ...string) []string {
 	found := map[string]bool{}
 	for _, metric := range metrics {
-		if e := s.metrics[metric]; e != nil {
-			maps.Copy(found, e.tasks)
+		for _, k := range s.keys[metric] {
+			found[k.task] = true
 		}
 	}
 	return slices.SortedFunc(maps.Keys(found), listedOrder(s.Study.Tasks))
+}
+
+// Leaves is Tasks without those that pool or summarise others.
+func (s *Study) Leaves(metric string) []string {
+	return slices.DeleteFunc(s.Tasks(metric), func(name string) bool {
+		task, listed := s.Evaluation(name, metric).Task(name)
+		return !listed || task.Pools != nil
+	})
+}
+
+// Classes returns the names of a task's classes, if they were stored.
+func (s *Study) Classes(setup Setup, task string) []string {
+	if seeds := s.items[key{setup, task, ""}]; seeds != nil {
+		return seeds[0].Classes
+	}
+	return nil
 }
 
 // listedOrder puts the listed names first, as listed, and the rest by their bytes.
@@ -140,63 +177,16 @@ func listedOrder(names []string) func(a, b string) int {
 }
 
 // compareParams orders settings name by name, and numbers by their size.
-func compareParams(a, b string) int {
-	pa, pb := records.ParseParams(a), records.ParseParams(b)
-	names := slices.Sorted(maps.Keys(pa))
-	if order := slices.Compare(names, slices.Sorted(maps.Keys(pb))); order != 0 {
+func compareParams(a, b settings.Values) int {
+	if order := slices.Compare(a.Keys(), b.Keys()); order != 0 {
 		return order
 	}
-	for _, name := range names {
-		x, _ := pa.Float(name)
-		y, _ := pb.Float(name)
-		if order := cmp.Or(cmp.Compare(x, y), cmp.Compare(pa[name], pb[name])); order != 0 {
+	for _, name := range a.Keys() {
+		x, _ := Number(a, name)
+		y, _ := Number(b, name)
+		if order := cmp.Or(cmp.Compare(x, y), cmp.Compare(a.Text(name), b.Text(name))); order != 0 {
 			return order
 		}
 	}
-	return cmp.Compare(a, b)
-}
-
-// Matching lists the setups that recorded metric and fit a pattern. The
-// pattern's source is a trained model, perhaps with swept settings, such as
-// "sif-m(window=2)". A setup may have settings that the pattern does not name.
-func (s *Study) Matching(pattern Setup, metric string) []Setup {
-	wantedName, wanted := records.SplitLabel(pattern.Source)
-	return slices.DeleteFunc(s.Setups(metric), func(setup Setup) bool {
-		_, params := records.SplitLabel(setup.Source)
-		source, _ := s.Source(setup.Source)
-		sourceFits := source.Origin == records.Trained && source.Model == wantedName && includes(params, wanted)
-		return !sourceFits || setup.Method != pattern.Method ||
-			!includes(records.ParseParams(setup.Params), records.ParseParams(pattern.Params))
-	})
-}
-
-// Find is Matching where exactly one setup must fit.
-func (s *Study) Find(pattern Setup, metric string) (Setup, bool) {
-	if found := s.Matching(pattern, metric); len(found) == 1 {
-		return found[0], true
-	}
-	return Setup{}, false
-}
-
-func includes(params, wanted records.Params) bool {
-	for name, value := range wanted {
-		if params[name] != value {
-			return false
-		}
-	}
-	return true
-}
-
-// All returns every mean of a metric, setup by setup.
-func (s *Study) All(metric string) []float64 {
-	var means []float64
-	tasks := s.Tasks(metric)
-	for _, setup := range s.Setups(metric) {
-		for _, task := range tasks {
-			if mean, ok := s.Mean(setup, task, metric); ok {
-				means = append(means, mean)
-			}
-		}
-	}
-	return means
+	return 0
 }

@@ -14,8 +14,7 @@ import (
 type Kind int
 
 const (
-	// Key names the row. Leading Key columns are repeated when a terminal cuts
-	// a wide table into parts.
+	// Key names the row, and is never wrapped.
 	Key Kind = iota
 	// Number is aligned on the right.
 	Number

@@ -4,29 +4,57 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"os"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/olekukonko/tablewriter"
 	"github.com/olekukonko/tablewriter/pkg/twwidth"
 	"github.com/olekukonko/tablewriter/tw"
+	"golang.org/x/term"
 )
 
 const (
-	// terminalWidth is fixed, so that piped output is the same everywhere.
-	terminalWidth  = 104
+	defaultWidth   = 80
+	maxWidth       = 120 // longer lines of prose are hard to read
 	narrowestProse = 12
 	wideGap        = "  "
 )
 
-// Terminal writes aligned text. Prose is wrapped, and a table that is still
-// too wide is cut into parts, each with the Key columns.
+// widthOf returns the width of the terminal that w is, or else $COLUMNS, or else defaultWidth.
+func widthOf(w io.Writer) int {
+	columns, _ := strconv.Atoi(os.Getenv("COLUMNS")) // 0 if it is not a number
+	if f, ok := w.(*os.File); ok {
+		if width, _, err := term.GetSize(int(f.Fd())); err == nil {
+			columns = width
+		}
+	}
+	if columns <= 0 {
+		return defaultWidth
+	}
+	return min(columns, maxWidth)
+}
+
+// Paragraph writes text in lines that fit the terminal, and breaks no word.
+func Paragraph(w io.Writer, text string) error {
+	_, err := fmt.Fprintln(w, wrap(OneLine(text), widthOf(w)))
+	return err
+}
+
+// Terminal writes aligned text within the terminal's width. Prose is wrapped,
+// and a table that is still too wide is cut into parts, each with the columns
+// that name the rows.
 func (t *Table) Terminal(w io.Writer) error {
+	width := widthOf(w)
+	if len(t.parts(width)) > 1 {
+		t = t.withoutConstantKey()
+	}
 	var b strings.Builder
 	if t.Title != "" {
-		fmt.Fprintln(&b, Wrap(t.Title))
+		fmt.Fprintln(&b, wrap(OneLine(t.Title), width))
 	}
-	for i, part := range t.parts(t.terminalGrid()) {
+	for i, part := range t.parts(width) {
 		if i > 0 {
 			b.WriteByte('\n')
 		}
@@ -35,7 +63,7 @@ func (t *Table) Terminal(w io.Writer) error {
 		}
 	}
 	for _, note := range t.Notes {
-		fmt.Fprintln(&b, Wrap(note))
+		fmt.Fprintln(&b, wrap(OneLine(note), width))
 	}
 	for line := range strings.Lines(b.String()) {
 		if _, err := fmt.Fprintln(w, strings.TrimRight(line, " \n")); err != nil {
@@ -43,6 +71,27 @@ func (t *Table) Terminal(w io.Writer) error {
 		}
 	}
 	return nil
+}
+
+// withoutConstantKey moves the first column into the title, if it is the same
+// in every row and another column names the rows.
+func (t *Table) withoutConstantKey() *Table {
+	if t.keyColumns() < 2 || len(t.Rows) == 0 || slices.ContainsFunc(t.Rows, func(row []string) bool { return row[0] != t.Rows[0][0] }) {
+		return t
+	}
+	narrow := &Table{Title: fmt.Sprintf("%s, %s %s", t.Title, t.Columns[0].Head, t.Rows[0][0]), Columns: t.Columns[1:], Notes: t.Notes}
+	for _, row := range t.Rows {
+		narrow.Add(row[1:]...)
+	}
+	return narrow
+}
+
+// keyColumns counts the columns that name the rows: those before the first number or group.
+func (t *Table) keyColumns() int {
+	if i := slices.IndexFunc(t.Columns, func(c Column) bool { return c.Kind == Number || c.Group != "" }); i >= 0 {
+		return i
+	}
+	return len(t.Columns)
 }
 
 // terminalColumn is a column as it will be printed.
@@ -63,7 +112,7 @@ func (c terminalColumn) width() int {
 	return len(c.gap) + widest
 }
 
-func (t *Table) terminalGrid() []terminalColumn {
+func (t *Table) terminalGrid(width int) []terminalColumn {
 	grid := make([]terminalColumn, len(t.Columns))
 	for j, column := range t.Columns {
 		grid[j] = terminalColumn{group: OneLine(column.Group), cells: []string{OneLine(column.Head)}, gap: wideGap}
@@ -77,13 +126,13 @@ func (t *Table) terminalGrid() []terminalColumn {
 			grid[j].cells = append(grid[j].cells, strings.ReplaceAll(OneLine(row[j]), " ± ", "±"))
 		}
 	}
-	t.wrapProse(grid)
+	t.wrapProse(grid, width)
 	return grid
 }
 
 // wrapProse narrows the Prose columns until the table fits.
-func (t *Table) wrapProse(grid []terminalColumn) {
-	room, total, shares := terminalWidth+len(wideGap), 0, t.proseShares()
+func (t *Table) wrapProse(grid []terminalColumn, width int) {
+	room, total, shares := width+len(wideGap), 0, t.proseShares()
 	for j, column := range grid {
 		if total += column.width(); shares[j] == 0 {
 			room -= column.width()
@@ -91,21 +140,18 @@ func (t *Table) wrapProse(grid []terminalColumn) {
 	}
 	for j, column := range grid {
 		limit := max(narrowestProse, int(shares[j]*float64(room))-len(column.gap))
-		for i := 1; total > terminalWidth && shares[j] > 0 && i < len(column.cells); i++ {
+		for i := 1; total > width && shares[j] > 0 && i < len(column.cells); i++ {
 			column.cells[i] = wrap(column.cells[i], limit)
 		}
 	}
 }
 
 // parts cuts the grid between groups, or inside one that no part could hold.
-func (t *Table) parts(grid []terminalColumn) [][]terminalColumn {
-	keys := 0
-	for keys < len(grid) && t.Columns[keys].Kind == Key && t.Columns[keys].Group == "" {
-		keys++
-	}
+func (t *Table) parts(width int) [][]terminalColumn {
+	grid, keys := t.terminalGrid(width), t.keyColumns()
 	fits := func(columns ...[]terminalColumn) bool {
-		_, width := placeGroups(slices.Concat(columns...))
-		return width <= terminalWidth
+		_, used := placeGroups(slices.Concat(columns...))
+		return used <= width
 	}
 	parts := [][]terminalColumn{grid[:keys]}
 	for _, s := range t.spans()[keys:] {
@@ -184,9 +230,6 @@ func renderPart(w io.Writer, part []terminalColumn) error {
 	_, err := io.WriteString(w, text)
 	return err
 }
-
-// Wrap breaks a sentence into lines as wide as the terminal tables.
-func Wrap(s string) string { return wrap(OneLine(s), terminalWidth) }
 
 func wrap(s string, limit int) string {
 	var b strings.Builder

@@ -9,6 +9,7 @@ import (
 
 	"sentbench/internal/inputerr"
 	"sentbench/reports/compare"
+	"sentbench/reports/results"
 	"sentbench/reports/table"
 )
 
@@ -27,7 +28,8 @@ func newCompare() *cobra.Command {
 		Use:   "compare RESULTS --a SELECTOR --b SELECTOR",
 		Short: "Test whether two methods or sources differ",
 		Long: `Pair two settings task by task, with seeds averaged, and give Wilcoxon's test and
-its effect size. With fewer than 6 tasks, resample each task's items instead.
+its effect size. Where fewer than 6 tasks differ, bootstrap the mean difference
+instead, by resampling each task's items.
 
 RESULTS is a run's folder or its results.csv. A selector is METHOD, SOURCE or
 METHOD@SOURCE, each with any params in brackets. It must match one setting.`,
@@ -44,12 +46,9 @@ METHOD@SOURCE, each with any params in brackets. It must match one setting.`,
 			if err != nil {
 				return err
 			}
-			comparison, err := compare.Run(cmd.Context(), set, query)
+			comparison, err := compare.Run(cmd.Context(), results.New(manifest, set), query)
 			if err != nil {
 				return &inputerr.Error{File: args[0], Err: err}
-			}
-			if manifest.Profile.Generated {
-				comparison.Caveat = "Generated data: no evidence about real text."
 			}
 			if plot != "" {
 				if err := comparison.Figure().Save(plot); err != nil {
@@ -66,7 +65,7 @@ METHOD@SOURCE, each with any params in brackets. It must match one setting.`,
 	set.StringVar(&query.Source, "source", "", "the `SOURCE` of both sides")
 	set.StringVar(&query.Method, "method", "", "the `METHOD` of both sides")
 	set.StringSliceVar(&query.Tasks, "tasks", nil, "only these `TASKS` or groups (default all that both sides have)")
-	set.StringVar(&query.Metric, "metric", "", "the `METRIC`: accuracy, macro_f1, pearson or spearman (default the tasks' main one)")
+	set.StringVar(&query.Metric, "metric", "", "the `METRIC`, such as macro_f1 or spearman (default the tasks' main one)")
 	set.IntVar(&query.Seed, "seed", 1, "the bootstrap's seed")
 	set.StringVar(&format, "format", "table", "table, markdown or latex")
 	set.StringVar(&plot, "plot", "", "draw a boxplot in `FILE`: .pdf, .svg or .png")

@@ -26,7 +26,10 @@ tables. Nothing is trained or scored, and the same records give the same bytes.`
 			if err := reports.Write(cmd.Context(), args[0], manifest, set); err != nil {
 				return err
 			}
-			return reports.Print(cmd.OutOrStdout(), manifest, set)
+			if err := reports.Print(cmd.Context(), cmd.OutOrStdout(), manifest, set); err != nil {
+				return err
+			}
+			return reports.PrintNext(cmd.OutOrStdout(), args[0], manifest)
 		},
 	}
 }

@@ -28,6 +28,14 @@ var (
 	Effect   = Scale{1, 2}
 )
 
+// Score returns the scale of a score that is shown × 100, or as a fraction.
+func Score(percent bool) Scale {
+	if percent {
+		return Hundred
+	}
+	return Fraction
+}
+
 // Plain has a true minus sign, but none on a value that rounds to zero.
 func (s Scale) Plain(value float64) string {
 	text := strconv.FormatFloat(math.Abs(value)*s.Factor, 'f', s.Decimals, 64)
@@ -82,10 +90,13 @@ func Figures(value float64, n int) string {
 	return strings.Replace(strings.ReplaceAll(strconv.FormatFloat(value, 'e', n-1, 64), "-", "−"), "e−0", "e−", 1)
 }
 
-// P gives a p-value.
+// P gives a p-value. The smallest come from an approximation, and get no digits.
 func P(p float64) string {
-	if p > 0.99 {
+	switch {
+	case p > 0.99:
 		return "1.0"
+	case p < 1e-12:
+		return "<1e−12"
 	}
 	return Figures(p, 2)
 }
