@@ -27,5 +27,5 @@ func (j reportJob) run(ctx context.Context, w *harness.Work) error {
 	if err := reports.Write(ctx, w.Dir, j.Manifest, j.set); err != nil {
 		return err
 	}
-	return atomicfile.Write(filepath.Join(w.Dir, terminalFile), func(file io.Writer) error { return reports.Print(file, j.Manifest, j.set) })
+	return atomicfile.Write(filepath.Join(w.Dir, terminalFile), func(file io.Writer) error { return reports.Print(ctx, file, j.Manifest, j.set) })
 }

@@ -86,10 +86,10 @@ func testNotes(tests []*results.Test, sides, family string) []string {
 
 // testCells fills the columns "effect", "Holm p" and "reading".
 func testCells(test *results.Test) []string {
-	effect, name := test.Effect()
-	if name == "" {
+	if test.Reading == results.Untested {
 		return []string{format.Missing, format.Missing, string(test.Reading)}
 	}
+	effect, _ := test.Effect()
 	return []string{format.Effect.Signed(effect), format.P(test.HolmP), string(test.Reading)}
 }
 
@@ -226,13 +226,14 @@ func (c *chapter) ranking(metric records.Metric, subject string, tasks ...string
 		addNumbers(t, "", "Holm p")
 		t.Columns = append(t.Columns, table.Column{Head: "against the leader"})
 	}
-	scale, beaten := format.Score(metric.Percent), 0
+	scale := format.Score(metric.Percent)
+	var unbeaten []string
 	for i, test := range slices.Insert(slices.Clone(tests), best, nil) {
 		cells := append(c.keyCells(setups[i]), scale.Plain(intervals[i].Estimate), scale.Interval(intervals[i]))
 		if test != nil {
 			cells = append(cells, testCells(test)[1:]...)
-			if test.Reading == results.Worse {
-				beaten++
+			if test.Reading != results.Worse {
+				unbeaten = append(unbeaten, c.nameOf(setups[i]))
 			}
 		} else if len(tests) > 0 {
 			cells = append(cells, "", "leader")
@@ -242,14 +243,19 @@ func (c *chapter) ranking(metric records.Metric, subject string, tasks ...string
 	t.Notes = []string{intervalNote(intervals[0])}
 	if len(tests) > 0 {
 		notes := testNotes(tests, "two-sided", fmt.Sprintf("every pair of rows (%d)", pairs))
-		t.Notes = append(t.Notes, notes[0], bestNote(c.nameOf(setups[best]), beaten, len(tests)))
+		t.Notes = append(t.Notes, notes[0], bestNote(c.nameOf(setups[best]), unbeaten))
 	}
 	c.addTable(t, false)
 }
 
-func bestNote(leader string, beaten, others int) string {
-	if beaten == others {
+func bestNote(leader string, unbeaten []string) string {
+	const mostNamed = 3
+	rivals := strings.Join(unbeaten, " or ")
+	switch {
+	case unbeaten == nil:
 		return "Best: " + leader + ", which is better than every other row."
+	case len(unbeaten) > mostNamed:
+		rivals = fmt.Sprintf("%d of the others", len(unbeaten))
 	}
-	return fmt.Sprintf("No clear best: %s leads, but is shown to be better than %d of the %d other rows.", leader, beaten, others)
+	return "No clear best: " + leader + " leads, but is not shown to be better than " + rivals + "."
 }

@@ -45,8 +45,9 @@ func golden(t *testing.T, name, got string) {
 
 func printed(t *testing.T, run *synthetic.Run) string {
 	t.Helper()
+	t.Setenv("COLUMNS", "")
 	var out strings.Builder
-	if err := reports.Print(&out, &run.Manifest, run.Set); err != nil {
+	if err := reports.Print(t.Context(), &out, &run.Manifest, run.Set); err != nil {
 		t.Fatal(err)
 	}
 	return out.String()
@@ -130,7 +131,7 @@ func TestOwnStudyHasNoPaper(t *testing.T) {
 			t.Errorf("%s speaks of a paper", path)
 		}
 	}
-	for path, want := range map[string]string{"tables/eval-intervals-mine-texts.md": "cannot be told apart", "tables/eval-intervals-mine-pairs.md": "higher"} {
+	for path, want := range map[string]string{"tables/eval-intervals-mine-texts.md": "too little data to tell", "tables/eval-intervals-mine-pairs.md": "better"} {
 		if !strings.Contains(files[path], want) {
 			t.Errorf("%s lacks %q:\n%s", path, want, files[path])
 		}
@@ -293,7 +294,7 @@ func TestLargeSweepIsCutOnlyInFigures(t *testing.T) {
 	if svg := files["figures/s-a.svg"]; !strings.Contains(svg, "Only the first") || strings.Contains(svg, ">m11<") {
 		t.Error("the figure should leave out the last curves, and say so")
 	}
-	if scores := files["tables/s-similarity.md"]; !strings.Contains(scores, "| v | m11(a=9) | 50.00 | – |\n| v | m11(a=10) |") {
+	if scores := files["tables/s-similarity.md"]; !strings.Contains(scores, "| v | m11(a=9) | 50.00 |\n| v | m11(a=10) |") {
 		t.Errorf("want every row, with settings in numeric order:\n%s", scores)
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"sentbench/harness/records"
+	"sentbench/internal/shell"
 	"sentbench/reports/table"
 )
 
@@ -62,10 +63,7 @@ func PrintNext(w io.Writer, dir string, manifest *records.Manifest) error {
 	if err := table.Paragraph(w, "The report has "+holds+":"); err != nil {
 		return err
 	}
-	quoted, err := shellCommand([]string{dir})
-	if err != nil {
-		return err
-	}
+	quoted := table.OneLine(shell.Join(dir))
 	lines := []string{
 		"  " + table.OneLine(filepath.Join(dir, "index.html")),
 		"To test one method or source against another:", "  sentbench compare " + quoted + " --a NAME --b NAME",
@@ -75,6 +73,6 @@ func PrintNext(w io.Writer, dir string, manifest *records.Manifest) error {
 	} else {
 		lines = append(lines, "To keep these scores as a baseline for later runs:", "  sentbench check "+quoted+" --baseline baseline.csv --update")
 	}
-	_, err = fmt.Fprintln(w, strings.Join(lines, "\n"))
+	_, err := fmt.Fprintln(w, strings.Join(lines, "\n"))
 	return err
 }

@@ -12,6 +12,14 @@ import (
 	"sentbench/stats"
 )
 
+func bootstrap(ctx context.Context, metric stats.Metric, task stats.Outcomes, seed int) (stats.Interval, error) {
+	return stats.Bootstrap(ctx, metric, []stats.Outcomes{task}, seed)
+}
+
+func paired(ctx context.Context, metric stats.Metric, a, b stats.Outcomes, seed int) (stats.Difference, error) {
+	return stats.PairedBootstrap(ctx, metric, []stats.Outcomes{a}, []stats.Outcomes{b}, seed)
+}
+
 // guesses makes a two-class task on which each seed is right with the given chance.
 func guesses(items, seeds int, chance float64, stream int) stats.Outcomes {
 	random := rng.New(stream, "guesses")
@@ -50,11 +58,12 @@ func TestIntervalsHaveTheTextbookWidth(t *testing.T) {
 	}{
 		{stats.MetricAccuracy, guesses(n, 1, 0.8, 1), share},
 		{stats.MetricAccuracy, guesses(n, 4, 0.8, 1), func(p float64) float64 { return share(p) / 2 }},
+		{stats.MetricMean, guesses(n, 1, 0.8, 1), share},
 		{stats.MetricMacroF1, guesses(n, 1, 0.8, 1), share},
 		{stats.MetricPearson, correlated(n, 0.6, 1), func(r float64) float64 { return (1 - r*r) / math.Sqrt(n) }},
 		{stats.MetricSpearman, correlated(n, 0.6, 1), func(r float64) float64 { return (1 - r*r) * math.Sqrt((1+r*r/2)/n) }},
 	} {
-		got, err := stats.Bootstrap(t.Context(), c.metric, c.outcomes, 1)
+		got, err := bootstrap(t.Context(), c.metric, c.outcomes, 1)
 		must(t, err)
 		half := 1.96 * c.standardError(got.Estimate)
 		near(t, 0.15*half, []float64{got.Low, got.High}, got.Estimate-half, got.Estimate+half)
@@ -68,7 +77,7 @@ func TestPairedBootstrapKeepsItsLevel(t *testing.T) {
 	const trials = 100
 	rejected := 0
 	for trial := range trials {
-		d, err := stats.PairedBootstrap(t.Context(), stats.MetricAccuracy, guesses(400, 1, 0.8, 2*trial), guesses(400, 1, 0.8, 2*trial+1), trial)
+		d, err := paired(t.Context(), stats.MetricAccuracy, guesses(400, 1, 0.8, 2*trial), guesses(400, 1, 0.8, 2*trial+1), trial)
 		must(t, err)
 		if d.P < 0.05 {
 			rejected++
@@ -89,18 +98,37 @@ func TestPairingFindsASmallSteadyGain(t *testing.T) {
 			mended++
 		}
 	}
-	d, err := stats.PairedBootstrap(t.Context(), stats.MetricAccuracy, a, b, 1)
+	d, err := paired(t.Context(), stats.MetricAccuracy, a, b, 1)
 	must(t, err)
-	near(t, 5e-4, []float64{d.Estimate, d.Low, d.High, d.P}, 0.004, 0.0024, 0.0058, 0.0002)
-	if !d.PIsLeast || d.Warning != "" || d.Effect <= 0 {
+	near(t, 5e-4, []float64{d.Estimate, d.Low, d.High, d.P}, 0.004, 0.0024, 0.0058, 0)
+	if d.P > 2e-5 || d.Warning != "" || d.Effect <= 0 {
 		t.Errorf("got %+v", d)
 	}
 }
 
+func TestTasksAreResampledApartAndCountAlike(t *testing.T) {
+	tasks := []stats.Outcomes{guesses(400, 1, 0.6, 1), guesses(3600, 1, 0.9, 2)}
+	got, err := stats.Bootstrap(t.Context(), stats.MetricAccuracy, tasks, 1)
+	must(t, err)
+	near(t, 0.03, []float64{got.Estimate, float64(got.Items)}, 0.75, 4000)
+	near(t, 0.001, []float64{got.StandardError}, math.Sqrt(0.6*0.4/400+0.9*0.1/3600)/2)
+}
+
+func TestTheFarTailFollowsTheStandardError(t *testing.T) {
+	// a mends 36 of b's mistakes, so the difference is about 6 standard errors.
+	a, b := guesses(4000, 1, 1, 1), guesses(4000, 1, 1, 1)
+	for i := range 36 {
+		b.Predicted[0][i] = 1 - b.Gold[i]
+	}
+	d, err := paired(t.Context(), stats.MetricAccuracy, a, b, 1)
+	must(t, err)
+	near(t, 0.5, []float64{math.Log10(d.P)}, math.Log10(2e-9))
+}
+
 func TestAMethodEqualsItselfOnEveryMetric(t *testing.T) {
-	for _, metric := range stats.Metrics() {
+	for _, metric := range []stats.Metric{stats.MetricAccuracy, stats.MetricMacroF1, stats.MetricPearson, stats.MetricSpearman, stats.MetricMean} {
 		o := guesses(40, 3, 0.8, 1)
-		d, err := stats.PairedBootstrap(t.Context(), metric, o, o, 1)
+		d, err := paired(t.Context(), metric, o, o, 1)
 		must(t, err)
 		near(t, 0, []float64{d.Estimate, d.Low, d.High, d.P}, 0, 0, 0, 1)
 	}
@@ -108,7 +136,7 @@ func TestAMethodEqualsItselfOnEveryMetric(t *testing.T) {
 
 func TestBootstrapDependsOnTheSeedAlone(t *testing.T) {
 	run := func(jobs, seed int) stats.Difference {
-		d, err := stats.PairedBootstrap(parallel.WithJobs(t.Context(), jobs), stats.MetricPearson, correlated(99, 0.9, 1), correlated(99, 0.3, 2), seed)
+		d, err := paired(parallel.WithJobs(t.Context(), jobs), stats.MetricPearson, correlated(99, 0.9, 1), correlated(99, 0.3, 2), seed)
 		must(t, err)
 		return d
 	}
@@ -118,14 +146,14 @@ func TestBootstrapDependsOnTheSeedAlone(t *testing.T) {
 }
 
 func TestBootstrapWarnsOfThinEvidence(t *testing.T) {
-	few, err := stats.Bootstrap(t.Context(), stats.MetricPearson, correlated(3, 0.5, 1), 1)
+	few, err := bootstrap(t.Context(), stats.MetricPearson, correlated(3, 0.5, 1), 1)
 	must(t, err)
 	if !strings.Contains(few.Warning, "only 3 items") || !(few.Low >= -1.001 && few.High <= 1.001) {
 		t.Errorf("got %+v", few)
 	}
 	a, b := guesses(100, 1, 1, 1), guesses(100, 1, 1, 1)
 	b.Predicted[0][0] = 1
-	d, err := stats.PairedBootstrap(t.Context(), stats.MetricAccuracy, a, b, 1)
+	d, err := paired(t.Context(), stats.MetricAccuracy, a, b, 1)
 	must(t, err)
 	if !strings.Contains(d.Warning, "only 1 of the items") {
 		t.Errorf("got %+v", d)
@@ -134,17 +162,17 @@ func TestBootstrapWarnsOfThinEvidence(t *testing.T) {
 
 func TestBootstrapRefusals(t *testing.T) {
 	pairs := correlated(9, 0.5, 1)
-	if _, err := stats.PairedBootstrap(t.Context(), stats.MetricPearson, pairs, correlated(8, 0.5, 1), 1); err == nil {
+	if _, err := paired(t.Context(), stats.MetricPearson, pairs, correlated(8, 0.5, 1), 1); err == nil {
 		t.Error("paired different items")
 	}
 	for _, metric := range []stats.Metric{stats.MetricMacroF1, "coverage"} {
-		if _, err := stats.Bootstrap(t.Context(), metric, pairs, 1); err == nil {
+		if _, err := bootstrap(t.Context(), metric, pairs, 1); err == nil {
 			t.Errorf("resampled %s of cosines", metric)
 		}
 	}
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := stats.Bootstrap(ctx, stats.MetricPearson, pairs, 1); !errors.Is(err, context.Canceled) {
+	if _, err := bootstrap(ctx, stats.MetricPearson, pairs, 1); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v after cancelling", err)
 	}
 }
@@ -152,7 +180,7 @@ func TestBootstrapRefusals(t *testing.T) {
 func BenchmarkPairedAccuracy(b *testing.B) {
 	x, y := guesses(25000, 3, 0.8, 1), guesses(25000, 3, 0.8, 2)
 	for b.Loop() {
-		_, err := stats.PairedBootstrap(b.Context(), stats.MetricAccuracy, x, y, 1)
+		_, err := paired(b.Context(), stats.MetricAccuracy, x, y, 1)
 		must(b, err)
 	}
 }
@@ -160,7 +188,7 @@ func BenchmarkPairedAccuracy(b *testing.B) {
 func BenchmarkPearsonInterval(b *testing.B) {
 	o := correlated(750, 0.6, 1)
 	for b.Loop() {
-		_, err := stats.Bootstrap(b.Context(), stats.MetricPearson, o, 1)
+		_, err := bootstrap(b.Context(), stats.MetricPearson, o, 1)
 		must(b, err)
 	}
 }

@@ -22,10 +22,10 @@ func ExampleWilcoxon() {
 
 func ExampleBootstrap() {
 	outcomes := stats.Outcomes{Gold: []float64{0, 1, 1, 0}, Predicted: [][]float64{{0, 1, 0, 0}}}
-	interval, err := stats.Bootstrap(context.Background(), stats.MetricAccuracy, outcomes, 1)
+	interval, err := stats.Bootstrap(context.Background(), stats.MetricAccuracy, []stats.Outcomes{outcomes}, 1)
 	if err != nil {
 		log.Fatal(err)
 	}
 	fmt.Printf("%.2f [%.2f, %.2f]: %s\n", interval.Estimate, interval.Low, interval.High, interval.Warning)
-	// Output: 0.75 [0.25, 1.00]: only 4 items; under 30, the interval is too narrow
+	// Output: 0.75 [0.25, 1.00]: only 4 items; under 30, the interval is too narrow to decide anything
 }

@@ -134,8 +134,8 @@ func TestWilcoxonAgainstEverySignAssignment(t *testing.T) {
 		}
 		near(t, 1e-14, []float64{float64(test.N), test.WPlus, test.PGreater, test.PLess},
 			float64(len(sizes)), w, above/float64(all), below/float64(all))
-		if (test.Warning != "") != (test.N < 6) {
-			t.Fatalf("n = %d has warning %q", test.N, test.Warning)
+		if test.PGreater < test.LeastP || test.PLess < test.LeastP {
+			t.Fatalf("%+v has a p below the least", test)
 		}
 	})
 }
@@ -155,7 +155,8 @@ func TestWilcoxonNormalContinuesTheExactTest(t *testing.T) {
 }
 
 func TestHolm(t *testing.T) {
-	near(t, 1e-15, stats.Holm([]float64{0.04, 0.01, 0.6, 0.035, 0.7}), 0.14, 0.05, 1, 0.14, 1)
+	near(t, 1e-15, stats.Holm([]float64{0.04, 0.01, 0.6, 0.035, 0.7}, 5), 0.14, 0.05, 1, 0.14, 1)
+	near(t, 1e-15, stats.Holm([]float64{0.04, 0.01}, 5), 0.16, 0.05)
 }
 
 func TestEffectSizes(t *testing.T) {
@@ -164,4 +165,12 @@ func TestEffectSizes(t *testing.T) {
 	if _, defined := stats.CohenD([]float64{2, 3}, []float64{1, 2}); defined || !ok {
 		t.Error("d is defined only where the differences vary")
 	}
+}
+
+func TestDifferencesThatAgreeUpToRoundingAreTies(t *testing.T) {
+	// In binary, 0.4−0.3 is above 0.1 and 0.7−0.6 is below it; 0.1+0.2 is above 0.3.
+	tenth := 0.1
+	test, err := stats.Wilcoxon([]float64{0.4, 0.6, 0.9, tenth + 0.2}, []float64{0.3, 0.7, 0.4, 0.3})
+	must(t, err)
+	near(t, 0, []float64{float64(test.N), test.WPlus}, 3, 4.5)
 }

@@ -9,8 +9,6 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf8"
-
-	"sentbench/internal/inputerr"
 )
 
 // Columns returns the header of results.csv.
@@ -21,14 +19,14 @@ func Columns() []string {
 // Fields returns the record as a row under Columns.
 func (r Record) Fields() []string {
 	return []string{
-		Protect(r.Study), Protect(r.Source), Protect(r.Method), Protect(r.Params), Protect(r.Task),
-		strconv.Itoa(r.Seed), Protect(r.Metric), FormatFloat(r.Value),
+		protect(r.Study), protect(r.Source), protect(r.Method), protect(r.Params), protect(r.Task),
+		strconv.Itoa(r.Seed), protect(r.Metric), FormatFloat(r.Value),
 	}
 }
 
-// Protect puts an apostrophe before a name that a spreadsheet would take for a
-// formula, or that would not read back otherwise. Row.Text takes it off again.
-func Protect(name string) string {
+// protect puts an apostrophe before a name that a spreadsheet would take for a
+// formula, or that would not read back otherwise.
+func protect(name string) string {
 	if name != "" && (strings.ContainsAny(name[:1], "=+-@'#") || name != strings.TrimSpace(name)) {
 		return "'" + name
 	}
@@ -67,39 +65,13 @@ func encodeCSV(w io.Writer, rows []Record) error {
 // ReadCSV reads a file in the form of results.csv, also after a spreadsheet
 // has saved it again. It keeps values that are not finite, for the gate to name.
 func ReadCSV(path string) ([]Record, error) {
-	sheet, err := ReadSheet(path, "results", Columns())
+	sheet, err := ReadSheet(path, "results")
 	if err != nil {
 		return nil, err
 	}
-	return sheet.Records()
-}
-
-// Records reads each row's Columns. A key that repeats is an error.
-func (s *Sheet) Records() ([]Record, error) {
-	rows := make([]Record, len(s.Rows))
-	lines := make(map[Key]int, len(s.Rows))
-	for i, row := range s.Rows {
-		r, err := row.record()
-		if err != nil {
-			return nil, err
-		}
-		if first, seen := lines[r.Key()]; seen {
-			return nil, inputerr.At(s.Path, row.Line, "repeats line %d (%v)", first, r.Key())
-		}
-		rows[i], lines[r.Key()] = r, row.Line
+	rows := make([]Record, len(sheet.Rows))
+	for i, row := range sheet.Rows {
+		rows[i] = row.Record
 	}
 	return rows, nil
-}
-
-func (r Row) record() (Record, error) {
-	if r.Text("metric") == "" {
-		return Record{}, inputerr.At(r.sheet.Path, r.Line, "the metric is empty")
-	}
-	seed, err := strconv.Atoi(strings.TrimSuffix(r.Text("seed"), ".0"))
-	if err != nil {
-		return Record{}, inputerr.At(r.sheet.Path, r.Line, "the seed %.40q is not a whole number", r.Text("seed"))
-	}
-	value, err := r.Number("value")
-	cell := Cell{r.Text("study"), r.Text("source"), r.Text("method"), r.Text("params"), r.Text("task"), seed}
-	return Record{Cell: cell, Metric: r.Text("metric"), Value: value}, err
 }

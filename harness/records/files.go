@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"sentbench/datasets/table"
 	"sentbench/internal/atomicfile"
 	"sentbench/internal/inputerr"
 )
@@ -131,12 +132,16 @@ func ReadManifest(dir string) (*Manifest, error) {
 	if info, err := os.Stat(dir); err == nil && !info.IsDir() {
 		return nil, inputerr.At(dir, 0, "is a file; give the folder that holds a run's %s", ManifestFile)
 	}
-	text, err := readText(path)
+	if info, err := os.Stat(path); err == nil && info.Size() > MostBytes {
+		return nil, inputerr.At(path, 0, "is larger than the limit of %d MB", MostBytes>>20)
+	}
+	content, err := table.ReadText(path, "")
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, inputerr.At(dir, 0, "holds no run: there is no %s", ManifestFile)
 	} else if err != nil {
 		return nil, err
 	}
+	text := []byte(content)
 	var manifest Manifest
 	if err := decodeVersioned(text, manifestFormat, &manifest); err != nil {
 		line := 0

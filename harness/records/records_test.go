@@ -165,7 +165,7 @@ func TestDamagedRunsAreRefused(t *testing.T) {
 		cause  string
 	}{
 		{records.ResultsFile, replace("0.25", "0.26"), "results.csv: does not match manifest.json"},
-		{records.ResultsFile, replace(",p,5.5e-06\n", ",p"), "results.csv:4: has 7 fields, not 8"},
+		{records.ResultsFile, replace(",p,5.5e-06\n", ",p"), "results.csv:4: ragged row: 7 fields"},
 		{records.ItemsFile, half, "items.npz: is damaged"},
 		{records.ItemsFile, func(s string) string { return s[:50] + "??" + s[52:] }, "items.npz: is damaged"},
 		{records.ItemsFile, func(string) string { return string(otherItems) }, "items.npz: does not match"},
@@ -197,13 +197,13 @@ func TestSpreadsheetForms(t *testing.T) {
 
 func TestBadCSVNamesTheLine(t *testing.T) {
 	for cause, text := range map[string]string{
-		"r.csv: is not a results file: it has no header": "text,label\nfine,1\n",
-		"its header has no column seed":                  strings.Replace(sampleCSV, "seed", "run", 1),
+		"r.csv:1: is not a results file": "text,label\nfine,1\n",
+		"the header has no column seed":                  strings.Replace(sampleCSV, "seed", "run", 1),
 		`r.csv:3: the value "-0,25" is not`:              strings.Replace(sampleCSV, "-0.25", `"-0,25"`, 1),
-		"r.csv:3: has 9 fields, but the header has 8":    strings.Replace(sampleCSV, "-0.25", "-0,25", 1),
+		"r.csv:3: ragged row: 9 fields":    strings.Replace(sampleCSV, "-0.25", "-0,25", 1),
 		`r.csv:4: the seed "ten"`:                        strings.Replace(sampleCSV, ",10,", ",ten,", 1),
 		"r.csv:3: repeats line 2":                        strings.Replace(sampleCSV, "pearson", "cells", 1),
-		"r.csv:5: extraneous or missing":                 sampleCSV + `s,"open`,
+		"r.csv:5: a quoted field is not closed":                 sampleCSV + `s,"open`,
 	} {
 		_, err := records.ReadCSV(saved(t, text))
 		wantError(t, err, cause)

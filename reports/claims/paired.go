@@ -40,7 +40,9 @@ func (c *trial) matches(ctx context.Context, rule papers.Matches) (string, error
 			c.add(NotRun)
 			continue
 		}
-		c.add(decide(d.Low > -rule.Margin, d.High < -rule.Margin))
+		// By the rule of three, a difference as large as the margin could hide among fewer items.
+		enough := d.Warning == "" || float64(d.Items)*rule.Margin >= 3
+		c.add(decide(enough && d.Low > -rule.Margin, enough && d.High < -rule.Margin))
 		c.say("%s: %s %s, for %s minus %s.", column.Head, format.Fraction.Signed(d.Estimate), format.Fraction.Interval(d.Interval), labelA, labelB)
 	}
 	return fmt.Sprintf("On each task, the 95%% paired bootstrap interval of the difference lies above −%g, with no correction. "+

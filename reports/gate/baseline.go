@@ -60,8 +60,6 @@ func toDigits(value float64, digits int) float64 {
 
 func finite(value float64) bool { return !math.IsNaN(value) && !math.IsInf(value, 0) }
 
-func columns() []string { return append(records.Columns(), toleranceColumn) }
-
 // Save replaces the file at path.
 func (b *Baseline) Save(path string) error {
 	note := func(words ...string) []string { return []string{"# " + strings.Join(words, " ")} }
@@ -72,7 +70,7 @@ func (b *Baseline) Save(path string) error {
 	for _, name := range slices.Sorted(maps.Keys(b.Data)) {
 		lines = append(lines, note(dataNote, name, b.Data[name]))
 	}
-	lines = append(lines, columns())
+	lines = append(lines, append(records.Columns(), toleranceColumn))
 	for _, row := range b.Rows {
 		lines = append(lines, append(row.Fields(), row.Tolerance.String()))
 	}
@@ -82,43 +80,35 @@ func (b *Baseline) Save(path string) error {
 
 // Load reads a baseline, also after a spreadsheet has saved it again.
 func Load(path string) (*Baseline, error) {
-	sheet, err := records.ReadSheet(path, "baseline", columns())
+	sheet, err := records.ReadSheet(path, "baseline", toleranceColumn)
 	if err != nil {
 		return nil, err
 	}
 	baseline := &Baseline{Data: map[string]string{}}
-	if err := baseline.readNotes(sheet); err != nil {
+	if err := baseline.readNotes(path, sheet.Comments); err != nil {
 		return nil, err
 	}
-	expected, err := sheet.Records()
-	if err != nil {
-		return nil, err
-	}
-	if len(expected) == 0 {
+	if len(sheet.Rows) == 0 {
 		return nil, inputerr.At(path, 0, "has no rows, so it would pass any run")
 	}
-	for i, row := range sheet.Rows {
-		if !finite(expected[i].Value) {
-			return nil, inputerr.At(path, row.Line, "the value is %v, which no run can match", expected[i].Value)
+	for _, row := range sheet.Rows {
+		if !finite(row.Value) {
+			return nil, inputerr.At(path, row.Line, "the value is %v, which no run can match", row.Value)
 		}
-		text := row.Text(toleranceColumn)
-		if number, err := row.Number(toleranceColumn); err == nil {
-			text = records.FormatFloat(number) // without a decimal comma
-		}
-		tolerance, err := ParseTolerance(text)
+		tolerance, err := ParseTolerance(row.Extra[0])
 		if err != nil {
 			return nil, &inputerr.Error{File: path, Line: row.Line, Err: err}
 		}
-		baseline.Rows = append(baseline.Rows, Row{expected[i], tolerance})
+		baseline.Rows = append(baseline.Rows, Row{row.Record, tolerance})
 	}
 	slices.SortFunc(baseline.Rows, func(a, b Row) int { return a.Key().Compare(b.Key()) })
 	return baseline, nil
 }
 
 // readNotes checks the format, and reads the digests and the user's comments.
-func (b *Baseline) readNotes(sheet *records.Sheet) error {
+func (b *Baseline) readNotes(path string, notes []records.Comment) error {
 	stated, ended := 0, false
-	for _, note := range sheet.Notes {
+	for _, note := range notes {
 		switch words := strings.Fields(note.Text); {
 		case strings.HasPrefix(note.Text, formatNote):
 			stated, _ = strconv.Atoi(words[len(words)-1]) // 0 is refused below
@@ -126,11 +116,11 @@ func (b *Baseline) readNotes(sheet *records.Sheet) error {
 			ended = true
 		case len(words) > 0 && words[0] == dataNote:
 			if len(words) < 4 {
-				return inputerr.At(sheet.Path, note.Line, `a data line is "# data KIND NAME DIGEST"`)
+				return inputerr.At(path, note.Line, `a data line is "# data KIND NAME DIGEST"`)
 			}
 			name := strings.Join(words[1:len(words)-1], " ")
 			if _, seen := b.Data[name]; seen {
-				return inputerr.At(sheet.Path, note.Line, "gives a second digest for %.80q", name)
+				return inputerr.At(path, note.Line, "gives a second digest for %.80q", name)
 			}
 			b.Data[name] = words[len(words)-1]
 		default:
@@ -138,10 +128,10 @@ func (b *Baseline) readNotes(sheet *records.Sheet) error {
 		}
 	}
 	if err := records.CheckFormat(stated, format); err != nil {
-		return &inputerr.Error{File: sheet.Path, Err: err}
+		return &inputerr.Error{File: path, Err: err}
 	}
 	if !ended {
-		return inputerr.At(sheet.Path, 0, `is cut off: its last line, "# %s", is missing`, endNote)
+		return inputerr.At(path, 0, `is cut off: its last line, "# %s", is missing`, endNote)
 	}
 	return nil
 }

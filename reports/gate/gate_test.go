@@ -31,6 +31,13 @@ func run() (*records.Manifest, []records.Record) {
 		Studies: []records.Study{{Name: "s", Sources: []records.Source{{Label: "=1+1", Origin: records.Loaded}, {Label: "cbow", Origin: records.Trained}}}},
 		Data:    []records.Dataset{{Kind: "task", Name: "my reviews", Digest: "sha256:aa"}},
 	}
+	manifest.Studies[0].Evaluations = []records.Evaluation{{Metrics: []records.Metric{
+		{Name: "chosen_c", Tolerance: records.Tolerance{Any: true}},
+		{Name: "coverage", Tolerance: records.Tolerance{Exact: true}},
+		{Name: "nonzero_cells", Tolerance: records.Tolerance{Relative: 0.01}},
+		{Name: "sigma_first", Tolerance: records.Tolerance{Relative: 1}},
+		{Name: "wilcoxon_p", Tolerance: records.Tolerance{Base: 1, Share: 0.5}},
+	}}}
 	loaded := records.Cell{Study: "s", Source: "=1+1", Method: "avg", Params: "lambda=0", Task: awkward, Seed: 1}
 	trained := records.Cell{Study: "s", Source: "cbow", Method: "avg", Task: "t", Seed: 1}
 	var set records.Set
@@ -168,8 +175,22 @@ func TestABaselineSurvivesASpreadsheet(t *testing.T) {
 	european := strings.NewReplacer(",", ";", ".", ",", "format 1\n", "format 1;;;;\r\n", "# end", "\"# end\";;\r\n;;\r\n", "\n", "\r\n", "any", "ANY").Replace(stored)
 	got, err := load(t, "\ufeffOur baseline\r\n# checked by hand\r\n"+european)
 	must(t, err)
-	if diff := cmp.Diff(baseline(t), got); diff != "" {
+	want := baseline(t)
+	want.Comments = []string{"checked by hand"}
+	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
+	}
+}
+
+func TestUpdateKeepsComments(t *testing.T) {
+	const comment = "# loosened in May, for a new CPU"
+	old, err := load(t, strings.Replace(stored, "# end", comment+"\n# end", 1))
+	must(t, err)
+	manifest, rows := run()
+	b, err := gate.Update(old, manifest, rows, nil)
+	must(t, err)
+	if text := saved(t, b); !strings.Contains(text, comment) {
+		t.Errorf("the comment is lost:\n%s", text)
 	}
 }
 
@@ -177,7 +198,7 @@ func TestDamagedBaselines(t *testing.T) {
 	for _, c := range []struct{ old, with, cause string }{
 		{"format 1", "format 2", "has format 2"},
 		{"# sentbench baseline format 1\n", "", "states no format"},
-		{",tolerance", "", "is not a baseline file: its header has no column tolerance"},
+		{",tolerance", "", "is not a baseline file: the header has no column tolerance"},
 		{"0.75,0.01", "NaN,0.01", "b.csv:5: the value is NaN"},
 		{"0.75,0.01", "0.75,NaN", `b.csv:5: the tolerance "NaN"`},
 		{"0.75,0.01", "0.75,-1", `b.csv:5: the tolerance "-1"`},
@@ -217,6 +238,7 @@ func TestNamesStayText(t *testing.T) {
 				Name    string `xml:"name,attr"`
 				Failure struct {
 					Message string `xml:"message,attr"`
+					Content string `xml:",chardata"`
 				} `xml:"failure"`
 			} `xml:"testcase"`
 		} `xml:"testsuite"`
@@ -224,6 +246,7 @@ func TestNamesStayText(t *testing.T) {
 	must(t, xml.Unmarshal(junit.Bytes(), &got))
 	data, study := got.Suites[0], got.Suites[1]
 	if data.Tests != 1 || data.Failures != 0 || study.Tests != 7 || study.Failures != 1 || !strings.Contains(study.Cases[0].Name, awkward) ||
+		study.Cases[0].Failure.Content != study.Cases[0].Failure.Message ||
 		study.Cases[0].Failure.Message != "moved: baseline 0.123457, value 0.5, tolerance 0.001" {
 		t.Errorf("got\n%s", &junit)
 	}

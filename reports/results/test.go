@@ -189,7 +189,7 @@ func (t *Test) Scores() (a, b []float64) {
 func (t *Test) Name() string {
 	switch {
 	case t.SignedRank != nil:
-		return "Wilcoxon's signed-rank test across tasks"
+		return "Wilcoxon signed-rank test across tasks"
 	case t.Bootstrap == nil:
 		return ""
 	case len(t.Tasks) == 1:

@@ -76,6 +76,7 @@ func TestLaTeXSpelling(t *testing.T) {
 }
 
 func TestLongAndWideTableLosesNoCell(t *testing.T) {
+	t.Setenv("COLUMNS", "")
 	for _, perGroup := range []int{2, 18} {
 		checkLongAndWide(t, perGroup)
 	}
@@ -106,7 +107,7 @@ func checkLongAndWide(t *testing.T, perGroup int) {
 		t.Errorf("%d terminal parts and %d floats, want 2 of each", parts, floats)
 	}
 	for line := range strings.Lines(terminal + render(filled(strings.Repeat("w", 20)).Terminal)) {
-		if utf8.RuneCountInString(line) > 105 {
+		if utf8.RuneCountInString(line) > 81 {
 			t.Errorf("too wide: %s", line)
 		}
 	}

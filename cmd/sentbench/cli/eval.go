@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"os"
@@ -108,14 +109,14 @@ func (f *evalFlags) run(cmd *cobra.Command, cache *harness.Cache) error {
 			return err
 		}
 	}
-	return f.print(cmd.OutOrStdout(), results)
+	return f.print(cmd.Context(), cmd.OutOrStdout(), results)
 }
 
-func (f *evalFlags) print(w io.Writer, results *experiments.Results) error {
+func (f *evalFlags) print(ctx context.Context, w io.Writer, results *experiments.Results) error {
 	if f.format == "csv" {
 		return records.WriteCSV(w, results.Records)
 	}
-	return reports.Print(w, results.Manifest, results.Set)
+	return reports.Print(ctx, w, results.Manifest, results.Set)
 }
 
 // evalCommand returns the arguments that bear on the results.
