@@ -56,16 +56,9 @@ func (r *Results) Write(ctx context.Context, dir string) (tables string, err err
 
 // CheckFolder refuses a folder in which [Results.Write] could not write, or
 // would replace files that no run wrote. Call it before the work.
-func CheckFolder(dir string) error {
-	if _, err := records.ReadManifest(dir); err != nil {
-		// A run that was killed as it wrote may have left its rows alone.
-		if _, err := records.ReadCSV(filepath.Join(dir, records.ResultsFile)); err != nil {
-			for _, name := range []string{records.ResultsFile, records.ManifestFile, "index.html", "verdicts.md"} {
-				if _, err := os.Stat(filepath.Join(dir, name)); err == nil {
-					return inputerr.At(dir, 0, "its %s is not from a sentbench run; move it, or choose another folder", name)
-				}
-			}
-		}
+func CheckFolder(dir string, studies ...string) error {
+	if err := reports.CheckFolder(dir, studies...); err != nil {
+		return err
 	}
 	nearest := filepath.Clean(dir)
 	for _, err := os.Lstat(nearest); err != nil && nearest != filepath.Dir(nearest); _, err = os.Lstat(nearest) {

@@ -95,6 +95,15 @@ func NewPlan(ctx context.Context, o Options) (*Plan, error) {
 // Profile returns the name of the profile, or "" if the studies run as written.
 func (p *Plan) Profile() string { return p.profile.Name }
 
+// Studies returns the names of the studies.
+func (p *Plan) Studies() []string {
+	var names []string
+	for _, planner := range p.planners {
+		names = append(names, planner.study.Name)
+	}
+	return names
+}
+
 // Notes lists what a user should know. Running the plan may add to them.
 func (p *Plan) Notes() []string { return p.inventory.notes }
 

@@ -18,7 +18,12 @@ func (o *Outcome) Terminal(w io.Writer) error {
 		}
 		fmt.Fprintln(w)
 	}
-	return table.Paragraph(w, o.Summary())
+	for _, sentence := range o.summary() {
+		if err := table.Paragraph(w, sentence); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // Markdown writes the Summary first, as a job's page or a comment wants it.
@@ -34,9 +39,11 @@ func (o *Outcome) Markdown(w io.Writer) error {
 }
 
 // Summary says whether the gate passed, and what failed it.
-func (o *Outcome) Summary() string {
+func (o *Outcome) Summary() string { return strings.Join(o.summary(), " ") }
+
+func (o *Outcome) summary() []string {
 	checked := len(o.Rows) - o.Count(New)
-	summary := fmt.Sprintf("PASS: all %d rows are within their tolerances.", checked)
+	summary := []string{fmt.Sprintf("PASS: all %d rows are within their tolerances.", checked)}
 	if !o.Passed() {
 		var causes []string
 		if n := len(o.dataTable().Rows); n > 0 {
@@ -47,10 +54,10 @@ func (o *Outcome) Summary() string {
 				causes = append(causes, fmt.Sprintf("%d of %d rows %v", n, checked, status))
 			}
 		}
-		summary = "FAIL: " + strings.Join(causes, "; ") + ". If that is intended, --update accepts the run."
+		summary = []string{"FAIL: " + strings.Join(causes, "; ") + ".", "If that is intended, --update accepts the run."}
 	}
 	if n := o.Count(New); n > 0 {
-		summary += fmt.Sprintf(" Not in the baseline, and so not checked: %d of the run's rows.", n)
+		summary = append(summary, fmt.Sprintf("Not in the baseline, and so not checked: %d of the run's rows.", n))
 	}
 	return summary
 }

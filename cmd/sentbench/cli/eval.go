@@ -79,7 +79,7 @@ func (f *evalFlags) run(cmd *cobra.Command, cache *harness.Cache) error {
 		return err
 	}
 	if f.out != "" {
-		if err := experiments.CheckFolder(f.out); err != nil {
+		if err := experiments.CheckFolder(f.out, "eval"); err != nil {
 			return err
 		}
 	}

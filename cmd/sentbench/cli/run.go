@@ -114,7 +114,7 @@ only the steps that the cache lacks are computed.`,
 func runPlan(cmd *cobra.Command, plan *experiments.Plan, dir string, command []string, partial bool) error {
 	stderr := cmd.ErrOrStderr()
 	if !partial {
-		if err := experiments.CheckFolder(dir); err != nil {
+		if err := experiments.CheckFolder(dir, plan.Studies()...); err != nil {
 			return err
 		}
 	}

@@ -67,7 +67,7 @@ this folder and this cache, so every node must see them at the same paths.`,
 					return err
 				}
 				out := flags.folder(plan, studies)
-				if err := experiments.CheckFolder(out); err != nil {
+				if err := experiments.CheckFolder(out, plan.Studies()...); err != nil {
 					return err
 				}
 				announce(cmd.ErrOrStderr(), plan)
