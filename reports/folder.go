@@ -72,7 +72,7 @@ func (f folder) refusal(name string) error {
 func CheckFolder(dir string, studies ...string) error {
 	f, err := openFolder(dir)
 	if err != nil {
-		return err
+		return inputerr.At(dir, 0, "cannot write results here: %w", err)
 	}
 	if _, err := records.ReadManifest(dir); err != nil {
 		// A run whose manifest was lost is still known by its rows and its report.
