@@ -76,6 +76,7 @@ func streamName(path string) string {
 
 func (r *embedRun) spool(ctx context.Context, path string) (*sentvec.Spool, error) {
 	var input io.ReadCloser
+	name := streamName(path)
 	if path == standardStream {
 		input = interruptible(ctx, r.stdin)
 	} else {
@@ -83,18 +84,18 @@ func (r *embedRun) spool(ctx context.Context, path string) (*sentvec.Spool, erro
 		if err != nil {
 			return nil, err
 		}
-		input = file
+		input, name = file, file.Name()
 	}
 	defer input.Close()
 	reading := r.reading
-	if !table.IsTable(path) && (table.IsTable(r.in) || table.IsTable(r.fit)) {
+	if !table.IsTable(name) && (table.IsTable(r.in) || table.IsTable(r.fit)) {
 		reading.TextColumn = "" // it was meant for the other file
 	}
-	texts, err := table.NewTexts(input, streamName(path), reading)
+	texts, err := table.NewTexts(input, name, reading)
 	if err != nil {
 		return nil, err
 	}
-	spool, err := sentvec.NewSpool(ctx, texts, streamName(path), r.tokeniser)
+	spool, err := sentvec.NewSpool(ctx, texts, name, r.tokeniser)
 	if err != nil {
 		return nil, err
 	}
