@@ -69,9 +69,7 @@ func countBags(ctx context.Context, n int, text func(i int) []int32, words []str
 		t.rows, t.counts = t.rows[:0], t.counts[:0]
 		var ends [chunkTexts]int
 		for i := lo; i < hi; i++ {
-			ids := text(i)
-			coverage := tokenise.Cover(ids, words, rowOf)
-			b.Texts[i] = Bag{Known: t.add(rowOf, ids), Tokens: int(coverage.Words), coverage: coverage}
+			b.Texts[i] = t.add(text(i), words, rowOf)
 			t.drain()
 			ends[i-lo] = len(t.rows)
 		}
@@ -91,27 +89,39 @@ type tally struct {
 	marks, groups []uint64
 	rows          []int32
 	counts        []float32
+	unknown       []int32 // scratch space for add
 }
 
 func newTally(words int) *tally {
 	return &tally{seen: make([]uint32, words), marks: make([]uint64, words>>6+1), groups: make([]uint64, words>>12+1)}
 }
 
-// add counts the rows of ids, and returns how many of the ids have one.
-func (t *tally) add(rowOf, ids []int32) (known int) {
+// add counts the rows of one text, and returns its Bag without them.
+func (t *tally) add(ids []int32, words []string, rowOf []int32) Bag {
 	seen, marks, groups := t.seen, t.marks, t.groups
+	unknown, hasMarkers := t.unknown[:0], false
+	known := 0
 	for _, id := range ids {
-		if id < 0 { // one of the tokeniser's markers
-			continue
-		}
-		if row := rowOf[id]; row >= 0 {
+		if id < 0 {
+			hasMarkers = true
+		} else if row := rowOf[id]; row < 0 {
+			unknown = append(unknown, id)
+		} else {
 			seen[row]++
 			marks[row>>6] |= 1 << (row & 63)
 			groups[row>>12] |= 1 << (row >> 6 & 63)
 			known++
 		}
 	}
-	return known
+	t.unknown = unknown
+	var coverage tokenise.Coverage
+	if hasMarkers {
+		coverage = tokenise.Cover(ids, words, rowOf)
+	} else { // each token is a whole word, so the known ones need no second pass
+		coverage = tokenise.Cover(unknown, words, rowOf)
+		coverage.Add(tokenise.Coverage{Words: int64(known), Covered: int64(known)})
+	}
+	return Bag{Known: known, Tokens: int(coverage.Words), coverage: coverage}
 }
 
 // drain appends what was counted to t.rows and t.counts, and starts afresh.

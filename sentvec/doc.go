@@ -10,7 +10,10 @@
 // vector. A text's vector depends on neither the order of its words, the texts
 // around it, the number of cores, nor which unused words the word vectors hold.
 //
-// An encoder is one file that calls [Register]. In formulas, hᵂ and h′ᵂ are a
+// An encoder is one file that calls [Register], and package sentvectest checks
+// these promises.
+//
+// In formulas, hᵂ and h′ᵂ are a
 // word's input and output vectors, S is a text's known tokens with repeats, and
 // s is the logistic function.
 package sentvec

@@ -105,12 +105,10 @@ func TestEveryPartIsDescribedAndDocumented(t *testing.T) {
 			t.Errorf("%s is not fully described", info.Name)
 		}
 	}
-	var files []string
 	for _, info := range slices.Concat(Encoders(), PostProcessors()) {
-		if _, err := os.Stat("../" + info.File); err != nil || slices.Contains(files, info.File) {
-			t.Errorf("%s has no file of its own: %s", info.Name, info.File)
+		if _, err := os.Stat("../" + info.File); err != nil {
+			t.Errorf("%s is not defined in %s", info.Name, info.File)
 		}
-		files = append(files, info.File)
 		if !strings.Contains(manual, info.Name+"`") {
 			continue // someone's own encoder, which the manual need not cover
 		}

@@ -8,6 +8,18 @@ import (
 	"sentbench/wordvec/internal/factor"
 )
 
+func init() {
+	register(factorisation("pmi",
+		settings.Schema{{Key: "shift", Default: "5", Least: 1e-9, Most: 1e12, Ours: true}},
+		func(v settings.Values) factor.Association { return factor.PMI(v.Float("shift")) }))
+	register(factorisation("sif-m",
+		settings.Schema{
+			{Key: "a", Default: "0.001", Least: 1e-9, Most: 1000, Ours: true},
+			{Key: "log_z", Default: "13", Most: 100},
+		},
+		func(v settings.Values) factor.Association { return factor.M(v.Float("a"), v.Float("log_z")) }))
+}
+
 // factorisation returns a model that factorises a matrix of associations. own
 // declares the settings that association reads.
 func factorisation(name string, own settings.Schema, association func(settings.Values) factor.Association) Model {

@@ -1,7 +1,8 @@
 // Package models is the registry of trainable word-vector models, which the
-// train command and studies both use. A model is one file that calls register
-// from its init function. Its help text is in help.go and its cost in cost.go,
-// where an edit retrains nothing.
+// train command and studies both use. Each trainer has one file, which imports
+// it and registers its models from an init function. No other file may use that
+// file's declarations, so that editing one trainer retrains no other's models.
+// Help text is in help.go and costs are in cost.go, where an edit retrains nothing.
 package models
 
 import (

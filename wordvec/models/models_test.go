@@ -38,12 +38,10 @@ func small(m Model) Settings {
 }
 
 func TestRegistrations(t *testing.T) {
-	files := map[string]bool{}
 	eachModel(t, func(t *testing.T, m Model) {
-		if _, err := os.Stat(filepath.Join("..", "..", m.File)); err != nil || files[m.File] {
-			t.Errorf("%s is not a file of its own: %v", m.File, err)
+		if _, err := os.Stat(filepath.Join("..", "..", m.File)); err != nil {
+			t.Errorf("%s is not a file: %v", m.File, err)
 		}
-		files[m.File] = true
 		for _, s := range m.Documented() {
 			if s.Help == "" {
 				t.Errorf("%s has no help", s.Key)

@@ -9,6 +9,11 @@ import (
 	"sentbench/wordvec/word2vec"
 )
 
+func init() {
+	register(negativeSampling("skipgram", stated(rateSetting, "0.025")))
+	register(negativeSampling("cbow", ours(rateSetting, "0.05")))
+}
+
 // negativeSampling returns the model "skipgram" or "cbow", which differ in their rate.
 func negativeSampling(name string, rate settings.Setting) Model {
 	schema := settings.Schema{
