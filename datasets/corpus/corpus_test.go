@@ -98,7 +98,7 @@ func TestLayouts(t *testing.T) {
 
 func TestFolder(t *testing.T) {
 	dir := t.TempDir()
-	for name, content := range map[string]string{"b/1.txt": "Second", "a.txt": "First", "c": "", ".git/x": "no", ".DS_Store": "\x00"} {
+	for name, content := range map[string]string{"b/1.txt": "Second", "a.txt": "First", "c": "", ".git/x": "no", "a.txt~": "Backup", ".DS_Store": "\x00"} {
 		write(t, dir, name, content)
 	}
 	if got := built(t, dir, Options{Tokeniser: tokenise.Tokeniser{Case: tokenise.Keep}}); got != "First\nSecond\n" {

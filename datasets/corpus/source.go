@@ -4,10 +4,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"io/fs"
-	"os"
-	"path/filepath"
-	"strings"
 
 	"sentbench/datasets/table"
 	"sentbench/internal/inputerr"
@@ -22,33 +18,8 @@ const (
 	MaxUnbrokenBytes = 32 << 20
 )
 
-// Files lists the files that Build reads for path, in order: path itself, or
-// all that lie under a folder, by name, hidden ones aside.
-func Files(path string) ([]string, error) {
-	if !isFolder(path) {
-		return []string{path}, nil
-	}
-	var files []string
-	err := fs.WalkDir(os.DirFS(path), ".", func(name string, entry fs.DirEntry, err error) error {
-		full := filepath.Join(path, name)
-		hidden := name != "." && strings.HasPrefix(filepath.Base(name), ".")
-		switch {
-		case err != nil:
-			return &inputerr.Error{File: path, Err: err}
-		case hidden && entry.IsDir():
-			return fs.SkipDir
-		case !hidden && !entry.IsDir():
-			files = append(files, full)
-		}
-		return nil
-	})
-	return files, err
-}
-
-func isFolder(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
-}
+// Files lists the files that Build reads for path, in order.
+func Files(path string) ([]string, error) { return table.Files(path) }
 
 // source cuts a list of files into blocks.
 type source struct {

@@ -68,7 +68,7 @@ func newLanguage() *language {
 	r := rng.New(seed, "words")
 	taken := map[string]bool{}
 	// The word of rank k has weight 1/(k+flatness).
-	coin := func(n, syllables, flatness int) wordClass {
+	newClass := func(n, syllables, flatness int) wordClass {
 		const consonants, vowels = "bdfgklmnprstvz", "aeiou"
 		var c wordClass
 		for total := 0; len(c.words) < n; {
@@ -79,23 +79,24 @@ func newLanguage() *language {
 			if !taken[string(word)] {
 				taken[string(word)] = true
 				total += 1_000_000 / (len(c.words) + flatness)
-				c.words, c.cumulative = append(c.words, string(word)), append(c.cumulative, total)
+				c.words = append(c.words, string(word))
+				c.cumulative = append(c.cumulative, total)
 			}
 		}
 		return c
 	}
-	l := &language{function: coin(functionWords, 1, 1)}
+	l := &language{function: newClass(functionWords, 1, 1)}
 	for theme := range l.nouns {
-		l.nouns[theme] = coin(nounsPerTheme, 3, 3)
+		l.nouns[theme] = newClass(nounsPerTheme, 3, 3)
 	}
 	for pole := range 2 {
-		l.opinion[pole], l.style[pole] = coin(wordsPerPole, 2, 4), coin(wordsPerPole, 2, 4)
+		l.opinion[pole], l.style[pole] = newClass(wordsPerPole, 2, 4), newClass(wordsPerPole, 2, 4)
 	}
 	for stem := range l.names {
-		l.names[stem], l.companions[stem] = [forms]string(coin(forms, 4, 1).words), coin(companionsPerStem, 3, 3)
+		l.names[stem], l.companions[stem] = [forms]string(newClass(forms, 4, 1).words), newClass(companionsPerStem, 3, 3)
 	}
 	for form := range l.markers {
-		l.markers[form] = coin(markersPerForm, 2, 3)
+		l.markers[form] = newClass(markersPerForm, 2, 3)
 	}
 	return l
 }

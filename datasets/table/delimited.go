@@ -58,7 +58,7 @@ func (d *delimitedReader) findHeader() error {
 	path := d.lines.path
 	var complaint error = noHeaderError{inputerr.At(path, 1, "no header in the first %d lines of at most %d bytes", MaxTitleLines, MaxHeaderBytes)}
 	mostKnown := 0
-	above := "" // the last line that was not blank
+	widest := map[rune]int{} // for each separator, the most cells that are filled in a line so far
 	for titles := 0; titles < MaxTitleLines; titles++ {
 		line, err := d.lines.next()
 		if errors.Is(err, io.EOF) {
@@ -76,8 +76,9 @@ func (d *delimitedReader) findHeader() error {
 		for i, separator := range likeliestSeparators(line) {
 			h := Header(trimFields(splitLeniently(line, separator)))
 			columns, err := d.Choose(h)
-			if err == nil && len(columns) == 1 && len(h) > 1 && len(trimFields(splitLeniently(above, separator))) >= len(h) {
-				// One cell such as "comment", below a row that is as wide, is data and not a name.
+			above, hasAbove := widest[separator]
+			widest[separator] = max(above, h.countFilled())
+			if err == nil && len(columns) == 1 && hasAbove && h.looksLikeData(above) {
 				break
 			}
 			switch known := h.countUsualNames(); {
@@ -87,11 +88,10 @@ func (d *delimitedReader) findHeader() error {
 			case known > mostKnown:
 				mostKnown = known
 				complaint = inputerr.At(path, d.lines.number, "%w", err)
-			case above == "" && i == 0:
+			case !hasAbove && i == 0:
 				complaint = noHeaderError{inputerr.At(path, d.lines.number, "%w", err)}
 			}
 		}
-		above = line
 	}
 	return complaint
 }

@@ -49,6 +49,17 @@ func (h Header) countUsualNames() int {
 	return count
 }
 
+func (h Header) countFilled() int {
+	return len(slices.DeleteFunc(slices.Clone(h), func(name string) bool { return name == "" }))
+}
+
+// looksLikeData tells a row with a cell such as "comment" from a header below a
+// title. above is the most cells that are filled in a line above it.
+func (h Header) looksLikeData(above int) bool {
+	isNumber := func(cell string) bool { _, ok := parseFinite(cell); return ok }
+	return len(h) > 1 && above >= h.countFilled() || above > 1 && slices.ContainsFunc(h, isNumber)
+}
+
 // candidates lists the columns that could be the wanted one.
 func (h Header) candidates(wanted Column) []int {
 	preferences := [][]string{{wanted.Role}, usualNames[wanted.Role]}

@@ -29,7 +29,7 @@ func TestTablesGiveTheirTextColumn(t *testing.T) {
 		Options
 	}{
 		{name: "plain.txt", content: want},
-		{name: "a.csv", content: "id,Text\n1,\"un café, \"\"noir\"\"\"\n2,\"deux\r\nlignes\"\n,\n3,\n"},
+		{name: "a.csv", content: "Details,\nid,Text\n1,\"un café, \"\"noir\"\"\"\n2,\"deux\r\nlignes\"\n,\n3,\n"},
 		{name: "indexed.CSV.gz", content: ",text\n0,\"un café, \"\"noir\"\"\"\n1,deux lignes\n2,\n"},
 		{name: "one column.csv", content: "My notes\n\ntext\nun café, \"noir\"\n\"deux\nlignes\"\n\n\"\"\n"},
 		{name: "a.tsv", content: "id\tbody\r1\tun café, \"noir\"\r2\t\"deux\rlignes\"\r3\t\r"},
@@ -46,6 +46,7 @@ func TestTablesGiveTheirTextColumn(t *testing.T) {
 func TestBadTexts(t *testing.T) {
 	for _, c := range [][3]string{
 		{"a.csv", "id,msg,type\n1,hello,post\n2,thanks,comment\n3,bye,post\n", `a.csv:1: no text column among ["id" "msg" "type"]`},
+		{"a.csv", ",msg,type\n0,hello,review\n1,thanks,review\n", `a.csv:1: no text column among ["" "msg" "type"]`},
 		{"a.jsonl", `{"id": 1, "msg": "a"}`, `a.jsonl:1: no text column among ["id" "msg"]; a table needs a header, and --text-column`},
 		{"a.csv", "id,text\n" + strings.Repeat("1,a\r\n", 30_000) + "2,\"b\n", "a.csv:30002: a quoted field is not closed"},
 		{"a.json", "[\n{\"text\": \"a\"},\n\n{\"text\": null}]", `a.json:4: "text" is null`},

@@ -95,6 +95,9 @@ func readFile(path string, c Columns, part Part) (*taskFile, error) {
 	}
 	for _, row := range f.Rows {
 		if f.splitName != "" {
+			if splitOf(row) == "" {
+				return nil, inputerr.At(path, row.Line, "the split is missing")
+			}
 			var ok bool
 			if part, ok = partNamed(splitOf(row)); !ok {
 				return nil, inputerr.At(path, row.Line, "%w", inputerr.Unknown("split", splitOf(row), []string{"train", "dev", "test"}))

@@ -1,7 +1,6 @@
 package task
 
 import (
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -79,27 +78,20 @@ func (r *folderReader) addParts(root string, names []string) error {
 
 func (r *folderReader) addClasses(parent string, classes []string, part Part) error {
 	for _, class := range classes {
-		// The final separator makes the walk follow a class that is a symbolic link.
-		folder := filepath.Join(parent, class) + string(filepath.Separator)
-		err := filepath.WalkDir(folder, func(path string, d fs.DirEntry, err error) error {
-			switch {
-			case err != nil:
-				return err
-			case isClutter(d.Name()) && d.IsDir():
-				return fs.SkipDir
-			case isClutter(d.Name()) || d.IsDir():
-				return nil
-			}
+		files, err := table.Files(filepath.Join(parent, class))
+		if err != nil {
+			return err
+		}
+		for _, path := range files {
 			text, err := table.ReadText(path, r.encoding)
+			if err != nil {
+				return err
+			}
 			r.bytesLeft -= int64(len(text))
 			if r.bytesLeft < 0 {
 				return inputerr.At(path, 0, "the folder's texts are larger than the limit of %d bytes", table.MaxBytes)
 			}
 			r.addLabelled(strings.TrimSpace(text), class, part)
-			return err
-		})
-		if err != nil {
-			return err
 		}
 	}
 	return nil
@@ -113,7 +105,7 @@ func subfolders(folder string) ([]string, error) {
 	}
 	var names []string
 	for _, d := range listing {
-		if info, err := os.Stat(filepath.Join(folder, d.Name())); err == nil && info.IsDir() && !isClutter(d.Name()) {
+		if info, err := os.Stat(filepath.Join(folder, d.Name())); err == nil && info.IsDir() && !table.IsClutter(d.Name()) {
 			names = append(names, d.Name())
 		}
 	}
@@ -122,10 +114,4 @@ func subfolders(folder string) ([]string, error) {
 	}
 	slices.SortStableFunc(names, func(a, b string) int { return strings.Compare(className(a), className(b)) })
 	return names, nil
-}
-
-// isClutter recognises what operating systems and editors leave in folders.
-func isClutter(name string) bool {
-	return strings.HasPrefix(name, ".") || strings.HasSuffix(name, "~") ||
-		slices.Contains([]string{"thumbs.db", "desktop.ini", "__macosx"}, strings.ToLower(name))
 }

@@ -56,7 +56,8 @@ func (s Stages[B]) Run(ctx context.Context) error {
 			case 1:
 				for readErr == nil && len(next) < want && ctx.Err() == nil {
 					longer := next[:len(next)+1]
-					if readErr = s.Read(&longer[len(next)]); readErr == nil {
+					readErr = s.Read(&longer[len(next)])
+					if readErr == nil {
 						next = longer
 					}
 				}
@@ -70,13 +71,13 @@ func (s Stages[B]) Run(ctx context.Context) error {
 			err = commit()
 		}
 		if err != nil {
-			return unless(err, ErrStop)
+			return ignoring(err, ErrStop)
 		}
 	}
-	return unless(readErr, io.EOF)
+	return ignoring(readErr, io.EOF)
 }
 
-func unless(err, harmless error) error {
+func ignoring(err, harmless error) error {
 	if errors.Is(err, harmless) {
 		return nil
 	}

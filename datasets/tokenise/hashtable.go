@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"hash/maphash"
 	"math/bits"
+	"slices"
 )
 
 // table numbers words in the order that they are added. It is an open-addressing
@@ -80,7 +81,8 @@ func (t *table) word(id int32) []byte {
 
 // reset empties the table. A zero table needs it before use.
 func (t *table) reset() {
-	t.text, t.ends = t.text[:0], t.ends[:0]
+	t.text = t.text[:0]
+	t.ends = t.ends[:0]
 	t.slots = t.slots[:0]
 	t.resize(firstSlots)
 }
@@ -108,9 +110,8 @@ func (t *table) intern(word []byte) int32 {
 	}
 	id := int32(t.len())
 	t.place(slot{k.lo, k.hi, id})
-	end := len(t.text) + len(word)
-	t.text = append(append(t.text, word...), make([]byte, longestInline+1)...)[:end] // spare capacity for keyOf
-	t.ends = append(t.ends, end)
+	t.text = slices.Grow(append(t.text, word...), longestInline+1) // spare capacity for keyOf
+	t.ends = append(t.ends, len(t.text))
 	return id
 }
 
