@@ -246,7 +246,7 @@ An empty text is an empty line, and needs its row of vectors too.`,
 		Example: "  sentbench data export sts12/MSRpar --out texts.txt\n  sentbench data export reviews.csv --text-column body",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			task, err := taskToExport(cmd.Context(), args[0], columns, options)
+			task, err := taskToExport(cmd, args[0], columns, options)
 			switch {
 			case err != nil:
 				return err
@@ -266,11 +266,16 @@ An empty text is an empty line, and needs its row of vectors too.`,
 	return cmd
 }
 
-func taskToExport(ctx context.Context, name string, columns datasets.Columns, options datasets.Options) (*datasets.Task, error) {
-	if !datasets.IsBuiltIn(name) {
-		if _, err := os.Stat(name); err == nil || strings.Contains(name, ".") {
-			return datasets.ReadTask(name, columns)
-		}
+func taskToExport(cmd *cobra.Command, name string, columns datasets.Columns, options datasets.Options) (*datasets.Task, error) {
+	ref, err := datasets.Resolve(name, name, datasets.Labelled)
+	if err != nil {
+		return nil, err
+	}
+	if !ref.BuiltIn {
+		return datasets.ReadTask(ref.Path, columns)
+	}
+	if ref.Note != "" {
+		fmt.Fprintln(cmd.ErrOrStderr(), ref.Note)
 	}
 	store, err := dataStore()
 	if err != nil {
@@ -279,7 +284,7 @@ func taskToExport(ctx context.Context, name string, columns datasets.Columns, op
 	if tasks, err := datasets.Expand([]string{name}); err == nil && len(tasks) == 1 {
 		name = tasks[0]
 	}
-	return store.Task(ctx, name, options)
+	return store.Task(cmd.Context(), name, options)
 }
 
 // sameFile reports whether writing to target would destroy the file at path,
