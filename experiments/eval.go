@@ -6,8 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 
+	"sentbench/configs/settings"
 	"sentbench/datasets"
-	"sentbench/harness/records"
 	"sentbench/harness/study"
 	"sentbench/internal/inputerr"
 )
@@ -65,7 +65,10 @@ func (e *Eval) study(profile *study.Profile) (*study.Study, error) {
 		return nil, errors.New("columns are named, but no task is a file")
 	}
 	for _, label := range e.Methods {
-		name, params := records.SplitLabel(label)
+		name, params, err := settings.ParseLabel(label)
+		if err != nil {
+			return nil, err
+		}
 		values := map[string]string{"method": name}
 		maps.Copy(values, params)
 		add("methods", values)

@@ -40,9 +40,15 @@ func (c *chapter) compare(family int, questions []results.Question) []*results.T
 	return tests
 }
 
-// estimates returns each contender's mean score over tasks, with its interval.
-// It leaves out those that lack a task, or its items.
-func (c *chapter) estimates(metric records.Metric, tasks ...string) ([]results.Setup, []stats.Interval) {
+// standing is a contender's mean score over some tasks, and its test against another contender.
+type standing struct {
+	results.Setup
+	stats.Interval
+	test *results.Test // nil for that other one
+}
+
+// standings leaves out the contenders that lack a task, or its items.
+func (c *chapter) standings(metric records.Metric, tasks ...string) []standing {
 	sides := c.Sides(c.contenders()...)
 	outcomes := map[results.Side][]stats.Outcomes{}
 	for _, task := range tasks {
@@ -50,18 +56,54 @@ func (c *chapter) estimates(metric records.Metric, tasks ...string) ([]results.S
 			outcomes[side] = append(outcomes[side], items)
 		}
 	}
-	var setups []results.Setup
-	var intervals []stats.Interval
+	var standings []standing
 	for _, side := range sides {
-		if len(outcomes[side]) < len(tasks) {
-			continue
+		if len(outcomes[side]) == len(tasks) {
+			interval, err := stats.Bootstrap(c.doc.ctx, metric.Statistic, outcomes[side], results.Seed)
+			c.doc.err = cmp.Or(c.doc.err, err)
+			standings = append(standings, standing{Setup: side.Setup, Interval: interval})
 		}
-		interval, err := stats.Bootstrap(c.doc.ctx, metric.Statistic, outcomes[side], results.Seed)
-		c.doc.err = cmp.Or(c.doc.err, err)
-		setups = append(setups, side.Setup)
-		intervals = append(intervals, interval)
 	}
-	return setups, intervals
+	return standings
+}
+
+// testAgainst tests every other standing against rival.
+func (c *chapter) testAgainst(rival results.Setup, standings []standing, family int, metric records.Metric, tasks ...string) []*results.Test {
+	var questions []results.Question
+	var tested []*standing
+	for i, s := range standings {
+		if s.Setup != rival {
+			questions = append(questions, c.question(s.Setup, rival, metric, tasks...))
+			tested = append(tested, &standings[i])
+		}
+	}
+	tests := c.compare(family, questions)
+	for i, test := range tests {
+		tested[i].test = test
+	}
+	return tests
+}
+
+// addStandings adds a row for each standing, with its score and interval. If
+// there are several, the further columns follow, with the cells that more gives.
+func (c *chapter) addStandings(t *table.Table, metric records.Metric, standings []standing, further []table.Column, more func(*results.Test) []string) {
+	addNumbers(t, "", "score", "95% interval")
+	if len(standings) > 1 {
+		t.Columns = append(t.Columns, further...)
+	}
+	scale := format.Score(metric.Percent)
+	for _, s := range standings {
+		cells := append(c.keyCells(s.Setup), scale.Plain(s.Estimate), scale.Interval(s.Interval))
+		if len(standings) > 1 {
+			cells = append(cells, more(s.test)...)
+		}
+		t.Add(cells...)
+	}
+	note := "Intervals: percentile bootstrap over " + format.Count(float64(standings[0].Items)) + " test items."
+	if warning := standings[0].Warning; warning != "" {
+		note += " Warning: " + warning + "."
+	}
+	t.Notes = []string{note}
 }
 
 // testNotes names the tests of a table, their effect sizes and their correction.
@@ -98,13 +140,20 @@ func (c *chapter) intervals() {
 	if c.doc.brief {
 		return
 	}
-	for _, metric := range c.With(records.Main) {
+	for _, metric := range c.evaluation.With(records.Main) {
 		var panels []figure.Panel
-		for _, task := range c.Study.Tasks(metric.Name) {
-			if setups, intervals := c.estimates(metric, task); setups != nil {
-				c.addTable(c.intervalTable(measure{task, metric}, setups, intervals), true)
-				panels = append(panels, c.intervalPanel(measure{task, metric}, setups, intervals))
+		for _, task := range c.Tasks(metric.Name) {
+			standings := c.standings(metric, task)
+			if standings == nil {
+				continue
 			}
+			c.addTable(c.intervalTable(metric, task, standings), true)
+			panel := figure.Panel{Title: task, YLabel: axisTitle(metric)}
+			for _, s := range standings {
+				values := scaled([]float64{s.Low, s.Estimate, s.High}, metric)
+				panel.Boxes = append(panel.Boxes, figure.Box{Label: c.nameOf(s.Setup), Interval: true, Values: values})
+			}
+			panels = append(panels, panel)
 		}
 		c.addFigure(c.Name+"-"+metric.Name, "Each "+axisTitle(metric)+", with its 95% bootstrap interval over the test items. "+
 			"Intervals that overlap do not show a tie; the paired tests decide.", panels)
@@ -112,43 +161,19 @@ func (c *chapter) intervals() {
 }
 
 // intervalTable tests each row against the first, which unlike the best is not picked by its test score.
-func (c *chapter) intervalTable(m measure, setups []results.Setup, intervals []stats.Interval) *table.Table {
-	t := c.newTable("intervals-"+m.task, "Intervals and paired tests of "+axisTitle(m.Metric)+" on "+m.task, c.keys()...)
-	addNumbers(t, "", "score", "95% interval")
-	addNumbers(t, "minus the first row", "diff.", "95% interval", "effect", "Holm p")
-	t.Columns = append(t.Columns, readingColumn)
-	var questions []results.Question
-	for _, setup := range setups[1:] {
-		questions = append(questions, c.question(setup, setups[0], m.Metric, m.task))
-	}
-	tests, scale := c.compare(len(questions), questions), format.Score(m.Percent)
-	for i, setup := range setups {
-		against := make([]string, 5)
-		if i > 0 && tests != nil {
-			test := tests[i-1]
-			against = append([]string{scale.Signed(test.Difference), scale.Interval(test.Bootstrap.Interval)}, testCells(test)...)
+func (c *chapter) intervalTable(metric records.Metric, task string, standings []standing) *table.Table {
+	tests := c.testAgainst(standings[0].Setup, standings, len(standings)-1, metric, task)
+	t := c.newTable("intervals-"+task, "Intervals and paired tests of "+axisTitle(metric)+" on "+task, c.keys()...)
+	further := append(columns(table.Number, "minus the first row", "diff.", "95% interval", "effect", "Holm p"), readingColumn)
+	c.addStandings(t, metric, standings, further, func(test *results.Test) []string {
+		if test == nil {
+			return make([]string, len(further))
 		}
-		t.Add(slices.Concat(c.keyCells(setup), []string{scale.Plain(intervals[i].Estimate), scale.Interval(intervals[i])}, against)...)
-	}
-	t.Notes = append([]string{intervalNote(intervals[0])}, testNotes(tests, "two-sided", "the table")...)
+		scale := format.Score(metric.Percent)
+		return append([]string{scale.Signed(test.Difference), scale.Interval(test.Bootstrap.Interval)}, testCells(test)...)
+	})
+	t.Notes = append(t.Notes, testNotes(tests, "two-sided", "the table")...)
 	return t
-}
-
-func intervalNote(interval stats.Interval) string {
-	note := "Intervals: percentile bootstrap over " + format.Count(float64(interval.Items)) + " test items."
-	if interval.Warning != "" {
-		note += " Warning: " + interval.Warning + "."
-	}
-	return note
-}
-
-func (c *chapter) intervalPanel(m measure, setups []results.Setup, intervals []stats.Interval) figure.Panel {
-	panel := figure.Panel{Title: m.task, YLabel: axisTitle(m.Metric)}
-	for i, setup := range setups {
-		values := []float64{intervals[i].Low, intervals[i].Estimate, intervals[i].High}
-		panel.Boxes = append(panel.Boxes, figure.Box{Label: c.nameOf(setup), Interval: true, Values: scaled(values, m.Metric)})
-	}
-	return panel
 }
 
 // differences tests, across tasks, each method against the first of its source.
@@ -199,58 +224,43 @@ func (c *chapter) rankings(metric records.Metric) {
 }
 
 func (c *chapter) ranking(metric records.Metric, subject string, tasks ...string) {
-	setups, intervals := c.estimates(metric, tasks...)
-	if setups == nil {
+	standings := c.standings(metric, tasks...)
+	if standings == nil {
 		return
 	}
-	best := 0
-	for i := range setups {
-		if lead := intervals[i].Estimate - intervals[best].Estimate; lead != 0 && (lead > 0) != (metric.Better == records.Lower) {
-			best = i
-		}
-	}
-	var questions []results.Question
-	for _, setup := range slices.Delete(slices.Clone(setups), best, best+1) {
-		questions = append(questions, c.question(setup, setups[best], metric, tasks...))
+	byScore := func(a, b standing) int { return cmp.Compare(a.Estimate, b.Estimate) }
+	leader := slices.MaxFunc(standings, byScore)
+	if metric.Better == records.Lower {
+		leader = slices.MinFunc(standings, byScore)
 	}
 	// The leader is picked by its score, so any pair could have been tested.
-	pairs := len(setups) * (len(setups) - 1) / 2
-	tests := c.compare(pairs, questions)
-	if c.doc.err != nil {
-		return
-	}
+	pairs := len(standings) * (len(standings) - 1) / 2
+	tests := c.testAgainst(leader.Setup, standings, pairs, metric, tasks...)
 
 	t := c.newTable("ranking-"+subject, "Ranking by "+axisTitle(metric)+" on "+subject, c.keys()...)
-	addNumbers(t, "", "score", "95% interval")
-	if len(tests) > 0 {
-		addNumbers(t, "", "Holm p")
-		t.Columns = append(t.Columns, table.Column{Head: "against the leader"})
-	}
-	scale := format.Score(metric.Percent)
-	var unbeaten []string
-	for i, test := range slices.Insert(slices.Clone(tests), best, nil) {
-		cells := append(c.keyCells(setups[i]), scale.Plain(intervals[i].Estimate), scale.Interval(intervals[i]))
-		if test != nil {
-			cells = append(cells, testCells(test)[1:]...)
-			if test.Reading != results.Worse {
-				unbeaten = append(unbeaten, c.nameOf(setups[i]))
-			}
-		} else if len(tests) > 0 {
-			cells = append(cells, "", "leader")
+	further := []table.Column{{Head: "Holm p", Kind: table.Number}, {Head: "against the leader"}}
+	c.addStandings(t, metric, standings, further, func(test *results.Test) []string {
+		if test == nil {
+			return []string{"", "leader"}
 		}
-		t.Add(cells...)
-	}
-	t.Notes = []string{intervalNote(intervals[0])}
+		return testCells(test)[1:]
+	})
 	if len(tests) > 0 {
-		notes := testNotes(tests, "two-sided", fmt.Sprintf("every pair of rows (%d)", pairs))
-		t.Notes = append(t.Notes, notes[0], bestNote(c.nameOf(setups[best]), unbeaten))
+		test := testNotes(tests, "two-sided", fmt.Sprintf("every pair of rows (%d)", pairs))[0]
+		t.Notes = append(t.Notes, test, c.bestNote(leader.Setup, standings))
 	}
 	c.addTable(t, false)
 }
 
-func bestNote(leader string, unbeaten []string) string {
+func (c *chapter) bestNote(best results.Setup, standings []standing) string {
 	const mostNamed = 3
-	rivals := strings.Join(unbeaten, " or ")
+	var unbeaten []string
+	for _, s := range standings {
+		if s.test != nil && s.test.Reading != results.Worse {
+			unbeaten = append(unbeaten, c.nameOf(s.Setup))
+		}
+	}
+	leader, rivals := c.nameOf(best), strings.Join(unbeaten, " or ")
 	switch {
 	case unbeaten == nil:
 		return "Best: " + leader + ", which is better than every other row."

@@ -15,7 +15,7 @@ import (
 // It gives the first share, and each count that would be best at zero.
 func (c *chapter) coverageNote() string {
 	var sentences []string
-	for i, metric := range c.With(records.Coverage) {
+	for i, metric := range c.evaluation.With(records.Coverage) {
 		switch values := c.All(metric.Name); {
 		case values == nil:
 		case i == 0 && metric.Percent:

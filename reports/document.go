@@ -49,9 +49,9 @@ type exhibit struct {
 // chapter gathers the exhibits of one evaluation in a study.
 type chapter struct {
 	*results.Study
-	records.Evaluation
-	doc      *document
-	exhibits []exhibit
+	evaluation records.Evaluation
+	doc        *document
+	exhibits   []exhibit
 
 	setups []results.Setup          // those with a main metric
 	labels map[results.Setup]string // of their methods
@@ -98,7 +98,7 @@ func compose(ctx context.Context, manifest *records.Manifest, set records.Set, b
 }
 
 func (d *document) chapter(study *results.Study, evaluation records.Evaluation) []exhibit {
-	c := &chapter{Study: study.Only(evaluation), Evaluation: evaluation, doc: d}
+	c := &chapter{Study: study.Only(evaluation), evaluation: evaluation, doc: d}
 	mains := evaluation.With(records.Main)
 	c.setups = c.Setups(namesOf(mains)...)
 	c.labels = shortLabels(c.setups)

@@ -9,22 +9,22 @@ import (
 	"sentbench/reports/results"
 )
 
-// sharedParams returns the settings that a setup's method has alike in all of setups.
-func sharedParams(setup results.Setup, setups []results.Setup) settings.Values {
-	return setup.Params.Filter(func(key string) bool {
-		value := setup.Params.Text(key)
-		return !slices.ContainsFunc(setups, func(other results.Setup) bool {
-			return other.Method == setup.Method && !other.Params.Matches(key, value)
-		})
-	})
+// sharedParams returns, by method, the settings that it has alike in all of setups.
+func sharedParams(setups []results.Setup) map[string]settings.Values {
+	shared := map[string]settings.Values{}
+	for _, setup := range setups {
+		soFar, seen := shared[setup.Method]
+		shared[setup.Method] = setup.Params.Filter(func(key string) bool { return !seen || soFar.Matches(key, setup.Params.Text(key)) })
+	}
+	return shared
 }
 
 // shortLabels names each setup's method with only the settings that tell it
 // from the same method elsewhere in setups.
 func shortLabels(setups []results.Setup) map[results.Setup]string {
-	labels := map[results.Setup]string{}
+	labels, shared := map[results.Setup]string{}, sharedParams(setups)
 	for _, setup := range setups {
-		labels[setup] = settings.Label(setup.Method, setup.Params.Without(sharedParams(setup, setups).Keys()...))
+		labels[setup] = settings.Label(setup.Method, setup.Params.Without(shared[setup.Method].Keys()...))
 	}
 	return labels
 }
@@ -32,8 +32,9 @@ func shortLabels(setups []results.Setup) map[results.Setup]string {
 // sharedSettings is a note with the settings that shortLabels leaves out.
 func sharedSettings(setups []results.Setup) string {
 	var methods []string
+	shared := sharedParams(setups)
 	for _, setup := range setups {
-		if label := settings.Label(setup.Method, sharedParams(setup, setups)); label != setup.Method && !slices.Contains(methods, label) {
+		if label := settings.Label(setup.Method, shared[setup.Method]); label != setup.Method && !slices.Contains(methods, label) {
 			methods = append(methods, label)
 		}
 	}

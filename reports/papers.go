@@ -138,7 +138,7 @@ func (c *chapter) paperTable() {
 		t.Notes = append(t.Notes, claims.Corpora(printed, c.Study))
 	}
 	for _, column := range printed.Columns {
-		task, _ := c.Task(column.Task)
+		task, _ := c.evaluation.Task(column.Task)
 		t.Notes = append(t.Notes, taskNote(column.Head, task.Notes))
 	}
 	if left := len(printed.Rows) - len(t.Rows); left > 0 {
@@ -161,10 +161,10 @@ func (c *chapter) paperShows() bool {
 	}
 	var shown []string
 	for _, column := range c.printed.Columns {
-		task, _ := c.Task(column.Task)
+		task, _ := c.evaluation.Task(column.Task)
 		shown = slices.Concat(shown, []string{task.Name}, task.Pools)
 	}
-	return !slices.ContainsFunc(c.Evaluation.Tasks, func(task records.Task) bool { return !slices.Contains(shown, task.Name) })
+	return !slices.ContainsFunc(c.evaluation.Tasks, func(task records.Task) bool { return !slices.Contains(shown, task.Name) })
 }
 
 const modelsName = "models"

@@ -14,7 +14,7 @@ import (
 
 // general is the chapter that any kind of evaluation gets from its metrics' descriptions.
 func (c *chapter) general() {
-	c.scores(c.Kind, "details")
+	c.scores(c.evaluation.Kind, "details")
 	c.intervals()
 }
 
@@ -33,7 +33,7 @@ func (c *chapter) scores(name, detailsName string) {
 	c.choices()
 
 	var details []quantity
-	for _, metric := range c.With(records.Detail) {
+	for _, metric := range c.evaluation.With(records.Detail) {
 		if c.Setups(metric.Name) != nil {
 			details = append(details, quantity{metric.Name, titleOf(metric), figures(5)})
 		}
@@ -52,10 +52,10 @@ type measure struct {
 // measures lists, task by task, the metrics with those roles that were recorded.
 func (c *chapter) measures(roles ...records.Role) []measure {
 	var measures []measure
-	metrics := c.With(roles...)
-	for _, task := range c.Study.Tasks(namesOf(metrics)...) {
+	metrics := c.evaluation.With(roles...)
+	for _, task := range c.Tasks(namesOf(metrics)...) {
 		for _, metric := range metrics {
-			if slices.Contains(c.Study.Tasks(metric.Name), task) {
+			if slices.Contains(c.Tasks(metric.Name), task) {
 				measures = append(measures, measure{task, metric})
 			}
 		}
@@ -84,7 +84,7 @@ func axisTitle(metric records.Metric) string {
 // scoreTable has a row for each setup and a column for each measure.
 func (c *chapter) scoreTable(name string, measures []measure) *table.Table {
 	var titles []string
-	for _, metric := range c.With(records.Main) {
+	for _, metric := range c.evaluation.With(records.Main) {
 		if c.Setups(metric.Name) != nil {
 			titles = append(titles, axisTitle(metric))
 		}
@@ -129,7 +129,7 @@ func sameItemNotes(measures []measure, columns []results.Scores) []string {
 // scoreNotes holds what a reader of the scores needs beside them.
 func (c *chapter) scoreNotes() []string {
 	notes := []string{c.seedNote(), sharedSettings(c.setups), c.coverageNote()}
-	for _, task := range c.Evaluation.Tasks {
+	for _, task := range c.evaluation.Tasks {
 		sentences := task.Notes
 		if classes := c.Classes(c.setups[0], task.Name); classes != nil {
 			sentences = slices.Concat([]string{describeClasses(classes)}, sentences)

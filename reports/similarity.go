@@ -16,17 +16,17 @@ import (
 
 // similarity reports scored pairs of texts, whose tasks are often many and in groups.
 func (c *chapter) similarity() {
-	main := c.With(records.Main)[0]
+	main := c.evaluation.With(records.Main)[0]
 	tasks, curves := c.Leaves(main.Name), c.measures(records.Main)
 	if len(tasks) <= fewTasks {
 		c.addTable(c.scoreTable("similarity", c.measures(records.Main, records.Secondary)), false)
 	} else {
-		for _, metric := range c.With(records.Main, records.Secondary) {
+		for _, metric := range c.evaluation.With(records.Main, records.Secondary) {
 			c.byTask(metric, tasks, metric != main || c.figure != nil)
 		}
 		c.boxplots(main, tasks)
-		if mean := main.Name + "_mean"; slices.Contains(c.Study.Tasks(mean), records.AllTasks) {
-			curves = []measure{{records.AllTasks, c.Evaluation.Metric(mean)}}
+		if mean := main.Name + "_mean"; slices.Contains(c.Tasks(mean), records.AllTasks) {
+			curves = []measure{{records.AllTasks, c.evaluation.Metric(mean)}}
 		}
 	}
 	c.aggregates(main, tasks)
@@ -59,7 +59,7 @@ func (c *chapter) byTask(metric records.Metric, tasks []string, detail bool) {
 }
 
 func (c *chapter) aggregates(metric records.Metric, tasks []string) {
-	groups := c.Study.Tasks(metric.Name + "_mean")
+	groups := c.Tasks(metric.Name + "_mean")
 	if !slices.Contains(groups, records.AllTasks) {
 		return
 	}
@@ -69,12 +69,12 @@ func (c *chapter) aggregates(metric records.Metric, tasks []string) {
 		outside := func(task string) bool { return !strings.HasPrefix(task, group+"/") }
 		if group != records.AllTasks && slices.ContainsFunc(tasks, outside) {
 			addNumbers(t, "mean", group)
-			shown = append(shown, measure{group, c.Evaluation.Metric(metric.Name + "_mean")})
+			shown = append(shown, measure{group, c.evaluation.Metric(metric.Name + "_mean")})
 		}
 	}
 	for _, kind := range []string{"mean", "weighted", "pooled"} {
 		addNumbers(t, fmt.Sprintf("all %d", len(tasks)), kind)
-		shown = append(shown, measure{records.AllTasks, c.Evaluation.Metric(metric.Name + "_" + kind)})
+		shown = append(shown, measure{records.AllTasks, c.evaluation.Metric(metric.Name + "_" + kind)})
 	}
 	c.addSetups(t, c.setups, func(setup results.Setup) (cells []string) {
 		for _, m := range shown {

@@ -23,7 +23,7 @@ func figures(n int) func(float64) string {
 // metricTable has a row wherever the first quantity was recorded. The task is
 // a column only if there are several.
 func (c *chapter) metricTable(name, title string, quantities ...quantity) *table.Table {
-	setups, tasks := c.Setups(quantities[0].metric), c.Study.Tasks(quantities[0].metric)
+	setups, tasks := c.Setups(quantities[0].metric), c.Tasks(quantities[0].metric)
 	labels := shortLabels(setups)
 	keys := []string{"source"}
 	varies := slices.ContainsFunc(setups, func(s results.Setup) bool { return labels[s] != labels[setups[0]] })
@@ -94,7 +94,7 @@ func (c *chapter) bound() {
 	setups := c.Setups("bound")
 	for _, a := range c.axesOf(setups) {
 		var panels []figure.Panel
-		for _, task := range c.Study.Tasks("bound") {
+		for _, task := range c.Tasks("bound") {
 			places := map[results.Setup]int{}
 			for _, setup := range setups {
 				value, rest, ok := c.split(a, setup)
@@ -158,7 +158,7 @@ func (c *chapter) alphaReading() string {
 
 func (c *chapter) linearisation() {
 	const metric = "gap_per_token"
-	radius, tasks := axis{name: "r"}, c.Study.Tasks(metric)
+	radius, tasks := axis{name: "r"}, c.Tasks(metric)
 	panel := figure.Panel{Title: "Log-likelihood against its tangent at 0", XLabel: "Length r of the discourse vector", YLabel: "Absolute gap per token (nats)"}
 	var furthest float64
 	var gaps, gains []float64 // at the furthest radius

@@ -12,8 +12,8 @@ import (
 	"sentbench/stats"
 )
 
-func bootstrap(ctx context.Context, metric stats.Metric, task stats.Outcomes, seed int) (stats.Interval, error) {
-	return stats.Bootstrap(ctx, metric, []stats.Outcomes{task}, seed)
+func bootstrap(ctx context.Context, metric stats.Metric, task stats.Outcomes) (stats.Interval, error) {
+	return stats.Bootstrap(ctx, metric, []stats.Outcomes{task}, 1)
 }
 
 func paired(ctx context.Context, metric stats.Metric, a, b stats.Outcomes, seed int) (stats.Difference, error) {
@@ -63,7 +63,7 @@ func TestIntervalsHaveTheTextbookWidth(t *testing.T) {
 		{stats.MetricPearson, correlated(n, 0.6, 1), func(r float64) float64 { return (1 - r*r) / math.Sqrt(n) }},
 		{stats.MetricSpearman, correlated(n, 0.6, 1), func(r float64) float64 { return (1 - r*r) * math.Sqrt((1+r*r/2)/n) }},
 	} {
-		got, err := bootstrap(t.Context(), c.metric, c.outcomes, 1)
+		got, err := bootstrap(t.Context(), c.metric, c.outcomes)
 		must(t, err)
 		half := 1.96 * c.standardError(got.Estimate)
 		near(t, 0.15*half, []float64{got.Low, got.High}, got.Estimate-half, got.Estimate+half)
@@ -146,7 +146,7 @@ func TestBootstrapDependsOnTheSeedAlone(t *testing.T) {
 }
 
 func TestBootstrapWarnsOfThinEvidence(t *testing.T) {
-	few, err := bootstrap(t.Context(), stats.MetricPearson, correlated(3, 0.5, 1), 1)
+	few, err := bootstrap(t.Context(), stats.MetricPearson, correlated(3, 0.5, 1))
 	must(t, err)
 	if !strings.Contains(few.Warning, "only 3 items") || !(few.Low >= -1.001 && few.High <= 1.001) {
 		t.Errorf("got %+v", few)
@@ -166,13 +166,13 @@ func TestBootstrapRefusals(t *testing.T) {
 		t.Error("paired different items")
 	}
 	for _, metric := range []stats.Metric{stats.MetricMacroF1, "coverage"} {
-		if _, err := bootstrap(t.Context(), metric, pairs, 1); err == nil {
+		if _, err := bootstrap(t.Context(), metric, pairs); err == nil {
 			t.Errorf("resampled %s of cosines", metric)
 		}
 	}
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := bootstrap(ctx, stats.MetricPearson, pairs, 1); !errors.Is(err, context.Canceled) {
+	if _, err := bootstrap(ctx, stats.MetricPearson, pairs); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v after cancelling", err)
 	}
 }
@@ -188,7 +188,7 @@ func BenchmarkPairedAccuracy(b *testing.B) {
 func BenchmarkPearsonInterval(b *testing.B) {
 	o := correlated(750, 0.6, 1)
 	for b.Loop() {
-		_, err := bootstrap(b.Context(), stats.MetricPearson, o, 1)
+		_, err := bootstrap(b.Context(), stats.MetricPearson, o)
 		must(b, err)
 	}
 }

@@ -36,12 +36,6 @@ func (p Params) String() string {
 	return strings.Join(pieces, ";")
 }
 
-// Float returns a numeric setting, and whether there is one.
-func (p Params) Float(name string) (float64, bool) {
-	value, err := strconv.ParseFloat(p[name], 64)
-	return value, err == nil
-}
-
 // Values gives the settings their types: what reads as a number is one, and the rest is text.
 func (p Params) Values() settings.Values {
 	var values settings.Values
@@ -61,15 +55,6 @@ func Labelled(name, params string) string {
 		return name
 	}
 	return name + "(" + params + ")"
-}
-
-// SplitLabel undoes Labelled. Brackets without a setting are part of the name.
-func SplitLabel(label string) (name string, params Params) {
-	open := strings.LastIndexByte(label, '(')
-	if open < 0 || !strings.HasSuffix(label, ")") || !strings.Contains(label[open:], "=") {
-		return label, Params{}
-	}
-	return label[:open], ParseParams(label[open+1 : len(label)-1])
 }
 
 // FormatFloat gives the shortest text that reads back as value. Counts have no exponent.

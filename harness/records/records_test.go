@@ -218,12 +218,9 @@ func TestAFilePastTheLimitIsRefused(t *testing.T) {
 }
 
 func TestParams(t *testing.T) {
-	name, params := records.SplitLabel("sif(frequencies=a;b.txt;a=1e-3)")
-	if a, ok := params.Float("a"); name != "sif" || !ok || a != 0.001 || params.String() != "a=1e-3;frequencies=a;b.txt" {
-		t.Errorf("got %q and %v", name, params)
-	}
-	if name, params := records.SplitLabel("glove (copy)"); name != "glove (copy)" || len(params) != 0 {
-		t.Errorf("got %q and %v", name, params)
+	params := records.ParseParams("frequencies=a;b.txt;a=1e-3")
+	if params.String() != "a=1e-3;frequencies=a;b.txt" || params.Values().Float("a") != 0.001 {
+		t.Errorf("got %v", params)
 	}
 }
 

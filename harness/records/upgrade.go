@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"sentbench/configs/settings"
 	"sentbench/stats"
 )
 
@@ -41,9 +42,12 @@ func (s *Study) upgradeSources(rows []Record) {
 	}
 	for i := range s.Sources {
 		if source := &s.Sources[i]; source.Name == "" {
-			name, swept := SplitLabel(source.Label)
+			name, swept, err := settings.ParseLabel(source.Label)
+			if err != nil || len(swept) == 0 { // the brackets are part of a file's name
+				name = source.Label
+			}
 			source.Name = name
-			source.Settings = swept.Values()
+			source.Settings = Params(swept).Values()
 			source.Swept = source.Settings.Keys()
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strings"
 
 	"sentbench/harness/records"
 	"sentbench/stats"
@@ -36,7 +37,7 @@ func (r *Run) describe(cell records.Cell) {
 	}
 	study := &r.Manifest.Studies[i]
 	if _, known := study.Source(cell.Source); !known {
-		model, _ := records.SplitLabel(cell.Source)
+		model, _, _ := strings.Cut(cell.Source, "(")
 		source := records.Source{Label: cell.Source, Origin: records.Trained, Model: model, Corpus: "made-up", Tokens: 50_000_000}
 		if model == "loaded" {
 			source = records.Source{Label: cell.Source, Origin: records.Loaded}
