@@ -45,7 +45,7 @@ func TestComputingIsKeptApart(t *testing.T) {
 			t.Errorf("source.go does not embed %v, so every edit would recompute %s", c.Missing, importPath)
 		}
 		outside := []string{"harness", "harness/study", "reports", "experiments"}
-		if holds(c, "wordvec/word2vec") {
+		if holds(c, "wordvec/internal/word2vec") {
 			outside = append(outside, "sentvec", "stats/logreg")
 		}
 		for _, folder := range outside {

@@ -5,7 +5,6 @@ use:
   corpus: {wikipedia: task-texts, enwik9: task-texts, text8: task-texts}
 set:
   dim: 48
-  lanes: 2 # as at full size, so that the gate covers how cores share a model
   max_texts: 4000
   # One skip-gram and one GloVe model serve every study.
   skipgram.min_count: 5

@@ -6,4 +6,3 @@ set:
     - {model: glove, corpus: enwik9, dim: 200, min_count: 50}
     - {model: skipgram, corpus: enwik9, dim: 200, min_count: 50, window: 2}
     - {vectors: glove-840b, case: fold}
-  skipgram.sharing: 4 # slower than the default, but Avg on STS then scores as with word2vec's vectors

@@ -12,4 +12,3 @@ set:
   arguments.sources:
     - {model: skipgram, corpus: wikipedia, dim: 300, window: 5, epochs: 5}
     - {vectors: glove-6b-50d-subset, case: fold}
-  skipgram.sharing: 4 # slower than the default, but Avg on STS then scores as with word2vec's vectors

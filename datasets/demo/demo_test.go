@@ -1,6 +1,7 @@
 package demo_test
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -15,7 +16,7 @@ import (
 	"sentbench/sentvec"
 	"sentbench/stats"
 	"sentbench/wordvec"
-	"sentbench/wordvec/word2vec"
+	"sentbench/wordvec/models"
 )
 
 func must[T any](value T, err error) T {
@@ -92,9 +93,9 @@ func TestSkipGramFindsWhatWasPlanted(t *testing.T) {
 	c := must(corpus.Open(dir))
 	defer c.Close()
 	train := func(sample float64) *wordvec.Vectors {
-		return must(word2vec.Train(t.Context(), c, word2vec.Config{
-			Dim: 32, Window: 5, Negative: 5, MinCount: 5, Sample: sample, Rate: 0.025, Epochs: 5, Seed: 1,
-		}))
+		model := must(models.Lookup("skipgram"))
+		settings := must(model.Resolve(map[string]string{"dim": "32", "sample": fmt.Sprint(sample)}))
+		return must(model.Train(t.Context(), c, settings, t.TempDir())).Vectors
 	}
 	v := train(1e-4)
 

@@ -54,22 +54,28 @@ func TestCancellingStopsALoop(t *testing.T) {
 	}
 }
 
-func TestLockstepKeepsItsLag(t *testing.T) {
-	const lanes, steps, lag = 3, 2000, 2
+func TestPhasesRunEachTaskOnceAndInTurn(t *testing.T) {
+	const phases, workers = 2000, 3
+	lengths := make([]int, phases)
+	for phase := range lengths {
+		lengths[phase] = 1 + phase%5
+	}
 	for _, jobs := range []int{1, 2, 5} {
-		var finished [lanes]atomic.Int64
-		Lockstep(WithJobs(t.Context(), jobs), lanes, steps, lag, func(lane, step int) {
-			for other := range finished {
-				if finished[other].Load() <= int64(step-lag) {
-					t.Errorf("lane %d began step %d before lane %d finished step %d", lane, step, other, step-lag)
-				}
+		var finished [phases]atomic.Int64 // a bit for each task
+		var busy [workers]atomic.Bool
+		whole := func(phase int) bool { return finished[phase].Load() == 1<<lengths[phase]-1 }
+		Phases(WithJobs(t.Context(), jobs), workers, lengths, func(worker, phase, task int) {
+			if busy[worker].Swap(true) {
+				t.Errorf("two goroutines are worker %d", worker)
 			}
-			finished[lane].Add(1)
+			if phase > 0 && !whole(phase-1) {
+				t.Errorf("phase %d began before the one before it had finished", phase)
+			}
+			finished[phase].Add(1 << task)
+			busy[worker].Store(false)
 		})
-		for lane := range finished {
-			if got := finished[lane].Load(); got != steps {
-				t.Errorf("lane %d took %d steps", lane, got)
-			}
+		if !whole(phases - 1) {
+			t.Error("the last phase did not finish")
 		}
 	}
 }

@@ -28,8 +28,6 @@ var settingHelp = map[string]string{
 	"max_words": "keep only so many of the most frequent words, or all if 0",
 	"epochs":    "passes over the data",
 	"seed":      "source of all randomness",
-	"sharing":   "positions that share noise words; fewer is slower, and nearer to word2vec",
-	"lanes":     "slabs of columns for cores to share, or the trainer's choice if 0; it changes the bytes",
 	"sample":    "threshold for thinning frequent words, or none if 0",
 	"rate":      "initial learning rate",
 	"x_max":     "count at which a cell has full weight",

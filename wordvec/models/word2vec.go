@@ -6,7 +6,7 @@ import (
 
 	"sentbench/configs/settings"
 	"sentbench/datasets/corpus"
-	"sentbench/wordvec/word2vec"
+	"sentbench/wordvec/internal/word2vec"
 )
 
 func init() {
@@ -24,8 +24,8 @@ func negativeSampling(name string, rate settings.Setting) Model {
 		ours(maxWordsSetting, "0"),
 		stated(epochsSetting, "5"),
 		ours(seedSetting, "1"),
-		{Key: "sharing", Kind: settings.Whole, Default: "16", Least: 1, Most: 64, Ours: true},
-		{Key: "lanes", Kind: settings.Whole, Default: "0", Most: 64, Ours: true},
+		{Key: "sharing", Retired: "remove it, as the one trainer is now both fast and faithful to word2vec"},
+		{Key: "lanes", Retired: "remove it, as one model now uses all the cores that --jobs allows"},
 		{Key: "sample", Default: "0.0001", Most: 1},
 		rate,
 	}
@@ -34,7 +34,6 @@ func negativeSampling(name string, rate settings.Setting) Model {
 			CBoW: name == "cbow", Dim: s.Dim, Window: s.Window, MinCount: s.MinCount, MaxWords: s.MaxWords,
 			Negative: s.Own.Int("negative"), Sample: s.Own.Float("sample"), Rate: s.Own.Float("rate"),
 			Epochs: s.Own.Int("epochs"), Seed: s.Own.Int("seed"),
-			Sharing: s.Own.Int("sharing"), Lanes: s.Own.Int("lanes"),
 			Checkpoint: filepath.Join(workDir, "word2vec.checkpoint"),
 		})
 		return &Result{Vectors: v}, err

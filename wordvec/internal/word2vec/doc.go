@@ -1,0 +1,24 @@
+// Package word2vec trains skip-gram and CBoW vectors with negative sampling, on
+// many cores and with the same bytes on any number of them.
+//
+// For a hidden vector h, each of its n target words t and noise words u, it ascends
+//
+//	Σₜ ln s(h·h′ₜ) + n·k·E[ln s(−h·h′ᵤ)]
+//
+// In skip-gram, h is a word's input vector and the targets are its context. In
+// CBoW, h is the mean of the context's input vectors and the target is the word.
+//
+// The text is cut up by the data alone:
+//
+//   - A run is a few neighbouring positions. Their windows overlap, so small
+//     matrix products serve them all.
+//   - A group is some runs from unrelated parts of the corpus, and one core's task.
+//   - A cohort is the positions at one place of each of a group's runs. Each takes
+//     the others' words, reweighted, as its noise words, so noise costs no further
+//     memory traffic. A word is then pulled by its context and pushed as noise in
+//     the same step. The two nearly cancel along the vectors' common direction,
+//     which keeps that direction as long as word2vec makes it.
+//   - A batch is the groups whose gradients are all found from the same weights.
+//     Each word's gradients are added in a fixed order, with a step that is
+//     shortened where their sum would move its scores too far.
+package word2vec
