@@ -10,8 +10,10 @@ import (
 	"sentbench/harness/records"
 	"sentbench/reports/compare"
 	"sentbench/reports/gate"
+	"sentbench/reports/internal/format"
 	"sentbench/reports/internal/synthetic"
 	"sentbench/reports/results"
+	"sentbench/reports/table"
 	"sentbench/stats"
 )
 
@@ -49,6 +51,17 @@ func TestSixTasksCanShowALeadAfterCorrection(t *testing.T) {
 		}
 	}
 	contains(t, compared(t, run, compare.Query{A: "m1", B: "m0"}), "Wilcoxon", "no correction", "A is better than B")
+}
+
+func TestTheReportAndCompareMakeTheSameTest(t *testing.T) {
+	run := synthetic.New()
+	for i, method := range []string{"avg", "sif"} {
+		run.Correlate(records.Cell{Study: "s", Source: "v", Method: method, Task: "t", Seed: 1}, 60, 1-0.1*float64(i))
+	}
+	c, err := compare.Run(t.Context(), results.New(&run.Manifest, run.Set), compare.Query{A: "sif", B: "avg"})
+	must(t, err)
+	interval := table.EscapeMarkdown(format.Hundred.Interval(c.Bootstrap.Interval))
+	contains(t, written(t, t.TempDir(), run, 2)["tables/s-intervals-t.md"], interval, "| "+format.P(c.P)+" | "+string(c.Reading))
 }
 
 // answers records a source that covers every step-th of 120 questions, and is right on every fourth.

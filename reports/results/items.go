@@ -38,14 +38,17 @@ type Scores struct {
 
 // SideBySide scores the sides that recorded a metric on a task. Where each
 // source covers only some of the items, it takes those that all of them cover.
-func SideBySide(sides []Side, task, metric string) Scores {
+func SideBySide(listed []Side, task, metric string) Scores {
 	scores := Scores{Values: map[Side][]float64{}}
-	sides = slices.DeleteFunc(slices.Clone(sides), func(side Side) bool { return side.Study.Values(side.Setup, task, metric) == nil })
-	if len(sides) == 0 {
-		return scores
+	var sides []Side // each once, or its items would count twice
+	for _, side := range listed {
+		if values := side.Study.Values(side.Setup, task, metric); values != nil && scores.Values[side] == nil {
+			scores.Values[side] = values
+			sides = append(sides, side)
+		}
 	}
-	for _, side := range sides {
-		scores.Values[side] = side.Study.Values(side.Setup, task, metric)
+	if sides == nil {
+		return scores
 	}
 	evaluation := sides[0].Study.Evaluation(task, metric)
 	described := evaluation.Metric(metric)
@@ -69,7 +72,7 @@ func SideBySide(sides []Side, task, metric string) Scores {
 		for i, side := range sides {
 			outcomes[side] = appendItems(outcomes[side], cells[i], shared, described)
 		}
-		scores.Cut = cells[0][0].Numbers != nil && slices.ContainsFunc(sides, func(side Side) bool { return side != sides[0] })
+		scores.Cut = cells[0][0].Numbers != nil && len(sides) > 1
 	}
 	scores.Outcomes = outcomes
 	if scores.Cut {
