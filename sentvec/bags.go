@@ -246,7 +246,8 @@ func (b *Bags) renumber(place []int32) *Bags {
 		for j, row := range bag.Rows {
 			rows[j] = place[row]
 		}
-		texts[i].Rows, rows = rows[:len(bag.Rows)], rows[len(bag.Rows):]
+		texts[i].Rows = rows[:len(bag.Rows)]
+		rows = rows[len(bag.Rows):]
 	}
 	return &Bags{Texts: texts}
 }

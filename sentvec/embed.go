@@ -40,7 +40,7 @@ func Embed(ctx context.Context, methods []*Method, source Source, texts *Bags, t
 
 	var families [][]int
 	for i, m := range methods {
-		if err := m.fits(source); err != nil {
+		if err := m.checkSource(source); err != nil {
 			return nil, err
 		}
 		at := slices.IndexFunc(families, func(f []int) bool { return methods[f[0]].Family() == m.Family() })
@@ -107,7 +107,7 @@ func (m *Method) postProcess(ctx context.Context, vectors *Matrix, train []int) 
 		}
 		fitted, err := step.fit(m.valuesOf(step), spread)
 		if err != nil {
-			return nil, m.blame(err)
+			return nil, m.nameIn(err)
 		}
 		if vectors, err = fitted.apply(ctx, vectors); err != nil {
 			return nil, err

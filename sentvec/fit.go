@@ -35,7 +35,7 @@ func (m *Method) Fit(ctx context.Context, source Source, texts Batches) (*Fitted
 		}
 		fitted, err := step.fit(m.valuesOf(step), spread)
 		if err != nil {
-			return nil, m.blame(err)
+			return nil, m.nameIn(err)
 		}
 		f.projections = append(f.projections, fitted)
 	}
@@ -45,7 +45,7 @@ func (m *Method) Fit(ctx context.Context, source Source, texts Batches) (*Fitted
 // fitEncoder is Fit without the post-processing steps.
 func (m *Method) fitEncoder(ctx context.Context, source Source, train *Training) (*Fitted, error) {
 	m = m.ForSource(source.Vectors.Counts != nil)
-	if err := m.fits(source); err != nil {
+	if err := m.checkSource(source); err != nil {
 		return nil, err
 	}
 	f := &Fitted{method: m, source: source, state: m.encoder.newState(), trainRows: train.Rows}
@@ -58,16 +58,17 @@ func (m *Method) fitEncoder(ctx context.Context, source Source, train *Training)
 		f.encoder, err = m.encoder.build(job, f.state)
 	}
 	if err != nil {
-		return nil, m.blame(err)
+		return nil, m.nameIn(err)
 	}
 	return f, nil
 }
 
-func (m *Method) fits(source Source) error {
+func (m *Method) checkSource(source Source) error {
 	return m.Check(source.Vectors.Output != nil, source.Vectors.Input.Cols)
 }
 
-func (m *Method) blame(err error) error { return fmt.Errorf("%s: %w", m, err) }
+// nameIn puts the method's name in an error.
+func (m *Method) nameIn(err error) error { return fmt.Errorf("%s: %w", m, err) }
 
 // Method returns the method that was fitted, with frequencies=auto settled.
 func (f *Fitted) Method() *Method { return f.method }
@@ -86,7 +87,7 @@ func (f *Fitted) Encode(ctx context.Context, texts *Bags) (*Matrix, error) {
 	texts.mustIndex(f.source.Vectors)
 	vectors, err := f.encoder.Encode(ctx, texts)
 	if err != nil {
-		return nil, f.method.blame(err)
+		return nil, f.method.nameIn(err)
 	}
 	for _, p := range f.projections {
 		if vectors, err = p.apply(ctx, vectors); err != nil {
@@ -101,7 +102,7 @@ var errDiverged = errors.New("diverged: a sentence vector is not finite; the wor
 func (m *Method) checkFinite(ctx context.Context, vectors *Matrix) error {
 	return forRows(ctx, vectors, func(part *Matrix, _ int) error {
 		if !part.Finite() {
-			return m.blame(errDiverged)
+			return m.nameIn(errDiverged)
 		}
 		return nil
 	})

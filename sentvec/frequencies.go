@@ -66,7 +66,8 @@ func fitShares(ctx context.Context, job Job, train *Training) (shares wordShares
 			listed += train.Counts[row]
 		}
 	}
-	if shares.Coverage = float64(listed) / float64(train.Known); shares.Coverage < LeastFrequencyCoverage {
+	shares.Coverage = float64(listed) / float64(train.Known)
+	if shares.Coverage < LeastFrequencyCoverage {
 		return shares, fmt.Errorf("only %.1f%% of the tokens have a frequency in %s, and at least half must; %s",
 			100*shares.Coverage, name, frequencyAdvice)
 	}

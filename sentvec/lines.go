@@ -49,8 +49,10 @@ func (s *lineStream) next(buffer []byte) (block []byte, lines int, err error) {
 	if before, _, found := bytes.Cut(block, []byte{0}); found {
 		return nil, 0, inputerr.At(s.name, s.lines+bytes.Count(before, []byte("\n"))+1, "a zero byte: this is not text, or it is UTF-16 without a byte order mark")
 	}
-	if lines = bytes.Count(block, []byte("\n")); lines > 0 {
-		s.lines, s.begun = s.lines+lines, 0
+	lines = bytes.Count(block, []byte("\n"))
+	s.lines += lines
+	if lines > 0 {
+		s.begun = 0
 	}
 	s.begun += len(block) - (bytes.LastIndexByte(block, '\n') + 1)
 	s.returns = s.returns || bytes.ContainsRune(bytes.TrimRight(block, "\r"), '\r')

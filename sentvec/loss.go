@@ -51,7 +51,9 @@ func resized(buffer []float32, n int) []float32 { return slices.Grow(buffer[:0],
 func (d *descent) step(dst, v *Matrix, noiseWords *Matrix, sample noiseSample, rate float32) {
 	per, drawn := len(d.alphas), len(sample.Rows)
 	rows, noise := per*len(d.examples), pick(noiseWords, sample.Rows)
-	d.noiseSlopes, d.zeros, d.wordSlopes = resized(d.noiseSlopes, rows*drawn), resized(d.zeros, drawn), d.wordSlopes[:0]
+	d.noiseSlopes = resized(d.noiseSlopes, rows*drawn)
+	d.zeros = resized(d.zeros, drawn)
+	d.wordSlopes = d.wordSlopes[:0]
 	kernel.Dots(d.noiseSlopes, drawn, span(v, 0, rows), noise)
 
 	for t := range d.examples {

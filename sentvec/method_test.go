@@ -51,7 +51,7 @@ func TestBadSettingsNameTheirKey(t *testing.T) {
 		_, err := parseSpec(c.spec)
 		wantError(t, err, c.cause)
 		if setting, ok := errors.AsType[*inputerr.SettingError](err); !ok || setting.Key != c.key {
-			t.Errorf("%s: %v is not laid on %s", c.spec, err, c.key)
+			t.Errorf("%s: %v does not name %s", c.spec, err, c.key)
 		}
 	}
 }

@@ -35,7 +35,7 @@ func momentsOf(ctx context.Context, encoder Encoder, texts Batches) (*moments.Su
 	return sums, sums.Flush(ctx)
 }
 
-// momentsOfRows is momentsOf for texts that are already encoded.
+// momentsOfRows is momentsOf for vectors that are already encoded.
 func momentsOfRows(ctx context.Context, vectors *Matrix) (*moments.Sums, error) {
 	sums, err := addRows(ctx, nil, vectors)
 	if err != nil {

@@ -89,13 +89,15 @@ func (limits spoolLimits) read(ctx context.Context, r io.Reader, name string, t 
 			}
 			b.IDs = b.scratch
 			lexicon.Look(&b.Batch)
-			b.scratch, b.IDs = b.IDs, slices.Clone(b.IDs) // the spool keeps them; copying in Commit would be serial
+			b.scratch = b.IDs
+			b.IDs = slices.Clone(b.IDs) // The spool keeps them, and copying them in Commit would be serial.
 		},
 		Commit: func(b *block) (err error) {
 			if err := lexicon.Commit(&b.Batch); err != nil {
 				return inputerr.At(name, 0, "%w", err)
 			}
-			batch, size = append(batch, b.IDs), size+len(b.data)+sizeOfText*b.lines
+			batch = append(batch, b.IDs)
+			size += len(b.data) + sizeOfText*b.lines
 			if size >= limits.batch && bytes.HasSuffix(b.data, []byte("\n")) {
 				total += size
 				err = s.add(batch, total <= limits.resident)
@@ -195,9 +197,11 @@ func (s *Spool) lookUp(ctx context.Context, batch spoolBatch, rowOf []int32, v *
 		for end := slices.Index(ids, tokenise.Mark); end >= 0; end = slices.Index(ids, tokenise.Mark) {
 			text := ids[:end]
 			if begun != nil {
-				text, begun = slices.Concat(append(begun, text)...), nil
+				text = slices.Concat(append(begun, text)...)
+				begun = nil
 			}
-			texts, ids = append(texts, text), ids[end+1:]
+			texts = append(texts, text)
+			ids = ids[end+1:]
 		}
 		if len(ids) > 0 {
 			begun = append(begun, ids)

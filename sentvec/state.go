@@ -49,7 +49,7 @@ func (f *Fitted) Save(w io.Writer) error {
 		err = encoder.Encode(f.state)
 	}
 	if err != nil {
-		return m.blame(err)
+		return m.nameIn(err)
 	}
 	checksum := binary.LittleEndian.AppendUint32(nil, crc32.ChecksumIEEE(stream.Bytes()))
 	_, err = fmt.Fprintf(w, "%s%d\n%s%s", stateMagic, stateVersion, stream.Bytes(), checksum)
@@ -181,7 +181,7 @@ func (s *State) Restore(v *wordvec.Vectors) (*Fitted, error) {
 		return nil, fmt.Errorf("the state was fitted with the tokeniser %v, and these vectors use %v", s.header.Tokeniser, v.Tokeniser)
 	}
 	source := Source{Vectors: v, Seed: s.header.Seed}
-	if err := s.method.fits(source); err != nil {
+	if err := s.method.checkSource(source); err != nil {
 		return nil, err
 	}
 	rows := make([]int32, len(s.header.Words))
@@ -199,7 +199,7 @@ func (s *State) Restore(v *wordvec.Vectors) (*Fitted, error) {
 	}
 	encoder, err := s.method.encoder.build(Job{source, s.method.values}, s.state)
 	if err != nil {
-		return nil, s.method.blame(err)
+		return nil, s.method.nameIn(err)
 	}
 	f := &Fitted{s.method, source, s.state, encoder, nil, rows}
 	for _, p := range s.header.Projections {

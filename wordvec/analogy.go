@@ -41,7 +41,8 @@ func Analogies(ctx context.Context, v *Vectors, questions [][4]string) (*Analogy
 			rows[j], known = row, known && ok && int(row) < n
 		}
 		if known {
-			s.Scored, asked = append(s.Scored, i), append(asked, rows)
+			s.Scored = append(s.Scored, i)
+			asked = append(asked, rows)
 		}
 	}
 	if err := checkCoverage(len(asked), len(questions), "questions"); err != nil {
@@ -61,7 +62,8 @@ func Analogies(ctx context.Context, v *Vectors, questions [][4]string) (*Analogy
 	right := 0
 	s.Correct = make([]bool, len(asked))
 	for i, a := range answers {
-		if s.Correct[i] = a.row >= 0 && standsFor[a.row] == asked[i][3]; s.Correct[i] {
+		s.Correct[i] = a.row >= 0 && standsFor[a.row] == asked[i][3]
+		if s.Correct[i] {
 			right++
 		}
 	}

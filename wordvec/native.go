@@ -141,7 +141,8 @@ func cutSections(data []byte) (sections [sectionCount][]byte, err error) {
 		return sections, fmt.Errorf("the stored vectors are in format %d, and this sentbench reads format %d", header.Version, nativeVersion)
 	}
 	for i, length := range header.Lengths {
-		if at += padding(at); at > len(data) || length > uint64(len(data)-at) {
+		at += padding(at)
+		if at > len(data) || length > uint64(len(data)-at) {
 			return sections, errDamagedNative
 		}
 		if length > 0 {

@@ -52,7 +52,8 @@ func Similarity(v *Vectors, words []string, gold []float64) (*SimilarityScore, e
 		a, knownA := v.lookupWord(words[2*i])
 		b, knownB := v.lookupWord(words[2*i+1])
 		if knownA && knownB {
-			s.Scored, scoredGold = append(s.Scored, i), append(scoredGold, score)
+			s.Scored = append(s.Scored, i)
+			scoredGold = append(scoredGold, score)
 			s.Cosines = append(s.Cosines, Cosine(v.Input.Row(int(a)), v.Input.Row(int(b))))
 		}
 	}

@@ -64,7 +64,8 @@ func (f *file) startText(content io.Reader, labelled bool) error {
 	}
 	rows, dim, hasHeader := parseHeader(first)
 	if !hasHeader || !labelled {
-		if rows, dim = unknownRows, countValues(trimLine(first), labelled); dim == 0 {
+		rows, dim = unknownRows, countValues(trimLine(first), labelled)
+		if dim == 0 {
 			return fmt.Errorf("expected a header such as \"400000 50\", or a row of numbers separated by spaces, but found %s", quote(first))
 		}
 	}
@@ -72,7 +73,9 @@ func (f *file) startText(content io.Reader, labelled bool) error {
 		return err
 	}
 	if rows == unknownRows {
-		rest, f.line = bytes.Join([][]byte{first, rest}, []byte("\n")), f.line-1
+		// The first line is a row, so it is read again.
+		rest = bytes.Join([][]byte{first, rest}, []byte("\n"))
+		f.line--
 	}
 	f.text = true
 	f.next = func(buffer []byte) ([]byte, error) {
@@ -179,7 +182,8 @@ func appendValues(dst []byte, values []float32) []byte {
 		}
 		start := len(dst)
 		// A point in every value lets splitRow tell "apollo 11" from a ragged row.
-		if dst = strconv.AppendFloat(dst, float64(x), 'g', -1, 32); isInteger(dst[start:]) {
+		dst = strconv.AppendFloat(dst, float64(x), 'g', -1, 32)
+		if isInteger(dst[start:]) {
 			dst = append(dst, ".0"...)
 		}
 	}

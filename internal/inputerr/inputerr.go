@@ -1,4 +1,4 @@
-// Package inputerr words the errors that bad input causes: where it is, and
+// Package inputerr formats the errors that bad input causes: where it is, and
 // what was probably meant.
 package inputerr
 
@@ -71,7 +71,7 @@ func (e *SettingError) Error() string { return e.Key + ": " + e.Err.Error() }
 
 func (e *SettingError) Unwrap() error { return e.Err }
 
-// Setting formats a cause, as fmt.Errorf does, and lays it on one setting.
+// Setting formats a cause, as fmt.Errorf does, as an error in one setting.
 func Setting(key, format string, args ...any) error {
 	return &SettingError{Key: key, Err: fmt.Errorf(format, args...)}
 }

@@ -37,7 +37,8 @@ func New(dim int) *Sums {
 // Add takes a copy of one more vector.
 func (s *Sums) Add(ctx context.Context, vector []float32) error {
 	copy(s.chunk.Row(s.waiting), vector)
-	if s.waiting++; s.waiting < chunkRows {
+	s.waiting++
+	if s.waiting < chunkRows {
 		return nil
 	}
 	return s.Flush(ctx)
@@ -49,7 +50,8 @@ func (s *Sums) Flush(ctx context.Context) error {
 		return nil
 	}
 	chunk := s.chunk.Slice(0, s.waiting)
-	s.Count, s.waiting = s.Count+s.waiting, 0
+	s.Count += s.waiting
+	s.waiting = 0
 	if s.shift == nil {
 		s.shift = columnSums(chunk)
 		kernel.Scale(s.shift, 1/float32(chunk.Rows), s.shift)

@@ -43,7 +43,8 @@ func eigen(ctx context.Context, m *mat.Dense) (values []float64, vectors [][]flo
 		for i := range vector {
 			vector[i] = a.Data[i*stride+j]
 		}
-		values, vectors = append(values, value), append(vectors, vector)
+		values = append(values, value)
+		vectors = append(vectors, vector)
 	}
 	return values, vectors, nil
 }

@@ -58,11 +58,11 @@ func lanczos(ctx context.Context, op *operator, rank int) (*kernel.Matrix, error
 }
 
 // expand fills the basis and its projected matrix from row start on. It returns
-// how the image of the last block leans on the spare block that follows it.
+// the components of the last block's image along the spare block that follows it.
 func expand(ctx context.Context, op *operator, q *basis, projected *mat.Dense, start int) (coupling *mat.Dense, err error) {
 	size, _ := projected.Dims()
-	// In exact arithmetic a block's image leans only on its neighbours, but the
-	// first after a restart leans on every kept vector.
+	// In exact arithmetic a block's image has components only along its neighbours,
+	// but the first after a restart has them along every kept vector.
 	for at, near := start, 0; at < size; at, near = at+q.block, at {
 		end := at + q.block
 		if err = op.applyGram(ctx, q.blockAt(end), q.blockAt(at)); err != nil {

@@ -144,7 +144,8 @@ func Evaluate(ctx context.Context, texts *sentvec.Bags, model Model, lambdas []f
 func (s Settings) longTexts(texts *sentvec.Bags) (long []int, err error) {
 	longest := 0
 	for i, text := range texts.Texts {
-		if longest = max(longest, text.Known); text.Known >= s.MinTokens {
+		longest = max(longest, text.Known)
+		if text.Known >= s.MinTokens {
 			long = append(long, i)
 		}
 	}

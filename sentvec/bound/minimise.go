@@ -98,7 +98,8 @@ func (o *objective) search(scores, changes []float32, ud, dd float64) (t float64
 		} else {
 			high = t
 		}
-		if t -= slope / curvature; t <= low || t >= high {
+		t -= slope / curvature
+		if t <= low || t >= high {
 			t = (low + high) / 2
 		}
 	}

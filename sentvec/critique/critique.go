@@ -111,7 +111,8 @@ func Measure(ctx context.Context, words *sentvec.Matrix, shares []float64, texts
 		return nil, err
 	}
 	m := newModel((*kernel.Matrix)(words), shares, s.A)
-	if m.sample(texts, max(s.Directions, s.GapSentences, s.MAPSentences), seed); len(m.sentences) == 0 {
+	m.sample(texts, max(s.Directions, s.GapSentences, s.MAPSentences), seed)
+	if len(m.sentences) == 0 {
 		return nil, errors.New("no text has a word with a vector")
 	}
 	var f Findings
@@ -154,7 +155,8 @@ func (m *model) sample(texts *sentvec.Bags, n, seed int) {
 			kernel.Axpy(sif, m.gains[row]*text.Counts[i]/float32(text.Known), m.words.Row(int(row)))
 		}
 		if kernel.Dot(sif, sif) > 0 {
-			m.sentences, m.sif = append(m.sentences, text), append(m.sif, widened(sif))
+			m.sentences = append(m.sentences, text)
+			m.sif = append(m.sif, widened(sif))
 		}
 		if len(m.sentences) == n {
 			break

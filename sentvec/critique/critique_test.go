@@ -74,12 +74,12 @@ func TestGradientOnTheSphere(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	here := newFoothold(widened(c.Row(0)), m.sif[0], results[0])
-	near(t, "the height", here.height, reweighted(m, here.at), 1e-5)
+	here := newEvaluation(widened(c.Row(0)), m.sif[0], results[0])
+	near(t, "the height", here.value, reweighted(m, here.at), 1e-5)
 	for axis := range here.at {
 		up, down := slices.Clone(here.at), slices.Clone(here.at)
 		up[axis], down[axis] = up[axis]+1e-5, down[axis]-1e-5
-		near(t, "a slope", here.slope[axis], (reweighted(m, up)-reweighted(m, down))/2e-5, 1e-5)
+		near(t, "a slope", here.gradient[axis], (reweighted(m, up)-reweighted(m, down))/2e-5, 1e-5)
 	}
 }
 

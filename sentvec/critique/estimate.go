@@ -43,9 +43,9 @@ func (m *model) estimate(ctx context.Context, directions *kernel.Matrix, toleran
 
 // maximise moves each row of points, a unit vector, to a maximum on the sphere of
 // its sentence's log-likelihood per token, sif·c − ln Z(c). All sentences that
-// are still climbing share each pass over the vocabulary.
+// have not converged share each pass over the vocabulary.
 func (m *model) maximise(ctx context.Context, points *kernel.Matrix, sif [][]float64, tolerance float64) error {
-	climbers, active := make([]climber, points.Rows), make([]int32, points.Rows)
+	ascents, active := make([]ascent, points.Rows), make([]int32, points.Rows)
 	for i := range active {
 		active[i] = int32(i)
 	}
@@ -54,65 +54,66 @@ func (m *model) maximise(ctx context.Context, points *kernel.Matrix, sif [][]flo
 		if err != nil {
 			return err
 		}
-		var climbing []int32
+		var unconverged []int32
 		for k, i := range active {
 			c := points.Row(int(i))
-			here := newFoothold(widened(c), sif[i], results[k])
-			if math.IsNaN(here.height) {
+			here := newEvaluation(widened(c), sif[i], results[k])
+			if math.IsNaN(here.value) {
 				return errTooLong
 			}
-			if floats.Norm(here.slope, 2) > tolerance*here.scale {
-				setUnit(c, climbers[i].next(here))
-				climbing = append(climbing, i)
+			if floats.Norm(here.gradient, 2) > tolerance*here.scale {
+				setUnit(c, ascents[i].next(here))
+				unconverged = append(unconverged, i)
 			}
 		}
-		if active = climbing; len(active) == 0 {
+		active = unconverged
+		if len(active) == 0 {
 			return nil
 		}
 	}
 	return fmt.Errorf("a MAP estimate did not settle in %d steps; raise map_tolerance", mostSteps)
 }
 
-// foothold is the log-likelihood at a point of the sphere.
-type foothold struct {
-	at     []float64
-	height float64
-	slope  []float64 // the gradient, less its part along at
-	scale  float64   // the size of the gradient's terms
+// evaluation is the log-likelihood at a point of the sphere.
+type evaluation struct {
+	at       []float64
+	value    float64
+	gradient []float64 // less its part along at
+	scale    float64   // the size of the gradient's terms
 }
 
-func newFoothold(c, sif []float64, e expectation) foothold {
-	slope := difference(sif, e.mean)
-	floats.AddScaled(slope, -floats.Dot(slope, c), c)
-	return foothold{c, floats.Dot(sif, c) - e.logZ, slope, floats.Norm(sif, 2) + floats.Norm(e.mean, 2)}
+func newEvaluation(c, sif []float64, e expectation) evaluation {
+	gradient := difference(sif, e.mean)
+	floats.AddScaled(gradient, -floats.Dot(gradient, c), c)
+	return evaluation{c, floats.Dot(sif, c) - e.logZ, gradient, floats.Norm(sif, 2) + floats.Norm(e.mean, 2)}
 }
 
-// climber is gradient ascent with Barzilai and Borwein's step, cut back
-// whenever it loses height.
-type climber struct {
-	best foothold
+// ascent is gradient ascent with Barzilai and Borwein's step, cut back
+// whenever it lowers the log-likelihood.
+type ascent struct {
+	best evaluation
 	step float64
 }
 
 // next takes what was found at the last point that it proposed, and proposes another.
-func (c *climber) next(here foothold) []float64 {
+func (c *ascent) next(here evaluation) []float64 {
 	const rounding = 1e-6 // of float32 scores, relative to the scale
 	switch {
 	case c.best.at == nil:
 		c.best, c.step = here, 1/here.scale
-	case here.height < c.best.height-rounding*here.scale:
+	case here.value < c.best.value-rounding*here.scale:
 		c.step /= 4
 	default:
-		moved, eased := difference(here.at, c.best.at), difference(c.best.slope, here.slope)
-		if bend := floats.Dot(moved, eased); bend > 0 {
-			c.step = bend / floats.Dot(eased, eased)
+		moved, gradientFall := difference(here.at, c.best.at), difference(c.best.gradient, here.gradient)
+		if curvature := floats.Dot(moved, gradientFall); curvature > 0 {
+			c.step = curvature / floats.Dot(gradientFall, gradientFall)
 		} else {
 			c.step *= 2
 		}
 		// A step turns by at most 45°.
-		c.best, c.step = here, min(c.step, 1/floats.Norm(here.slope, 2))
+		c.best, c.step = here, min(c.step, 1/floats.Norm(here.gradient, 2))
 	}
 	point := slices.Clone(c.best.at)
-	floats.AddScaled(point, c.step, c.best.slope)
+	floats.AddScaled(point, c.step, c.best.gradient)
 	return point
 }

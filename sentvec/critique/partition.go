@@ -36,7 +36,8 @@ func (m *model) partition(ctx context.Context, directions *kernel.Matrix) (Parti
 	}
 	z, atLeast := make([]float64, len(sums)), 0.0
 	for i := range sums {
-		if z[i] = sums[i][0]; z[i] >= float64(m.words.Rows) {
+		z[i] = sums[i][0]
+		if z[i] >= float64(m.words.Rows) {
 			atLeast++
 		}
 	}

@@ -91,7 +91,8 @@ func expectations(ctx context.Context, words *kernel.Matrix, gains []float32, di
 		for i := range n {
 			row, top := scores[i*(hi-lo):][:hi-lo], float32(math.Inf(-1))
 			for j, gain := range gains[lo:hi] {
-				if row[j] *= gain; row[j] > top {
+				row[j] *= gain
+				if row[j] > top {
 					top = row[j]
 				}
 			}
@@ -103,7 +104,8 @@ func expectations(ctx context.Context, words *kernel.Matrix, gains []float32, di
 			sum, shift := 0.0, shifts[i]
 			for j, gain := range gains[lo:hi] {
 				term := exp(float64(row[j]) - shift)
-				sum, row[j] = sum+term, float32(term)*gain
+				sum += term
+				row[j] = float32(term) * gain
 			}
 			sums[i] += sum
 		}

@@ -115,15 +115,15 @@ func interruptible(ctx context.Context, r io.Reader) io.ReadCloser {
 }
 
 func (r *embedRun) fitOrRestore(ctx context.Context, vectors *wordvec.Vectors, train sentvec.Batches) (fitted *sentvec.Fitted, err error) {
-	blamed := r.stateFile
+	source := r.stateFile
 	if r.state != nil {
 		fitted, err = r.state.Restore(vectors)
 	} else {
-		blamed = streamName(cmp.Or(r.fit, r.in))
+		source = streamName(cmp.Or(r.fit, r.in))
 		fitted, err = r.method.Fit(ctx, sentvec.Source{Vectors: vectors, Seed: r.seed, Frequencies: r.readFrequencies}, train)
 	}
 	if err != nil && !errors.As(err, new(*inputerr.Error)) {
-		err = inputerr.At(blamed, 0, "%w", err)
+		err = inputerr.At(source, 0, "%w", err)
 	}
 	return fitted, err
 }

@@ -106,8 +106,9 @@ func (r *denseRow) addStored(cells []byte) bool {
 	for context := uint64(0); len(cells) > 0; {
 		step, a := binary.Uvarint(cells)
 		sum, b := binary.Uvarint(cells[max(a, 0):])
+		context += step
 		// The last test catches both a sum of zero and an overflow.
-		if context += step; a <= 0 || b <= 0 || context >= uint64(len(r.sums)) || r.sums[context]+sum <= r.sums[context] {
+		if a <= 0 || b <= 0 || context >= uint64(len(r.sums)) || r.sums[context]+sum <= r.sums[context] {
 			return false
 		}
 		r.used = add(r.sums, r.touched, r.used, int32(context), sum)

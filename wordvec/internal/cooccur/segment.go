@@ -53,7 +53,8 @@ func (s *segment) advance(ctx context.Context) error {
 			s.ids = append(s.ids, id)
 		}
 	}
-	if s.last = s.read == s.corpus.Len(); s.last {
+	s.last = s.read == s.corpus.Len()
+	if s.last {
 		s.pad()
 	}
 	s.index()

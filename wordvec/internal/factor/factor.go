@@ -76,7 +76,8 @@ func build(ctx context.Context, c *corpus.Corpus, v *wordvec.Vectors, cfg Config
 
 	t := totals{margins: counts.Margins, all: floats.Sum(counts.Margins), counts: v.Counts, tokens: float64(v.Tokens)}
 	matrix := svd.Sparse{Rows: make([]svd.Row, words)}
-	if matrix.Transposed = matrix.Rows; !cfg.Association.symmetric {
+	matrix.Transposed = matrix.Rows
+	if !cfg.Association.symmetric {
 		matrix.Transposed = make([]svd.Row, words)
 	}
 	cell := cfg.Association.cell
@@ -84,7 +85,7 @@ func build(ctx context.Context, c *corpus.Corpus, v *wordvec.Vectors, cfg Config
 		var scratch svd.Row
 		return reader.Part(ctx, part, func(row cooccur.Row) error {
 			matrix.Rows[row.Word] = positive(&scratch, row, func(c int32, n float64) float64 { return cell(&t, row.Word, c, n) })
-			if !cfg.Association.symmetric { // the counts are, so a word's row of them is its column too
+			if !cfg.Association.symmetric { // The counts are symmetric, so a word's row of them is its column too.
 				matrix.Transposed[row.Word] = positive(&scratch, row, func(w int32, n float64) float64 { return cell(&t, w, row.Word, n) })
 			}
 			return nil
@@ -97,7 +98,8 @@ func positive(scratch *svd.Row, row cooccur.Row, cell func(other int32, count fl
 	columns, values := scratch.Columns[:0], scratch.Values[:0]
 	for i, other := range row.Contexts {
 		if value := float32(cell(other, row.Counts[i])); value > 0 {
-			columns, values = append(columns, other), append(values, value)
+			columns = append(columns, other)
+			values = append(values, value)
 		}
 	}
 	scratch.Columns, scratch.Values = columns, values

@@ -89,15 +89,15 @@ const steepest = 100
 func (m *model) step(word, context []float32, t target) float32 {
 	n := m.width
 	wordBias, contextBias := (*[2]float32)(word[2*n:]), (*[2]float32)(context[2*n:])
-	miss := kernel.Dot(word[:n], context[:n]) + wordBias[0] + contextBias[0] - t.log
-	slope := t.weight * miss
+	residual := kernel.Dot(word[:n], context[:n]) + wordBias[0] + contextBias[0] - t.log
+	slope := t.weight * residual
 	if slope*slope > steepest*steepest {
 		slope = float32(math.Copysign(steepest, float64(slope)))
 	}
 	kernel.AdaGradPair(word[:n], word[n:2*n], context[:n], context[n:2*n], m.rate*slope)
 	stepBias(wordBias, slope)
 	stepBias(contextBias, slope)
-	return miss
+	return residual
 }
 
 // stepBias has a rate of 1, as in the authors' code: a bias must reach a log

@@ -66,15 +66,15 @@ func countTiles(ctx context.Context, c *corpus.Corpus, l layout, cfg Config) (*t
 		return nil, errors.Join(err, counts.Close())
 	}
 	t := &tiles{file: file, pieces: make([][][]spill.Extent, l.blocks), margins: counts.Margins}
-	err = parallel.ForWith(ctx, l.blocks, counts.NewReader, func(r *cooccur.Reader, block int) error { return t.deal(ctx, r, block) })
+	err = parallel.ForWith(ctx, l.blocks, counts.NewReader, func(r *cooccur.Reader, block int) error { return t.writeTiles(ctx, r, block) })
 	if err = errors.Join(err, counts.Close()); err != nil {
 		return nil, errors.Join(err, file.Close())
 	}
 	return t, nil
 }
 
-// deal sorts the rows of one block of words into their tiles.
-func (t *tiles) deal(ctx context.Context, r *cooccur.Reader, block int) error {
+// writeTiles sorts the rows of one block of words into their tiles.
+func (t *tiles) writeTiles(ctx context.Context, r *cooccur.Reader, block int) error {
 	const pieceCells = 8 << 10
 	blocks := uint32(len(t.pieces))
 	pending, pieces := make([][]cell, blocks), make([][]spill.Extent, blocks)
@@ -88,7 +88,8 @@ func (t *tiles) deal(ctx context.Context, r *cooccur.Reader, block int) error {
 			if err != nil {
 				return err
 			}
-			pending[i], pieces[i] = cells[:0], append(pieces[i], piece)
+			pending[i] = cells[:0]
+			pieces[i] = append(pieces[i], piece)
 		}
 		return nil
 	}

@@ -48,8 +48,8 @@ func shuffle(cells []cell, key uint64) {
 func (m *model) visit(cells []cell, t tile) (squares float32) {
 	words, contexts := m.firstWordRow(t.words), m.firstContextRow(t.contexts)
 	for _, c := range cells {
-		miss := m.step(m.weights.Row(words+int(c.word)), m.weights.Row(contexts+int(c.context)), m.targets[c.count])
-		squares += miss * miss
+		residual := m.step(m.weights.Row(words+int(c.word)), m.weights.Row(contexts+int(c.context)), m.targets[c.count])
+		squares += residual * residual
 	}
 	return squares
 }
