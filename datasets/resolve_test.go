@@ -1,12 +1,16 @@
 package datasets
 
-import "testing"
+import (
+	"testing"
+
+	"sentbench/internal/filetest"
+)
 
 func TestResolve(t *testing.T) {
 	t.Chdir(t.TempDir())
-	write(t, "text8", "my own")
-	write(t, "sts/results.csv", "")
-	write(t, "mine.zip", zipped(document{"a.txt", nil}))
+	filetest.Write(t, "text8", "my own")
+	filetest.Write(t, "sts/results.csv", "")
+	filetest.Write(t, "mine.zip", zipped(document{"a.txt", nil}))
 	for _, c := range []struct {
 		name string
 		kind Kind
@@ -28,6 +32,6 @@ func TestResolve(t *testing.T) {
 		"missing.csv": "missing.csv: no such file or folder",
 	} {
 		_, err := Resolve(name, name, Pairs)
-		wantError(t, err, want)
+		filetest.WantError(t, err, want)
 	}
 }

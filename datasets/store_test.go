@@ -14,6 +14,7 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"sentbench/datasets/table"
+	"sentbench/internal/filetest"
 )
 
 func TestExpand(t *testing.T) {
@@ -23,11 +24,11 @@ func TestExpand(t *testing.T) {
 		}
 	}
 	_, err := Expand([]string{"20new"})
-	wantError(t, err, `did you mean "20news"`)
+	filetest.WantError(t, err, `did you mean "20news"`)
 	_, err = Lookup("sts12", Pairs)
-	wantError(t, err, "is 5 tasks", "sts12/MSRpar")
+	filetest.WantError(t, err, "is 5 tasks", "sts12/MSRpar")
 	_, err = Lookup("imdb", Corpus)
-	wantError(t, err, "unknown corpus")
+	filetest.WantError(t, err, "unknown corpus")
 }
 
 func TestCatalogueAndRegistryAgree(t *testing.T) {
@@ -61,9 +62,9 @@ func TestMissingFileSaysWhereToPutIt(t *testing.T) {
 	store := Store{Cache: t.TempDir()}
 	target := filepath.Join(store.Cache, "data", "imdb", "aclImdb_v1.tar.gz")
 	_, err := store.Task(t.Context(), "imdb", Options{})
-	wantError(t, err, "put it at "+target, "SENTBENCH_MIRROR", "aclImdb_v1.tar.gz: not tried (offline)")
-	wantError(t, store.Available("imdb"), "put it at "+target)
-	wantError(t, store.Available("wiki-50m"), "no download address")
+	filetest.WantError(t, err, "put it at "+target, "SENTBENCH_MIRROR", "aclImdb_v1.tar.gz: not tried (offline)")
+	filetest.WantError(t, store.Available("imdb"), "put it at "+target)
+	filetest.WantError(t, store.Available("wiki-50m"), "no download address")
 	if err := store.Available("demo-topics"); err != nil {
 		t.Error(err)
 	}
@@ -75,10 +76,10 @@ func TestDamagedMirrorIsAnError(t *testing.T) {
 		"rarewords":           []byte("a\tb\t1\n"),
 		"20news":              tarball(classDocuments("20news-bydate-%s/%s/%d", "a", "b")...),
 		"imdb":                []byte("not an archive"),
-		"glove-6b-50d-subset": gzipped([]byte("the 1 2\n")),
+		"glove-6b-50d-subset": filetest.Gzipped([]byte("the 1 2\n")),
 	} {
-		path := write(t, filepath.Join(store.Mirror, must(store.Find(name)).Files[0]), content)
-		wantError(t, store.Fetch(t.Context(), name), path+": damaged")
+		path := filetest.Write(t, filepath.Join(store.Mirror, must(store.Find(name)).Files[0]), content)
+		filetest.WantError(t, store.Fetch(t.Context(), name), path+": damaged")
 	}
 }
 
@@ -97,7 +98,7 @@ func TestPackingMakesNoDifference(t *testing.T) {
 				slices.Reverse(documents)
 				documents = append(documents, document{"aclImdb/train/unsup/0_0.txt", nil}, document{"aclImdb/train/urls_pos.txt", nil})
 			}
-			write(t, filepath.Join(store.Mirror, path), tarball(documents...))
+			filetest.Write(t, filepath.Join(store.Mirror, path), tarball(documents...))
 		}
 		task := must(store.Task(t.Context(), "imdb", Options{}))
 		if task.Texts[6] != "From: x\n\ntrain pos 0" || task.Labels[6] != 1 || task.Split[11] != Train || task.Split[12] != Test {
@@ -146,7 +147,7 @@ func TestOverlay(t *testing.T) {
 		strings.Repeat("# padding\n", (1<<20)/9):        "larger than the limit",
 	} {
 		_, err := storeWith(t, "%s", text).Describe("text8")
-		wantError(t, err, want)
+		filetest.WantError(t, err, want)
 	}
 }
 
@@ -157,7 +158,7 @@ func TestDownloadsLeavesOthersFiles(t *testing.T) {
 	}
 	want := []string{must(store.Corpus(t.Context(), "demo"))}
 	for _, other := range []string{"text8/notes.txt", "text8/text8.zip", "demo/mine.txt", "wiki-50m/wiki-50m.txt.zst"} {
-		write(t, filepath.Join(store.Cache, "data", other), "")
+		filetest.Write(t, filepath.Join(store.Cache, "data", other), "")
 	}
 	if diff := cmp.Diff(want, must(store.Downloads(t.Context(), true))); diff != "" {
 		t.Error(diff)
@@ -176,7 +177,7 @@ func FuzzCatalogue(f *testing.F) {
 	f.Add("files: {text8/text8.zip: &a {copies: [~, {member: x, checksum: ~}]}, text8/text8.gz: *a}")
 	store := Store{Catalogue: filepath.Join(f.TempDir(), "site.yaml")}
 	f.Fuzz(func(t *testing.T, text string) {
-		write(t, store.Catalogue, text)
+		filetest.Write(t, store.Catalogue, text)
 		if holding, err := store.Find("text8"); err == nil && len(holding.Files) == 0 {
 			t.Error("text8 has no file")
 		}
@@ -197,10 +198,10 @@ func FuzzBuiltInFiles(f *testing.F) {
 	f.Fuzz(func(t *testing.T, which uint8, text string) {
 		e, pins := must(find(names[int(which)%len(names)])), "files:\n"
 		for _, path := range e.files {
-			write(t, filepath.Join(store.Mirror, path), text)
+			filetest.Write(t, filepath.Join(store.Mirror, path), text)
 			pins += fmt.Sprintf("  %s: {copies: [{checksum: '%s'}]}\n", path, sha([]byte(text)))
 		}
-		write(t, store.Catalogue, pins)
+		filetest.Write(t, store.Catalogue, pins)
 		if task, err := store.Task(t.Context(), e.Name, Options{}); err == nil && len(task.Texts)+len(task.Questions) == 0 {
 			t.Error("an empty task was accepted")
 		}

@@ -150,7 +150,7 @@ const progressUnits = 1_000_000
 // judge refuses text from which no sound vectors could come, and otherwise
 // returns what the user should know of it.
 func (n *counter) judge(name string, t tokenise.Tokeniser) (notes []string, err error) {
-	const notedCut, refusedCut = 0.05, 0.8 // shares of the words
+	const noted, refusedCut = 0.05, 0.8 // shares of the words
 	if err := n.tally.Check(); err != nil {
 		return nil, err
 	}
@@ -166,7 +166,10 @@ func (n *counter) judge(name string, t tokenise.Tokeniser) (notes []string, err 
 	if err := coverage.CheckSegmented(); err != nil {
 		return nil, &inputerr.Error{File: name, Err: err}
 	}
-	if share := float64(coverage.Cut) / float64(coverage.Words); share >= notedCut {
+	if float64(coverage.InClauses) >= noted*float64(coverage.Words) {
+		notes = append(notes, fmt.Sprintf("%d tokens look like clauses written without spaces, and each counts as one word; segment that part of the text", coverage.Clauses))
+	}
+	if share := float64(coverage.Cut) / float64(coverage.Words); share >= noted {
 		note := fmt.Sprintf("the text8 tokeniser drops letters from %.1f%% of the words; the words tokeniser keeps them", 100*share)
 		if share > refusedCut && !n.isWikifil {
 			return nil, inputerr.At(name, 0, "%s", note)

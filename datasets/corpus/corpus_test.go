@@ -127,7 +127,7 @@ func TestTablesAndEncodings(t *testing.T) {
 
 func TestLossesAreNotedOrRefused(t *testing.T) {
 	folder, dir := t.TempDir(), t.TempDir()
-	write(t, folder, "a.txt", "café 1984\n")
+	write(t, folder, "a.txt", "café 1984 我们明天去图书馆\n")
 	for i := range 9 {
 		write(t, folder, fmt.Sprint("b", i), "one\ntwo\xa0three\n")
 	}
@@ -135,9 +135,10 @@ func TestLossesAreNotedOrRefused(t *testing.T) {
 	c, err := Open(dir)
 	check(t, err)
 	defer c.Close()
-	if len(c.Notes) != 1 || !strings.Contains(c.Notes[0], ": 9, the first on line 2 of b0 ") {
+	if len(c.Notes) != 2 || !strings.HasPrefix(c.Notes[0], "1 tokens look like clauses") || !strings.Contains(c.Notes[1], ": 9, the first on line 2 of b0 ") {
 		t.Errorf("the notes are %q", c.Notes)
 	}
+	write(t, folder, "a.txt", "café")
 	write(t, folder, "c", "\xa0")
 	if err := Build(t.Context(), folder, t.TempDir(), Options{}); err == nil || !strings.Contains(err.Error(), "b0:2: not UTF-8") {
 		t.Errorf("ten invalid bytes in several files: %v", err)

@@ -21,6 +21,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"sentbench/internal/filetest"
 	"sentbench/internal/progress"
 	"sentbench/internal/unpack"
 )
@@ -180,7 +181,7 @@ func TestBadAddressIsReportedAndTheNextTried(t *testing.T) {
 			bad := serve(t, handler)
 			store := text8Store(t, bad)
 			_, err := store.pathOf(t.Context(), text8)
-			wantError(t, err, cause, bad.URL, "put it at "+store.Cache)
+			filetest.WantError(t, err, cause, bad.URL, "put it at "+store.Cache)
 			if place := store.Find(must(store.Files(text8)), true, 0).Place; place != ToDownload {
 				t.Errorf("a failed download left the file %s", place)
 			}
@@ -224,7 +225,7 @@ func TestLaterRunResumes(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			s := serve(t, stalls, content(payload))
 			store := text8Store(t, s)
-			write(t, interrupted(t, store), c.left)
+			filetest.Write(t, interrupted(t, store), c.left)
 			if left := store.Find(must(store.Files(text8)), true, 0).DownloadBytes; left != int64(len(payload)-len(c.left)) {
 				t.Errorf("%d bytes to download", left)
 			}
@@ -237,10 +238,10 @@ func TestLaterRunResumes(t *testing.T) {
 }
 
 func TestUnpinnedFileIsNeverSpliced(t *testing.T) {
-	newer := gzipped(payload)
+	newer := filetest.Gzipped(payload)
 	for name, script := range map[string][]http.HandlerFunc{
 		"after a longer file":  {dropsAfter(len(newer)+1, slices.Concat(payload, payload)), content(newer)},
-		"after a shorter file": {dropsAfter(1000, gzipped(payload[1:])), content(newer)},
+		"after a shorter file": {dropsAfter(1000, filetest.Gzipped(payload[1:])), content(newer)},
 	} {
 		t.Run(name, func(t *testing.T) {
 			store := storeWith(t, "site: %s", serve(t, script...).URL)
@@ -253,14 +254,14 @@ func TestUnpinnedFileIsNeverSpliced(t *testing.T) {
 }
 
 func TestUnpinnedFileMustUnpackWhole(t *testing.T) {
-	dump := gzipped(payload)
+	dump := filetest.Gzipped(payload)
 	flipped := bytes.Clone(dump)
 	flipped[len(dump)-20] ^= 1
 	for cause, served := range map[string][]byte{"not compressed": []byte(`{"error": "quota"}`), "damaged": flipped, "cut short": dump[:len(dump)-20]} {
 		t.Run(cause, func(t *testing.T) {
 			s := serve(t, content(served))
 			_, err := storeWith(t, "site: %s", s.URL).pathOf(t.Context(), dumpFile)
-			wantError(t, err, cause, s.URL)
+			filetest.WantError(t, err, cause, s.URL)
 			if asked := len(s.asked()); asked != 1+wrongFileRetries {
 				t.Errorf("%d requests", asked)
 			}
@@ -269,12 +270,12 @@ func TestUnpinnedFileMustUnpackWhole(t *testing.T) {
 
 	store := storeWith(t, "site: %s", serve(t, content(dump)).URL)
 	for _, damaged := range [][]byte{flipped, dump[1:], nil} {
-		write(t, wantCorpus(t, store, dumpFile, dump), damaged)
-		wantError(t, verify(t, store, dumpFile), "damaged", "fetch it again")
+		filetest.Write(t, wantCorpus(t, store, dumpFile, dump), damaged)
+		filetest.WantError(t, verify(t, store, dumpFile), "damaged", "fetch it again")
 	}
 	store.Mirror = t.TempDir()
-	mirrored := write(t, filepath.Join(store.Mirror, store.Find(must(store.Files(dumpFile)), true, 0).Files[0]), flipped)
-	wantError(t, verify(t, store, dumpFile), mirrored+": damaged")
+	mirrored := filetest.Write(t, filepath.Join(store.Mirror, store.Find(must(store.Files(dumpFile)), true, 0).Files[0]), flipped)
+	filetest.WantError(t, verify(t, store, dumpFile), mirrored+": damaged")
 }
 
 func TestOneDownloadServesMany(t *testing.T) {
@@ -297,7 +298,7 @@ func TestOneDownloadServesMany(t *testing.T) {
 func TestSiteMustServeThePinnedBytes(t *testing.T) {
 	store := storeWith(t, "site: %s", serve(t, content([]byte("a\tb\t1\n"))).URL)
 	_, _, err := store.Read(t.Context(), rareWords)
-	wantError(t, err, "/rarewords/luong_rare.txt: wrong checksum", "not tried (offline)")
+	filetest.WantError(t, err, "/rarewords/luong_rare.txt: wrong checksum", "not tried (offline)")
 }
 
 func TestOnlyTheNamedMemberIsTaken(t *testing.T) {
@@ -365,10 +366,10 @@ func TestTarballLimits(t *testing.T) {
 	var huge bytes.Buffer
 	must(0, tar.NewWriter(&huge).WriteHeader(&tar.Header{Name: "a", Size: 1 << 40}))
 	for name, archive := range map[string][]byte{
-		"declared": gzipped(huge.Bytes()),
+		"declared": filetest.Gzipped(huge.Bytes()),
 		"streamed": tarball(slices.Repeat([]Member{{"empty", nil}}, 100)...),
 	} {
-		_, err := readTarball(t.Context(), write(t, filepath.Join(t.TempDir(), name), archive), 10_000, func(string) bool { return true })
+		_, err := readTarball(t.Context(), filetest.Write(t, filepath.Join(t.TempDir(), name), archive), 10_000, func(string) bool { return true })
 		if !errors.Is(err, unpack.ErrTooLarge) {
 			t.Errorf("%s: %v", name, err)
 		}

@@ -7,6 +7,8 @@ import (
 	"net/http/httptest"
 	"path"
 	"testing"
+
+	"sentbench/internal/filetest"
 )
 
 const (
@@ -49,13 +51,13 @@ func TestDumpIsCheckedByItsPublishedSHA1(t *testing.T) {
 		})
 	}
 	_, err := wikimedia(t, latestDump, map[string][]byte{latestList: listOf(dump), datedDump: payload}).pathOf(t.Context(), dumpFile)
-	wantError(t, err, datedDump+": wrong checksum")
+	filetest.WantError(t, err, datedDump+": wrong checksum")
 }
 
 func TestUsersDumpInPlaceOfADownloadIsUsed(t *testing.T) {
 	store := wikimedia(t, latestDump, map[string][]byte{latestList: listOf(payload), datedDump: payload})
-	own := gzipped([]byte("an older dump"))
-	write(t, wantCorpus(t, store, dumpFile, payload), own)
+	own := filetest.Gzipped([]byte("an older dump"))
+	filetest.Write(t, wantCorpus(t, store, dumpFile, payload), own)
 	wantBytes(t, must(store.pathOf(t.Context(), dumpFile)), own)
 	date := store.Find(must(store.Files(dumpFile)), true, 0).Date
 	if listed := must(store.Downloads(t.Context(), false)); date != "" || len(listed) > 0 {

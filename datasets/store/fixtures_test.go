@@ -4,14 +4,14 @@ import (
 	"archive/tar"
 	"archive/zip"
 	"bytes"
-	"compress/gzip"
 	"crypto/sha256"
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 	"testing"
 	"time"
+
+	"sentbench/internal/filetest"
 )
 
 // TestMain keeps every test from any address beyond this machine.
@@ -29,43 +29,15 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-func write[T string | []byte](t testing.TB, path string, content T) string {
-	t.Helper()
-	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-		t.Fatal(err)
-	}
-	if err := os.WriteFile(path, []byte(content), 0o666); err != nil {
-		t.Fatal(err)
-	}
-	return path
-}
-
-func wantError(t *testing.T, err error, parts ...string) {
-	t.Helper()
-	for _, part := range parts {
-		if err == nil || !strings.Contains(err.Error(), part) {
-			t.Fatalf("error %v, want one with %q", err, part)
-		}
-	}
-}
-
 func sha(content []byte) string { return fmt.Sprintf("%x", sha256.Sum256(content)) }
 
 // storeWith has an empty cache, no mirror, short waits and the given catalogue.
 func storeWith(t *testing.T, format string, args ...any) Store {
 	return Store{
 		Cache:      t.TempDir(),
-		Catalogue:  write(t, filepath.Join(t.TempDir(), "site.yaml"), fmt.Sprintf(format, args...)),
+		Catalogue:  filetest.Write(t, filepath.Join(t.TempDir(), "site.yaml"), fmt.Sprintf(format, args...)),
 		firstPause: time.Millisecond,
 	}
-}
-
-func gzipped(content []byte) []byte {
-	var b bytes.Buffer
-	w := gzip.NewWriter(&b)
-	must(w.Write(content))
-	must(0, w.Close())
-	return b.Bytes()
 }
 
 func tarball(documents ...Member) []byte {
@@ -76,7 +48,7 @@ func tarball(documents ...Member) []byte {
 		must(w.Write(d.Body))
 	}
 	must(0, w.Close())
-	return gzipped(b.Bytes())
+	return filetest.Gzipped(b.Bytes())
 }
 
 func zipped(documents ...Member) []byte {

@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"sentbench/internal/filetest"
 )
 
 func wantBytes(t *testing.T, path string, want []byte) {
@@ -18,12 +20,12 @@ func wantBytes(t *testing.T, path string, want []byte) {
 func TestUsersFileInTheCacheIsLeftAlone(t *testing.T) {
 	s := serve(t, content(payload))
 	store := text8Store(t, s)
-	target := write(t, store.cachePath(must(store.Files(text8))[0]), "my own corpus")
+	target := filetest.Write(t, store.cachePath(must(store.Files(text8))[0]), "my own corpus")
 	_, err := store.pathOf(t.Context(), text8)
-	wantError(t, err, target+": damaged: wrong checksum", "remove it and fetch it again")
+	filetest.WantError(t, err, target+": damaged: wrong checksum", "remove it and fetch it again")
 	wantBytes(t, target, []byte("my own corpus"))
 
-	write(t, target, payload)
+	filetest.Write(t, target, payload)
 	must(store.pathOf(t.Context(), text8))
 	if listed := must(store.Downloads(t.Context(), false)); len(listed) > 0 || len(s.asked()) > 0 {
 		t.Errorf("%q listed as downloads, after %d requests", listed, len(s.asked()))
@@ -32,7 +34,7 @@ func TestUsersFileInTheCacheIsLeftAlone(t *testing.T) {
 	must(0, os.Remove(target))
 	must(0, os.Symlink(filepath.Join(t.TempDir(), "unmounted"), target))
 	_, err = store.pathOf(t.Context(), text8)
-	wantError(t, err, target)
+	filetest.WantError(t, err, target)
 	must(os.Readlink(target))
 }
 
@@ -46,9 +48,9 @@ func TestChangedDownloadIsSeenAndKept(t *testing.T) {
 		modified := must(os.Stat(path)).ModTime()
 		changed := bytes.Clone(payload)
 		changed[len(changed)/2] ^= 1
-		must(0, os.Chtimes(write(t, path, changed), modified, modified))
+		must(0, os.Chtimes(filetest.Write(t, path, changed), modified, modified))
 
-		wantError(t, verify(t, store, name), path, "damaged", "fetch it again")
+		filetest.WantError(t, verify(t, store, name), path, "damaged", "fetch it again")
 		if listed := must(store.Downloads(t.Context(), true)); len(listed) > 0 {
 			t.Errorf("%q would be pruned", listed)
 		}
@@ -74,7 +76,7 @@ func TestMakersChecksumOutranksOurDigest(t *testing.T) {
 	// A user's further copy cannot pass other content off under the built-in digest.
 	usual := must(Store{}.Files(reviews))[0].Digest
 	_, err := storeWith(t, pin, reviews, usual, address, sha(archive)).ReadArchive(ctx, reviews, all)
-	wantError(t, err, "wrong checksum")
+	filetest.WantError(t, err, "wrong checksum")
 }
 
 func TestEveryFileHasADigestAndWebAddresses(t *testing.T) {

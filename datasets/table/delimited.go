@@ -120,7 +120,9 @@ func (d *delimitedReader) next() (Row, error) {
 		switch {
 		case len(d.header) == 1 && d.lines.record[0] == `""`: // how a table of one column writes an empty text
 			return Row{line, []string{""}}, nil
-		case len(filled) == 0, slices.Equal(filled, d.header): // joined files repeat the header
+		case len(filled) == 0:
+			continue
+		case len(d.header) > 1 && slices.Equal(filled, d.header): // joined files repeat the header
 			continue
 		case d.isComment(fields):
 			d.table.Comments = append(d.table.Comments, Row{line, fields})
@@ -165,23 +167,21 @@ func (d *delimitedReader) readRecord() ([]string, error) {
 	} else if errors.Is(err, csv.ErrQuote) {
 		err = errOpenQuote
 	}
-	if d.table.Separator != '\t' || err != nil && !errors.Is(err, errOpenQuote) {
-		return fields, err
-	}
 	// Most TSV has no quoting, so a quotation mark that opens a text on one line
 	// and another that ends a later text must not join their rows.
-	if err != nil || !d.fits(fields) || d.eachLineIsRow() {
+	isText := errors.Is(err, errOpenQuote) || err == nil && (!d.fits(fields) || d.eachLineIsRow())
+	if d.table.Separator == '\t' && isText {
 		d.lines.keep(1)
 		return d.splitPlainly(first), nil
 	}
-	return fields, nil
+	return fields, err
 }
 
 // eachLineIsRow reports whether the record's lines fit the header without
 // quoting. Any line fits one column, so there the quoting decides.
 func (d *delimitedReader) eachLineIsRow() bool {
 	misfits := func(line string) bool { return line != "" && !d.fits(d.splitPlainly(line)) }
-	return len(d.lines.record) == 1 && !misfits(d.lines.record[0]) || len(d.header) > 1 && !slices.ContainsFunc(d.lines.record, misfits)
+	return len(d.header) > 1 && !slices.ContainsFunc(d.lines.record, misfits)
 }
 
 // splitPlainly cuts a line at every separator.

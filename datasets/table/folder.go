@@ -13,7 +13,7 @@ import (
 // Files lists the files that a path stands for: the path itself, or all that lie
 // under a folder, in order of name and without clutter.
 func Files(path string) ([]string, error) {
-	if info, err := os.Stat(path); err != nil || !info.IsDir() {
+	if info, _ := os.Stat(path); info == nil || !info.IsDir() { // opening it reports any fault
 		return []string{path}, nil
 	}
 	var files []string

@@ -9,6 +9,7 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"sentbench/datasets/tokenise"
+	"sentbench/internal/filetest"
 )
 
 func TestFrequenciesFoldAsTokensDo(t *testing.T) {
@@ -38,7 +39,7 @@ var savedFrequencies = []string{
 
 func TestFrequencies(t *testing.T) {
 	read := func(content string) (map[string]float64, error) {
-		return ReadFrequencies(write(t, filepath.Join(t.TempDir(), "mine"), content), "")
+		return ReadFrequencies(filetest.Write(t, filepath.Join(t.TempDir(), "mine"), content), "")
 	}
 	for _, content := range savedFrequencies {
 		got, err := read(content)
@@ -59,7 +60,7 @@ func TestFrequencies(t *testing.T) {
 		"a 0\n":                "the counts add up to 0",
 	} {
 		_, err := read(content)
-		wantError(t, err, want)
+		filetest.WantError(t, err, want)
 	}
 }
 

@@ -10,6 +10,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
+
+	"sentbench/internal/filetest"
 )
 
 // streamed returns the lines that NewTexts gives. The input arrives a byte at a time.
@@ -43,6 +45,12 @@ func TestTablesGiveTheirTextColumn(t *testing.T) {
 	}
 }
 
+func TestATextMayEqualItsColumnsName(t *testing.T) {
+	if got, _, err := streamed("words.csv", "text\nbook\ntext\n\"a\" page\n", Options{}); got != "book\ntext\n\"a\" page\n" || err != nil {
+		t.Errorf("got %q, %v", got, err)
+	}
+}
+
 func TestBadTexts(t *testing.T) {
 	for _, c := range [][3]string{
 		{"a.csv", "id,msg,type\n1,hello,post\n2,thanks,comment\n3,bye,post\n", `a.csv:1: no text column among ["id" "msg" "type"]`},
@@ -54,9 +62,9 @@ func TestBadTexts(t *testing.T) {
 		{"a.txt", "a\x00b\x00", "a.txt:1: a zero byte"},
 	} {
 		_, _, err := streamed(c[0], c[1], Options{})
-		wantError(t, err, c[2])
+		filetest.WantError(t, err, c[2])
 	}
-	wantError(t, CheckEncoding("windows-1525"), `encoding: unknown encoding "windows-1525"`)
+	filetest.WantError(t, CheckEncoding("windows-1525"), `encoding: unknown encoding "windows-1525"`)
 }
 
 func TestInvalidBytes(t *testing.T) {
@@ -67,7 +75,7 @@ func TestInvalidBytes(t *testing.T) {
 	}
 	ten := start + strings.Repeat("th\xe9\n", 10)
 	_, _, err = streamed("a.txt", ten+"éééé", Options{})
-	wantError(t, err, "a.txt:1001: not UTF-8 text (10 invalid bytes", "--encoding")
+	filetest.WantError(t, err, "a.txt:1001: not UTF-8 text (10 invalid bytes", "--encoding")
 	if _, tally, err = streamed("a.txt", ten+"ééééé", Options{}); err != nil || tally.Invalid != 10 || tally.Valid != 10 {
 		t.Errorf("as many valid ones: %+v, %v", tally, err)
 	}
@@ -75,7 +83,7 @@ func TestInvalidBytes(t *testing.T) {
 		t.Errorf("with the encoding named: %+v, %v", tally, err)
 	}
 	_, _, err = streamed("a.txt", ten, Options{Encoding: "shift_jis"})
-	wantError(t, err, "a.txt:1001: not shift_jis text")
+	filetest.WantError(t, err, "a.txt:1001: not shift_jis text")
 }
 
 func TestUsualNamesOfEncodings(t *testing.T) {
@@ -106,7 +114,7 @@ func TestQuotedTextsSurvive(t *testing.T) {
 func TestVerbatimKeepsCommentsAndSpaces(t *testing.T) {
 	content := strings.Repeat("# a;b\n", 60) + "Value;Name\n1,5;\"' caf\xe9 \"\n# last\n"
 	request := Request{Verbatim: true, Choose: func(h Header) ([]int, error) { return h.Named("name", "value") }}
-	got := must(Read(write(t, filepath.Join(t.TempDir(), "a.csv"), content), request))
+	got := must(Read(filetest.Write(t, filepath.Join(t.TempDir(), "a.csv"), content), request))
 	if !cmp.Equal(got.Rows, []Row{{62, []string{"' caf\xe9 ", "1,5"}}}) || got.Separator != ';' ||
 		len(got.Comments) != 61 || !cmp.Equal(got.Comments[59:], []Row{{60, []string{"# a", "b"}}, {63, []string{"# last"}}}) {
 		t.Errorf("got %+v", got)
@@ -114,12 +122,12 @@ func TestVerbatimKeepsCommentsAndSpaces(t *testing.T) {
 }
 
 func TestLimits(t *testing.T) {
-	_, err := Read(write(t, filepath.Join(t.TempDir(), "big.gz"), gzipped(make([]byte, 1<<20))), Request{MaxBytes: 1000})
-	wantError(t, err, "big.gz: unpacked, it is larger than the limit of 1000 bytes")
+	_, err := Read(filetest.Write(t, filepath.Join(t.TempDir(), "big.gz"), filetest.Gzipped(make([]byte, 1<<20))), Request{MaxBytes: 1000})
+	filetest.WantError(t, err, "big.gz: unpacked, it is larger than the limit of 1000 bytes")
 	for name, start := range map[string]string{"a.csv": "text\n", "a.jsonl": "\n{\"text\": \""} {
 		texts := must(NewTexts(strings.NewReader(start+strings.Repeat("x", 2*MaxRowBytes+1<<17)), name, Options{}))
 		_, err := io.ReadAll(texts)
-		wantError(t, err, name+":2: the row is longer than the limit of 32 MiB")
+		filetest.WantError(t, err, name+":2: the row is longer than the limit of 32 MiB")
 	}
 }
 

@@ -8,10 +8,12 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/text/encoding/unicode"
+
+	"sentbench/internal/filetest"
 )
 
 func readString(t *testing.T, content string, columns Columns) (*Task, error) {
-	return Read(write(t, filepath.Join(t.TempDir(), "mine"), content), columns)
+	return Read(filetest.Write(t, filepath.Join(t.TempDir(), "mine"), content), columns)
 }
 
 const plainPairs = "sentence1,sentence2,score\ncafé,\"a, b\",1.5\n\"say \"\"hi\"\"\",c,0.25\nd,e,4.125\n"
@@ -21,7 +23,7 @@ var savedPairs = map[string]string{
 	"BOM and CRLF":   "\ufeff" + strings.ReplaceAll(plainPairs, "\n", "\r\n"),
 	"CR":             strings.ReplaceAll(plainPairs, "\n", "\r"),
 	"UTF-16":         must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(plainPairs)),
-	"gzip":           string(gzipped([]byte(plainPairs))),
+	"gzip":           string(filetest.Gzipped([]byte(plainPairs))),
 	"title":          "My \"pairs\", by score\n\n" + plainPairs + ",,\n\n",
 	"semicolons":     "sep=;\nSentence 1;SENTENCE_2;Score;\ncafé;a, b;1,5;\n;;;\nsay \"hi\";c;0,25;\nd;e;4,125;\n",
 	"tabs":           "id\tlabel\tsentence_A\tsentence_B\n1\t1.5\tcafé\ta, b\n2\t.25\tsay \"hi\"\tc\n3\t4.125\td\te",
@@ -68,13 +70,13 @@ func TestLabelledProtocols(t *testing.T) {
 	if !cmp.Equal(named.Split, []Part{Train, Train, Dev, Test}) || named.Texts[0] != "a" {
 		t.Errorf("named: %+v", named)
 	}
-	test := write(t, filepath.Join(t.TempDir(), "test.jsonl"), `{"label": "n", "text": "c"}`)
+	test := filetest.Write(t, filepath.Join(t.TempDir(), "test.jsonl"), `{"label": "n", "text": "c"}`)
 	two := must(readString(t, "text,label\n"+rowsOf(5, "a,p", "b,n"), Columns{TestFile: test}))
 	if !cmp.Equal(two.Indices(Test), []int{10}) || two.Labels[10] != 0 {
 		t.Errorf("two files: %+v", two)
 	}
 	_, err := readString(t, "text,label\n"+rowsOf(5, "a,p", "b,q"), Columns{TestFile: test})
-	wantError(t, err, `test.jsonl:1: class "n" has no training text`)
+	filetest.WantError(t, err, `test.jsonl:1: class "n" has no training text`)
 	if words := must(readString(t, "Word 1,Word 2,score\na,b,1\na,c,2\nb,c,3", Columns{})); words.Kind != WordPairs {
 		t.Errorf("word pairs are read as %s", words.Kind)
 	}
@@ -125,7 +127,7 @@ func TestBadTasks(t *testing.T) {
 		}
 	}
 	_, err := Read("book.xlsx", Columns{})
-	wantError(t, err, "save it as CSV")
+	filetest.WantError(t, err, "save it as CSV")
 }
 
 func TestPairsWithASplit(t *testing.T) {
@@ -134,7 +136,7 @@ func TestPairsWithASplit(t *testing.T) {
 	if got := must(readString(t, header+rows, Columns{})); !cmp.Equal(got.Split, want) || len(got.Gold) != 4 {
 		t.Errorf("a split column: %+v", got)
 	}
-	test := write(t, filepath.Join(t.TempDir(), "test.csv"), "x,y,z\nc,d,2\ne,f,3\ng,h,4\n")
+	test := filetest.Write(t, filepath.Join(t.TempDir(), "test.csv"), "x,y,z\nc,d,2\ne,f,3\ng,h,4\n")
 	if got := must(readString(t, "x,y,z\na,b,1\n", Columns{Sentence1: "x", Sentence2: "y", Score: "z", TestFile: test})); !cmp.Equal(got.Split, want) {
 		t.Errorf("a test file: %+v", got)
 	}
@@ -163,33 +165,33 @@ func TestNamedEncodingGivesTheSameTask(t *testing.T) {
 		t.Error(diff)
 	}
 	_, err := readString(t, saved, Columns{})
-	wantError(t, err, "mine:2: not UTF-8", "--encoding")
+	filetest.WantError(t, err, "mine:2: not UTF-8", "--encoding")
 }
 
 func TestFolders(t *testing.T) {
 	root := filepath.Join(t.TempDir(), "posts")
 	for _, folder := range []string{"train/cars", "train/Bikes", "test/cars", "test/Bikes"} {
 		for i := range 6 {
-			write(t, filepath.Join(root, folder, fmt.Sprint(i, ".txt")), strings.Replace(folder, "/", " ", 1))
+			filetest.Write(t, filepath.Join(root, folder, fmt.Sprint(i, ".txt")), strings.Replace(folder, "/", " ", 1))
 		}
 	}
 	for _, clutter := range []string{"README", "train/cars/.DS_Store", "train/cars/Thumbs.db", ".git/x"} {
-		write(t, filepath.Join(root, clutter), "\x00")
+		filetest.Write(t, filepath.Join(root, clutter), "\x00")
 	}
 	task := must(Read(root, Columns{}))
 	if task.Name != "posts" || !cmp.Equal(task.Classes, []string{"bikes", "cars"}) || len(task.Texts) != 24 ||
 		!strings.Contains(task.Texts[6], "train cars") || task.Labels[6] != 1 || len(task.Indices(Test)) != 12 {
 		t.Errorf("read %+v", task)
 	}
-	write(t, filepath.Join(root, "train", "cars", "9.txt"), "coup\xe9")
+	filetest.Write(t, filepath.Join(root, "train", "cars", "9.txt"), "coup\xe9")
 	if got := must(Read(filepath.Join(root, "train"), Columns{Encoding: "latin-1"})); got.Split != nil || got.Texts[12] != "coupé" {
 		t.Errorf("read %+v", got)
 	}
 	_, err := Read(filepath.Join(root, "train", "cars"), Columns{})
-	wantError(t, err, "no folder for each class")
-	write(t, filepath.Join(root, "train", "unsup", "0.txt"), "unlabelled")
+	filetest.WantError(t, err, "no folder for each class")
+	filetest.Write(t, filepath.Join(root, "train", "unsup", "0.txt"), "unlabelled")
 	_, err = Read(root, Columns{Encoding: "latin-1"})
-	wantError(t, err, "those for training are", "unsup")
+	filetest.WantError(t, err, "those for training are", "unsup")
 }
 
 func FuzzTable(f *testing.F) {
@@ -207,7 +209,7 @@ func FuzzTable(f *testing.F) {
 func BenchmarkReadTask(b *testing.B) {
 	for _, rows := range []int{10_000, 100_000} {
 		content := "text,label\n" + rowsOf(rows/2, `"a good story, and a great cast",positive`, "the soup was cold,negative")
-		path := write(b, filepath.Join(b.TempDir(), "reviews.csv"), content)
+		path := filetest.Write(b, filepath.Join(b.TempDir(), "reviews.csv"), content)
 		b.Run(fmt.Sprint(rows), func(b *testing.B) {
 			b.SetBytes(int64(len(content)))
 			for b.Loop() {

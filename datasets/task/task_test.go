@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"sentbench/internal/filetest"
 )
 
 func TestCappedKeepsShares(t *testing.T) {
@@ -52,7 +54,7 @@ func TestCapKeepsARareClass(t *testing.T) {
 		t.Errorf("kept %v", capped.Labels)
 	}
 	_, err := all.Task().Capped(2)
-	wantError(t, err, "cut down to 2 texts", "has no training text")
+	filetest.WantError(t, err, "cut down to 2 texts", "has no training text")
 }
 
 func TestWriteTextsGivesALineEach(t *testing.T) {

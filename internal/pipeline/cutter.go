@@ -26,7 +26,8 @@ type Cutter struct {
 // Next returns the next block in buffer's memory, or io.EOF. The stream's last
 // block need not end at a boundary.
 func (c *Cutter) Next(buffer []byte) ([]byte, error) {
-	data := append(buffer[:0], c.rest...)
+	data := buffer[:0]
+	data = append(data, c.rest...)
 	c.rest = c.rest[:0]
 	for want := c.Size; ; want *= 2 {
 		for len(data) < want && c.err == nil {

@@ -1,0 +1,42 @@
+// Package filetest holds what the tests of file readers share.
+package filetest
+
+import (
+	"bytes"
+	"compress/gzip"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+// Write makes a file, and any folders above it, and returns its path.
+func Write[T string | []byte](t testing.TB, path string, content T) string {
+	t.Helper()
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.WriteFile(path, []byte(content), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+// WantError fails the test unless err's message holds each of the parts.
+func WantError(t testing.TB, err error, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if err == nil || !strings.Contains(err.Error(), part) {
+			t.Fatalf("error %v, want one with %q", err, part)
+		}
+	}
+}
+
+// Gzipped compresses content.
+func Gzipped(content []byte) []byte {
+	var b bytes.Buffer
+	w := gzip.NewWriter(&b)
+	_, _ = w.Write(content) // writing to memory cannot fail
+	_ = w.Close()
+	return b.Bytes()
+}
