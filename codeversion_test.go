@@ -37,16 +37,21 @@ func holds(c *codeversion.Closure, folder string) bool {
 }
 
 func TestComputingIsKeptApart(t *testing.T) {
-	for importPath, c := range jobClosures(t) {
+	const training = "sentbench/experiments/steps/train"
+	closures := jobClosures(t)
+	if closures[training] == nil {
+		t.Fatalf("%s declares no job", training)
+	}
+	for importPath, c := range closures {
 		if !holds(c, "wordvec") && !holds(c, "datasets/corpus") {
 			continue
 		}
 		if len(c.Missing) > 0 {
 			t.Errorf("source.go does not embed %v, so every edit would recompute %s", c.Missing, importPath)
 		}
-		outside := []string{"harness", "harness/study", "reports", "experiments"}
-		if holds(c, "wordvec/internal/word2vec") {
-			outside = append(outside, "sentvec", "stats/logreg")
+		outside := []string{"harness", "harness/study", "reports", "experiments", "experiments/kind"}
+		if importPath == training {
+			outside = append(outside, "sentvec", "stats/logreg", "experiments/steps", "harness/records")
 		}
 		for _, folder := range outside {
 			if holds(c, folder) {
@@ -147,8 +152,9 @@ func checkNoHiddenEffects(t *testing.T, p *goPackage, file *ast.File, dynamic []
 			continue
 		}
 		at := positions.Position(function.Pos())
-		if function.Recv == nil && function.Name.Name == "init" && !(mayRegister && onlyRegisters(function)) {
-			t.Errorf("%v: the file is left out of keys, so init may only register its own model or encoder", at)
+		harmless := onlyCalls(function, "kind.register(") || mayRegister && onlyCalls(function, "register")
+		if function.Recv == nil && function.Name.Name == "init" && !harmless {
+			t.Errorf("%v: the file is left out of keys, so init may only register its own model, encoder or kind", at)
 		}
 		if function.Recv == nil || !slices.Contains(dynamic, function.Name.Name) {
 			continue
@@ -165,10 +171,13 @@ func checkNoHiddenEffects(t *testing.T, p *goPackage, file *ast.File, dynamic []
 	}
 }
 
-func onlyRegisters(function *ast.FuncDecl) bool {
+func onlyCalls(function *ast.FuncDecl, prefix string) bool {
+	if function.Body == nil {
+		return false
+	}
 	for _, statement := range function.Body.List {
 		expression, ok := statement.(*ast.ExprStmt)
-		if !ok || !strings.HasPrefix(strings.ToLower(types.ExprString(expression.X)), "register") {
+		if !ok || !strings.HasPrefix(strings.ToLower(types.ExprString(expression.X)), prefix) {
 			return false
 		}
 	}

@@ -1,6 +1,7 @@
 package experiments
 
 import (
+	"cmp"
 	"errors"
 	"maps"
 	"path/filepath"
@@ -8,8 +9,9 @@ import (
 
 	"sentbench/configs/settings"
 	"sentbench/datasets"
+	"sentbench/datasets/table"
 	"sentbench/harness/study"
-	"sentbench/internal/inputerr"
+	"sentbench/sentvec"
 )
 
 // Eval is a study, named "eval", of vectors that already exist. Settings of its
@@ -22,7 +24,7 @@ type Eval struct {
 	Seeds       []int    // by default 1
 
 	Tokeniser, Case string           // by default the vectors' own
-	Columns         datasets.Columns // of the tasks that are files
+	Columns         datasets.Columns // of the tasks that are files; its Encoding serves lists of frequencies too
 }
 
 func (e *Eval) study(profile *study.Profile) (*study.Study, error) {
@@ -30,17 +32,15 @@ func (e *Eval) study(profile *study.Profile) (*study.Study, error) {
 	case len(e.Vectors)+len(e.Precomputed) == 0:
 		return nil, errors.New("nothing to score: give word vectors or precomputed sentence vectors")
 	case len(e.Vectors) == 0 && len(e.Methods) > 0:
-		return nil, inputerr.Setting("methods", "they need word vectors; precomputed vectors are scored as they are")
+		return nil, settings.Errorf("methods", "they need word vectors; precomputed vectors are scored as they are")
 	}
-	sections := map[string][]study.Fields{}
+	if err := table.CheckEncoding(e.Columns.Encoding); err != nil {
+		return nil, err
+	}
+	sections := map[string][]study.Entry{}
 	add := func(section string, values map[string]string) {
-		fields := study.Fields{}
-		for key, value := range values {
-			if value != "" {
-				fields[key] = []string{value}
-			}
-		}
-		sections[section] = append(sections[section], fields)
+		maps.DeleteFunc(values, func(_, value string) bool { return value == "" })
+		sections[section] = append(sections[section], study.NewEntry(values))
 	}
 	for _, name := range e.Vectors {
 		add("sources", map[string]string{"vectors": name, "name": e.nameOf(name), "tokeniser": e.Tokeniser, "case": e.Case})
@@ -58,19 +58,21 @@ func (e *Eval) study(profile *study.Profile) (*study.Study, error) {
 		files++
 		add("tasks", map[string]string{
 			"task": name, "name": distinctName(name, e.Tasks), "text": c.Text, "label": c.Label, "split": c.Split,
-			"sentence1": c.Sentence1, "sentence2": c.Sentence2, "score": c.Score, "test": c.TestFile,
+			"sentence1": c.Sentence1, "sentence2": c.Sentence2, "score": c.Score, "test": c.TestFile, "encoding": c.Encoding,
 		})
 	}
-	if files == 0 && e.Columns != (datasets.Columns{}) {
+	if files == 0 && e.Columns != (datasets.Columns{Encoding: e.Columns.Encoding}) {
 		return nil, errors.New("columns are named, but no task is a file")
 	}
 	for _, label := range e.Methods {
-		name, params, err := settings.ParseLabel(label)
+		name, values, err := settings.ParseLabel(label)
 		if err != nil {
 			return nil, err
 		}
-		values := map[string]string{"method": name}
-		maps.Copy(values, params)
+		values["method"] = name
+		if m, err := sentvec.Parse(name, nil); err == nil && m.Values().Has("frequencies") { // the study reports any error
+			values["encoding"] = cmp.Or(values["encoding"], e.Columns.Encoding)
+		}
 		add("methods", values)
 	}
 	if len(e.Methods) == 0 && len(e.Vectors) > 0 {

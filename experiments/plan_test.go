@@ -9,7 +9,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"sentbench/harness"
+	"sentbench/harness/step"
 )
 
 func planOrFail(t testing.TB, o Options) *Plan {
@@ -21,22 +21,24 @@ func planOrFail(t testing.TB, o Options) *Plan {
 	return p
 }
 
-// stepsOf returns every step that a plan's scores need, by key.
-func stepsOf(p *Plan) map[string]*harness.Step {
-	steps := map[string]*harness.Step{}
-	var visit func(step *harness.Step)
-	visit = func(step *harness.Step) {
-		steps[p.Steps.Key(step)] = step
-		for _, input := range step.Inputs {
-			visit(input)
-		}
+// stepsOf returns the steps that read, train and score, by key.
+func stepsOf(p *Plan) map[string]*step.Step {
+	all := slices.Clone(p.inventory.reading)
+	for _, s := range p.inventory.trained {
+		all = append(all, s.Vectors)
 	}
 	for _, planner := range p.planners {
-		for _, score := range planner.scores {
-			visit(score.step)
+		for _, e := range planner.evaluations {
+			for _, scoring := range e.scorings {
+				all = append(all, scoring.Step)
+			}
 		}
 	}
-	return steps
+	byKey := map[string]*step.Step{}
+	for _, s := range all {
+		byKey[p.Steps.Key(s)] = s
+	}
+	return byKey
 }
 
 func TestEveryProfilePlansEveryStudy(t *testing.T) {
@@ -78,6 +80,16 @@ func TestNamesAreNoPartOfKeys(t *testing.T) {
 	}
 }
 
+func TestSourcesCarryResolvedSettings(t *testing.T) {
+	for _, logZ := range []string{"13", "13.0", "[13]", "[1.3e1]"} {
+		yaml := "{sources: {model: sif-m, corpus: demo, dim: 1e1, log_z: " + logZ + "}, tasks: demo-wordsim}"
+		s := planOrFail(t, withStudy(t, offline(t), map[string]string{"s.yaml": yaml})).planners[0].sources[0]
+		if v := s.Settings; s.Name != "sif-m" || v.Text("log_z") != "13" || v.Int("dim") != 10 || v.Int("window") != 2 || v.Text("corpus") != "demo" {
+			t.Errorf("log_z: %s gives %s with %v", logZ, s.Name, v)
+		}
+	}
+}
+
 func TestFaultsAreFoundBeforeAnyWork(t *testing.T) {
 	lines := map[string]string{"sources": "{model: cbow, corpus: demo}", "methods": "avg", "tasks": "demo-sts"}
 	order := []string{"sources", "methods", "tasks", "experiment", "tests", "settings"} // a line each
@@ -98,8 +110,9 @@ func TestFaultsAreFoundBeforeAnyWork(t *testing.T) {
 		{"methods", "{method: avg, lambda: [1, -1]}", "s.yaml:2: lambda"},
 		{"methods", "{method: avg, lamda: 1}", `s.yaml:2: unknown key "lamda"; did you mean "lambda"`},
 		{"methods", "{method: avg, lambda: [0, 1], select: lambda}", "no training set"},
-		{"methods", "{method: avg, select: c}", "only lambda"},
+		{"methods", "{method: avg, select: c}", `unknown setting to choose "c"`},
 		{"methods", "{method: sif, frequencies: gone.txt}", "s.yaml:2: "},
+		{"methods", "[sif, {method: sif, frequencies: source}]", "listed twice"},
 		{"methods", "[]", "methods: the study lists none"},
 		{"tasks", "[sts12, 20new]", `s.yaml:3: unknown task "20new"; did you mean "20news"`},
 		{"tasks", "sts12/MSRpa", `did you mean "sts12/MSRpar"`},

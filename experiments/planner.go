@@ -3,170 +3,205 @@ package experiments
 import (
 	"cmp"
 	"context"
-	"encoding/json"
-	"maps"
-	"reflect"
 	"slices"
 	"strings"
 
-	"sentbench/datasets"
-	"sentbench/harness"
+	"sentbench/configs/settings"
+	"sentbench/experiments/kind"
 	"sentbench/harness/records"
 	"sentbench/harness/study"
 	"sentbench/internal/inputerr"
+	"sentbench/sentvec"
 )
 
 // MaxCells limits the combinations of source, method, task and seed in a study.
 const MaxCells = 100_000
 
-// experiment is a kind of study.
-type experiment struct {
-	name  string
-	kinds []datasets.Kind // of the tasks that it takes
-	keys  []string        // of its settings
+// evalExperiment is a study's default experiment. It gives each task to the kind that takes its shape.
+const evalExperiment = "eval"
 
-	encodes         bool // it takes methods, and precomputed sources
-	tests           bool // it takes tests
-	needsOutput     bool // of every source
-	wholeVocabulary bool // a loaded source must keep every word
-
-	// plan reads the settings and lays out the steps that score.
-	plan func(ctx context.Context, p *planner) error
-}
-
-var kindsOfExperiment = map[string]experiment{}
-
-func register(e experiment) { kindsOfExperiment[e.name] = e }
-
-// planner turns one study into steps. Its tasks, methods and sources are
-// checked before the experiment's plan is called.
+// planner resolves one study.
 type planner struct {
 	*inventory
-	study      *study.Study
-	experiment experiment
+	study *study.Study
 
-	tasks   []*task
-	sweeps  []sweep
-	sources []*source
-
-	scores    []plannedScore
-	summaries []func(set *records.Set) error // add rows that follow from the others
-	ours      []records.Setting
+	evaluations []*evaluation
+	tasks       []*task
+	groups      []*methodGroup
+	sources     []*source
+	ours        []records.Setting
 }
 
-type plannedScore struct {
-	step  *harness.Step
-	cells []records.Cell
+// evaluation is the part of a study that falls to one kind.
+type evaluation struct {
+	kind *kind.Kind
+	kind.Study
+	scorings []kind.Scoring
 }
 
 func planStudy(ctx context.Context, inv *inventory, s *study.Study) (*planner, error) {
-	s.Experiment = cmp.Or(s.Experiment, evalExperiment)
-	e, ok := kindsOfExperiment[s.Experiment]
-	if !ok {
-		unknown := inputerr.Unknown("experiment", s.Experiment, slices.Sorted(maps.Keys(kindsOfExperiment)))
-		return nil, s.Locate(&inputerr.SettingError{Key: "experiment", Err: unknown})
-	}
-	if err := e.checkSections(s); err != nil {
+	p := &planner{inventory: inv, study: s}
+	if err := p.chooseKinds(); err != nil {
 		return nil, s.Locate(err)
 	}
-	p := &planner{inventory: inv, study: s, experiment: e}
-	for _, read := range []func(context.Context) error{p.readTasks, p.readMethods, p.readSources, p.readLists} {
-		if err := read(ctx); err != nil {
+	if err := p.readTasks(ctx); err != nil {
+		return nil, err
+	}
+	if err := p.readMethods(); err != nil {
+		return nil, err
+	}
+	if err := p.readSources(ctx); err != nil {
+		return nil, err
+	}
+	variants := 0
+	for _, group := range p.groups {
+		variants += len(group.variants)
+	}
+	if cells := len(p.sources) * max(1, variants) * len(p.tasks) * len(s.Seeds); cells > MaxCells {
+		return nil, s.Locate(settings.Errorf("sources", "with the methods, tasks and seeds they make %d cells, and the limit is %d", cells, MaxCells))
+	}
+	tests, err := p.readTests()
+	if err != nil {
+		return nil, err
+	}
+	written, err := p.readSettings()
+	if err != nil {
+		return nil, err
+	}
+	p.evaluations = slices.DeleteFunc(p.evaluations, func(e *evaluation) bool { return e.Tasks == nil })
+	if err := p.checkUsed(tests); err != nil {
+		return nil, err
+	}
+	for _, e := range p.evaluations {
+		e.Tests = tests
+		if err := p.plan(ctx, e, written); err != nil {
 			return nil, err
 		}
 	}
-	methods := 0
-	for _, sw := range p.sweeps {
-		methods += len(sw.methods)
-	}
-	if cells := len(p.sources) * max(1, methods) * len(p.tasks) * len(s.Seeds); cells > MaxCells {
-		return nil, s.Locate(inputerr.Setting("sources", "with the methods, tasks and seeds they make %d cells, and the limit is %d", cells, MaxCells))
-	}
-	return p, e.plan(ctx, p)
+	return p, nil
 }
 
-func (e experiment) checkSections(s *study.Study) error {
-	takes := map[string]bool{"sources": true, "tasks": true, "methods": e.encodes, "tests": e.tests, "settings": e.keys != nil}
+// chooseKinds finds the kinds that the study's experiment stands for, and checks its sections against them.
+func (p *planner) chooseKinds() error {
+	s := p.study
+	s.Experiment = cmp.Or(s.Experiment, evalExperiment)
+	names := []string{evalExperiment}
+	takes := map[string]bool{"sources": true, "tasks": true}
+	for _, k := range kind.All() {
+		names = append(names, k.Name)
+		if k.Name == s.Experiment || k.InEval && s.Experiment == evalExperiment {
+			p.evaluations = append(p.evaluations, &evaluation{kind: k})
+			takes["methods"] = takes["methods"] || k.TakesMethods
+			takes["tests"] = takes["tests"] || k.TakesTests
+			takes["settings"] = takes["settings"] || k.Settings != nil
+		}
+	}
+	if p.evaluations == nil {
+		return settings.Errorf("experiment", "%w", inputerr.Unknown("experiment", s.Experiment, names))
+	}
 	for _, section := range study.Sections {
 		switch {
 		case s.Has(section) && !takes[section]:
-			return inputerr.Setting(section, "the %s experiment takes none", e.name)
+			return settings.Errorf(section, "the %s experiment takes none", s.Experiment)
 		case !s.Has(section) && (section == "sources" || section == "tasks"):
-			return inputerr.Setting(section, "the study lists none")
+			return settings.Errorf(section, "the study lists none")
 		}
 	}
 	return nil
 }
 
-// settings decodes the study's settings over the defaults in the struct that
-// into points to, and lists them among those that the papers leave open. The
-// entry returned places an error in them.
-func (p *planner) settings(into any) (study.Entry, error) {
-	entry, err := p.study.Settings(into)
-	value := reflect.ValueOf(into).Elem()
-	for _, f := range reflect.VisibleFields(value.Type()) {
-		if key := f.Tag.Get("yaml"); key != "" {
-			text := strings.Trim(string(canonical(value.FieldByIndex(f.Index).Interface())), `[]"`)
-			p.addOurs(key, strings.ReplaceAll(text, ",", ", "), "")
+// readSettings gives each kind its settings. The entry returned places an error in them.
+func (p *planner) readSettings() (study.Entry, error) {
+	// A kind without tasks takes no override, but what the study writes for it is checked.
+	takers := slices.DeleteFunc(slices.Clone(p.evaluations), func(e *evaluation) bool { return e.Tasks == nil && !p.study.Has("settings") })
+	var keys []string
+	for _, e := range takers {
+		keys = append(keys, e.kind.Settings.Keys()...)
+	}
+	written, err := p.study.Settings(keys)
+	if err != nil {
+		return written, err
+	}
+	for _, e := range takers {
+		if e.Settings, err = written.Resolve(e.kind.Settings); err != nil {
+			return written, err
 		}
 	}
-	return entry, err
+	return written, nil
+}
+
+// checkUsed finds the parts of a study that none of its tasks can use.
+func (p *planner) checkUsed(tests []kind.Test) error {
+	selects := slices.ContainsFunc(p.evaluations, func(e *evaluation) bool { return e.kind.TakesSelect })
+	for _, group := range p.groups {
+		if group.selected != "" && !selects {
+			return group.entry.Locate(settings.Errorf("select", "these tasks have no training set to choose on"))
+		}
+	}
+	if tests != nil && !slices.ContainsFunc(p.evaluations, func(e *evaluation) bool { return e.kind.TakesTests }) {
+		p.note(p.study.Name + `: its tests are left out, as none of its tasks takes them; use "sentbench compare"`)
+	}
+	return nil
+}
+
+// plan completes what a kind sees of the study, and asks it for its steps.
+func (p *planner) plan(ctx context.Context, e *evaluation, written study.Entry) (err error) {
+	e.Metrics = slices.Clone(e.kind.Metrics)
+	sources := map[*kind.Source]*source{}
+	for _, s := range p.sources {
+		e.Sources = append(e.Sources, &s.Source)
+		sources[&s.Source] = s
+	}
+	e.NewMethod = func(s *kind.Source, m *sentvec.Method) (*kind.Method, error) {
+		return p.methodOn(ctx, sources[s], &methodGroup{variants: []*sentvec.Method{m}, entry: written})
+	}
+	for _, s := range e.kind.Settings.Active() {
+		if value := e.Settings.Text(s.Key); value != "" {
+			p.addOurs(s.Key, strings.ReplaceAll(value, ",", ", "), s.Help)
+		}
+	}
+	if e.kind.TakesMethods {
+		if e.Methods, err = p.methodsFor(ctx, e.Tasks); err != nil {
+			return err
+		}
+	}
+	if e.scorings, err = e.kind.Plan(&e.Study); err != nil {
+		return written.Locate(err)
+	}
+	for _, note := range e.Notes {
+		p.note(p.study.Name + ": " + note)
+	}
+	return nil
 }
 
 // addOurs notes a setting that the papers leave open. A key gathers its values.
-func (p *planner) addOurs(key, value, note string) {
+func (p *planner) addOurs(key, value, help string) {
 	i := slices.IndexFunc(p.ours, func(s records.Setting) bool { return s.Key == key })
 	switch {
 	case i < 0:
-		p.ours = append(p.ours, records.Setting{Key: key, Value: value, Note: note})
+		p.ours = append(p.ours, records.Setting{Key: key, Value: value, Note: help})
 	case !slices.Contains(strings.Split(p.ours[i].Value, ", "), value):
 		p.ours[i].Value += ", " + value
 	}
 }
 
-// cell names a source and a task in this study.
-func (p *planner) cell(s *source, t *task, seed int) records.Cell {
-	return records.Cell{Study: p.study.Name, Source: s.Label, Task: t.Name, Seed: seed}
-}
-
-// score plans a step whose job yields the given cells. The step names its Kind,
-// Label, Code, Inputs and estimates.
-func (p *planner) score(step harness.Step, j scorer, cells ...records.Cell) {
-	step.Code = append(slices.Clone(step.Code), "experiments/scores.go")
-	step.Settings = canonical(j)
-	step.Disk = max(step.Disk, 20_000*int64(len(cells)))
-	step.Run = func(ctx context.Context, w *harness.Work) error { return writeScores(ctx, w, j) }
-	p.scores = append(p.scores, plannedScore{&step, cells})
-}
-
-// job computes a step that others build on.
-type job interface {
-	run(ctx context.Context, w *harness.Work) error
-}
-
-// withJob completes a step.
-func withJob(step harness.Step, j job) *harness.Step {
-	step.Settings, step.Run = canonical(j), j.run
-	return &step
-}
-
-func canonical(settings any) []byte {
-	data, err := json.Marshal(settings)
-	if err != nil {
-		panic(err) // settings are plain and finite
-	}
-	return data
-}
-
-// labelOf names an entry: its own name or else the fallback, with the settings
-// that are swept. The fallback already tells apart the values of the key head.
-func labelOf(e study.Entry, fallback, head string) string {
-	name, named := e.Get("name")
-	swept := records.Params{}
+// nameOf returns an entry's name or else the fallback, and the swept keys that
+// its label must show. The fallback already tells apart the values of the key head.
+func nameOf(e study.Entry, fallback, head string) (name string, swept []string) {
+	name = e.Text("name")
 	for _, key := range e.Swept {
-		if key != "name" && (named || key != head) {
-			swept[key] = e.Text(key)
+		if key != "name" && (name != "" || key != head) {
+			swept = append(swept, key)
 		}
 	}
-	return records.Labelled(cmp.Or(name.Text, fallback), swept.String())
+	return cmp.Or(name, fallback), swept
+}
+
+// labelOf joins a name and the swept settings, as the entry writes them.
+func labelOf(e study.Entry, name string, swept []string) string {
+	params := records.Params{}
+	for _, key := range swept {
+		params[key] = e.Text(key)
+	}
+	return records.Labelled(name, params.String())
 }

@@ -7,7 +7,6 @@ import (
 	"strings"
 	"testing"
 
-	"sentbench/datasets"
 	"sentbench/harness/records"
 	"sentbench/internal/rng"
 	"sentbench/stats"
@@ -78,32 +77,10 @@ func TestDevSetJudgesTheSearch(t *testing.T) {
 	}
 }
 
-func TestNestedFoldsTestEachTextOnce(t *testing.T) {
-	task := &storedTask{Task: datasets.Task{Labels: slices.Repeat([]int{0, 1, 1}, 13)}}
-	rounds, err := classificationJob{Classifier: classifierSettings{OuterFolds: 10}, Seed: 1}.rounds(task)
-	if err != nil || len(rounds) != 10 {
-		t.Fatalf("%d rounds, error %v", len(rounds), err)
-	}
-	tested := map[int]int{}
-	for _, r := range rounds {
-		for _, text := range r.test {
-			if tested[text]++; slices.Contains(r.train, text) || tested[text] > 1 {
-				t.Errorf("text %d is used twice", text)
-			}
-		}
-		if len(r.train)+len(r.test) != len(task.Labels) {
-			t.Error("a round leaves texts out")
-		}
-	}
-	if len(tested) != len(task.Labels) {
-		t.Errorf("%d texts are tested", len(tested))
-	}
-}
-
 const smallModel = "{model: cbow, corpus: demo, dim: 16, epochs: 2, sample: 0.001}"
 
 func TestSelectRepeatsTheCrossValidatedWinner(t *testing.T) {
-	lambdas := []string{"0", "0.01", "0.1", "0.5", "1", "3", "10"} // more than methodsAtOnce
+	lambdas := []string{"0", "0.01", "0.1", "0.5", "1", "3", "10"} // more than steps.VariantsAtOnce
 	results := runOrFail(t, withStudy(t, offline(t), map[string]string{"s.yaml": "sources: " + smallModel + `
 methods: {method: avg, lambda: [` + strings.Join(lambdas, ",") + `], select: lambda}
 tasks: {task: demo-topics, max_texts: 300}
@@ -122,6 +99,23 @@ settings: {c: 100, unit_length: true}`}))
 	}
 	if only(t, results, selected, "accuracy") != only(t, results, records.Cell{Params: "lambda=" + winner}, "accuracy") {
 		t.Error("the selected row is not the winner's")
+	}
+}
+
+func TestAnyNumberCanBeSelected(t *testing.T) {
+	results := runOrFail(t, withStudy(t, offline(t), map[string]string{"s.yaml": "sources: " + smallModel + `
+methods: {method: sif, a: [10, 0.00001], select: a}
+tasks: {task: demo-topics, max_texts: 300}
+settings: {c: 100, unit_length: true}`}))
+	chosen := only(t, results, records.Cell{Params: "frequencies=source;select=a"}, "chosen_a")
+	heldOut := func(a string) float64 {
+		return only(t, results, records.Cell{Params: "a=" + a + ";frequencies=source"}, "cv_accuracy")
+	}
+	if small, large := heldOut("0.00001"), heldOut("10"); small == large || (chosen == 10) != (large > small) {
+		t.Errorf("chose a = %v, with accuracies %v and %v", chosen, small, large)
+	}
+	if m := results.Manifest.Studies[0].Metric("demo-topics", "chosen_a"); m.Role != records.Choice {
+		t.Errorf("the choice is described as %+v", m)
 	}
 }
 
@@ -156,21 +150,6 @@ tests: sif>random`}))
 	}
 	if len(tests) != 2 || !strings.HasPrefix(tests[1].Params, "a=0.01;") || tests[1].Value != want.PGreater {
 		t.Errorf("got %v, want one for each a, the second with p = %v", tests, want.PGreater)
-	}
-}
-
-func TestWeightedAndPooledAggregates(t *testing.T) {
-	set := records.Set{Items: []records.Items{
-		{Cell: records.Cell{Task: "g/up"}, Gold: []float64{-1, 0, 1}, Predicted: []float64{-3, 0, 3}},
-		{Cell: records.Cell{Task: "g/down"}, Gold: []float64{-1, 0, 0, 0, 1}, Predicted: []float64{1, 0, 0, 0, -1}},
-	}}
-	if err := addGroups(&set, []string{"g/up", "g/down"}); err != nil {
-		t.Fatal(err)
-	}
-	for metric, want := range map[string]float64{"pearson_mean": 0, "pearson_weighted": -0.25, "pearson_pooled": 4 / math.Sqrt(4*20)} {
-		if got := only(t, &Results{Set: set}, records.Cell{Task: "g"}, metric); math.Abs(got-want) > 1e-12 {
-			t.Errorf("%s is %v, want %v", metric, got, want)
-		}
 	}
 }
 

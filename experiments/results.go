@@ -2,16 +2,17 @@ package experiments
 
 import (
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strings"
 
+	"sentbench/experiments/steps/report"
 	"sentbench/harness"
 	"sentbench/harness/records"
+	"sentbench/harness/step"
 	"sentbench/internal/inputerr"
 	"sentbench/internal/kernel"
 	"sentbench/internal/parallel"
@@ -25,81 +26,90 @@ type Results struct {
 	Manifest *records.Manifest
 	Outcome  harness.Outcome
 
-	options Options
-	keys    []string // of the steps that scored
+	plan *Plan
 }
 
-// Write stores the run in dir with its report, and returns the main tables as
-// text for a terminal. If it fails, the run that was in dir is left whole. No
-// file is removed but those of an earlier report.
+// Write saves the run in dir, and returns its main tables as text.
 func (r *Results) Write(ctx context.Context, dir string) (tables string, err error) {
-	if err := CheckFolder(dir); err != nil {
+	if err := r.Save(ctx, dir); err != nil {
 		return "", err
 	}
-	rows := sha256.New()
-	if err := records.WriteCSV(rows, r.Records); err != nil {
-		return "", err
-	}
-	drawn, err := r.runAside(ctx, withJob(harness.Step{
-		Kind: "report", Label: "tables and figures", Code: []string{"experiments/report.go"},
-		Memory: 200 << 20, Disk: 5 << 20, Seconds: 2,
-	}, reportJob{Manifest: r.Manifest, Scores: r.keys, Rows: hex.EncodeToString(rows.Sum(nil)), set: r.Set}))
-	if err != nil {
-		return "", err
-	}
-	text, err := os.ReadFile(filepath.Join(drawn, terminalFile))
-	if err != nil {
-		return "", err
-	}
-	return string(text), reports.Copy(drawn, dir, func() error { return records.Write(dir, r.timed(ctx), r.Set) })
+	var text strings.Builder
+	err = reports.Print(ctx, &text, r.Manifest, r.Set)
+	return text.String(), err
 }
 
-// CheckFolder refuses a folder in which [Results.Write] could not write, or
-// would replace files that no run wrote. Call it before the work.
-func CheckFolder(dir string, studies ...string) error {
-	if err := reports.CheckFolder(dir, studies...); err != nil {
+// Save stores the run in dir with its report. If it fails, the run that was in
+// dir is left whole. No file is removed but those of an earlier report.
+func (r *Results) Save(ctx context.Context, dir string) error {
+	if err := r.plan.CheckFolder(dir); err != nil {
 		return err
 	}
+	drawn, err := r.runAside(ctx, &step.Step{
+		Job: report.Draw{Manifest: r.Manifest, Set: r.Set}, Kind: "report", Label: "tables and figures",
+		Memory: 200 << 20, Disk: 5 << 20, Seconds: 2,
+	})
+	if err != nil {
+		return err
+	}
+	return reports.Copy(drawn, dir, func() error { return records.Write(dir, r.timed(ctx), r.Set) })
+}
+
+// CheckFolder refuses a folder in which [Results.Save] could not write, or
+// would replace files that no run wrote. Call it before the work.
+func (p *Plan) CheckFolder(dir string) error {
+	if err := checkWritable(dir); err != nil {
+		return inputerr.At(dir, 0, "cannot write results here: %w", err)
+	}
+	return reports.CheckFolder(dir, p.studyNames()...)
+}
+
+// checkWritable tries to write in a folder, or in the nearest one above it that exists.
+func checkWritable(dir string) error {
 	nearest := filepath.Clean(dir)
-	for _, err := os.Lstat(nearest); err != nil && nearest != filepath.Dir(nearest); _, err = os.Lstat(nearest) {
+	for nearest != filepath.Dir(nearest) {
+		if _, err := os.Lstat(nearest); err == nil {
+			break
+		}
 		nearest = filepath.Dir(nearest)
 	}
 	probe, err := os.MkdirTemp(nearest, ".sentbench-probe")
 	if err != nil {
-		return inputerr.At(dir, 0, "cannot write results here: %w", errors.Unwrap(err))
+		return errors.Unwrap(err)
 	}
 	return os.Remove(probe)
 }
 
-// add counts in one more run of the engine. A step that both met counts once.
-func (r *Results) add(more *harness.Outcome) {
+// count adds one more run of the engine to the outcome. A step that both runs met counts once.
+func (r *Results) count(more *harness.Outcome) {
 	o := &r.Outcome
 	o.Seconds += more.Seconds
 	earlier := slices.Clone(o.Steps)
-	for _, step := range more.Steps {
-		same := func(t harness.Timing) bool { return t.Kind == step.Kind && t.Seconds == step.Seconds }
+	for _, timing := range more.Steps {
+		same := func(t harness.Timing) bool { return t.Kind == timing.Kind && t.Seconds == timing.Seconds }
 		switch {
-		case !step.Cached:
+		case !timing.Cached:
 			o.Computed++
 		case slices.ContainsFunc(earlier, same):
 			continue
 		default:
 			o.Cached++
 		}
-		o.Steps = append(o.Steps, step)
+		o.Steps = append(o.Steps, timing)
 	}
 }
 
 // runAside runs a step outside the plan and its shards, and returns its folder.
-func (r *Results) runAside(ctx context.Context, step *harness.Step) (string, error) {
-	plan, engine := harness.NewPlan(step), r.options.Engine
+func (r *Results) runAside(ctx context.Context, s *step.Step) (string, error) {
+	engine := r.plan.options.Engine
 	engine.Shard = harness.Shard{}
-	outcome, err := plan.Run(ctx, r.options.Cache, engine)
+	plan := harness.NewPlan(s)
+	outcome, err := plan.Run(ctx, r.plan.options.Cache, engine)
 	if err != nil {
 		return "", err
 	}
-	r.add(outcome)
-	return plan.Dir(step), nil
+	r.count(outcome)
+	return plan.Dir(s), nil
 }
 
 // timed returns the manifest with what changes from one run to the next.

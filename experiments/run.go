@@ -3,19 +3,20 @@ package experiments
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"maps"
 	"slices"
 	"strings"
 
-	"github.com/dustin/go-humanize/english"
-
+	"sentbench/configs/settings"
 	"sentbench/datasets"
+	"sentbench/experiments/steps/train"
 	"sentbench/harness"
-	"sentbench/harness/records"
+	"sentbench/harness/step"
 	"sentbench/harness/study"
+	"sentbench/internal/display"
+	"sentbench/wordvec/models"
 )
 
 // Options say what to run, and where.
@@ -52,51 +53,69 @@ type Plan struct {
 	reason    string // for the profile, if none was asked for
 	inventory *inventory
 	planners  []*planner
+	findGoals goalFinder
 }
+
+// goalFinder fills in a plan, and returns the steps whose files are wanted.
+type goalFinder func(p *Plan, ctx context.Context) ([]*step.Step, error)
 
 // NewPlan reads and checks studies. It neither trains nor downloads.
 func NewPlan(ctx context.Context, o Options) (*Plan, error) {
 	if len(o.Studies) == 0 && o.Eval == nil {
 		o.Studies = DefaultStudies()
 	}
-	p := &Plan{options: o, inventory: &inventory{store: o.Store, cache: o.Cache, builtIn: map[string]datasets.Item{}}}
-	name, reason, err := chooseProfile(o)
+	p := &Plan{options: o, findGoals: (*Plan).planStudies}
+	if err := p.layOut(ctx); err != nil {
+		return nil, err
+	}
+	return p, nil
+}
+
+// layOut plans afresh.
+func (p *Plan) layOut(ctx context.Context) error {
+	p.inventory = &inventory{store: p.options.Store, cache: p.options.Cache, builtIn: map[string]datasets.Item{}}
+	p.planners = nil
+	goals, err := p.findGoals(p, ctx)
+	p.Steps = harness.NewPlan(goals...)
+	return err
+}
+
+func (p *Plan) planStudies(ctx context.Context) ([]*step.Step, error) {
+	name, reason, err := chooseProfile(p.options)
 	if err != nil {
 		return nil, err
 	}
-	if p.profile, err = readProfile(name, o.Set); err != nil {
+	p.reason = reason
+	if p.profile, err = readProfile(name, p.options.Set); err != nil {
 		return nil, err
 	}
-	studies, err := readStudies(o, p.profile)
+	studies, err := readStudies(p.options, p.profile)
 	if err != nil {
 		return nil, err
 	}
-	var goals []*harness.Step
+	var goals []*step.Step
 	for _, s := range studies {
 		planner, err := planStudy(ctx, p.inventory, s)
 		if err != nil {
 			return nil, err
 		}
 		p.planners = append(p.planners, planner)
-		for _, score := range planner.scores {
-			goals = append(goals, score.step)
+		for _, e := range planner.evaluations {
+			for _, scoring := range e.scorings {
+				goals = append(goals, scoring.Step)
+			}
 		}
 		for _, source := range planner.sources {
-			goals = append(goals, source.facts)
+			goals = append(goals, source.factsStep)
 		}
 	}
-	if err := p.profile.CheckUsed(vocabulary(p.planners)); err != nil {
-		return nil, err
-	}
-	p.Steps, p.reason = harness.NewPlan(goals...), reason
-	return p, nil
+	return goals, p.profile.CheckUsed(knownNames(p.planners))
 }
 
 // Profile returns the name of the profile, or "" if the studies run as written.
 func (p *Plan) Profile() string { return p.profile.Name }
 
-// Studies returns the names of the studies.
-func (p *Plan) Studies() []string {
+func (p *Plan) studyNames() []string {
 	var names []string
 	for _, planner := range p.planners {
 		names = append(names, planner.study.Name)
@@ -116,23 +135,13 @@ func (p *Plan) String() string {
 	if p.reason != "" {
 		line += " (" + p.reason + ")"
 	}
-	if corpora := p.corpora(); len(corpora) > 0 {
+	if corpora := p.inventory.corpora(); len(corpora) > 0 {
 		line += "; training on " + strings.Join(corpora, ", ")
 	}
 	if p.inventory.generated {
 		line += "; generated data, which says nothing about the papers"
 	}
 	return line
-}
-
-func (p *Plan) corpora() []string {
-	var names []string
-	for _, d := range p.inventory.data {
-		if d.Kind == string(datasets.Corpus) {
-			names = append(names, d.Name)
-		}
-	}
-	return names
 }
 
 // available checks that every built-in item is at hand or can be downloaded.
@@ -154,34 +163,28 @@ func (p *Plan) DryRun(ctx context.Context, w io.Writer) error {
 
 // Run computes what the cache lacks. The results of a partial shard hold only their Outcome.
 func (p *Plan) Run(ctx context.Context) (*Results, error) {
-	results, err := p.run(ctx)
-	if !errors.Is(err, errRefetched) {
+	results, err := p.compute(ctx)
+	if err != nil || p.options.Engine.Shard.Partial() {
 		return results, err
 	}
-	// A corpus that changes upstream has a digest, and its steps their keys, only once it has arrived.
-	pinned, err := NewPlan(ctx, p.options)
-	if err != nil {
-		return nil, err
-	}
-	*p = *pinned
-	return p.run(ctx)
+	return results, p.collect(results)
 }
 
-func (p *Plan) run(ctx context.Context) (*Results, error) {
+// compute runs the steps. Whatever can fail before training comes first.
+func (p *Plan) compute(ctx context.Context) (*Results, error) {
 	o := p.options
 	if err := p.available(); err != nil {
 		return nil, err
 	}
-	results := &Results{options: o}
-	if len(p.inventory.check.Models) > 0 {
-		// Learn whether the run fits before reading a corpus, and read all data before training.
-		if err := p.Steps.DryRun(ctx, o.Cache, o.Engine, io.Discard); err != nil {
+	results := &Results{plan: p}
+	if len(p.inventory.trained) > 0 {
+		if err := p.DryRun(ctx, io.Discard); err != nil { // the run would not fit
 			return nil, err
 		}
-		check := withJob(harness.Step{
-			Kind: "check", Label: "the data", Code: []string{"experiments/check.go"}, Inputs: p.inventory.reading,
-		}, p.inventory.check)
-		if _, err := results.runAside(ctx, check); err != nil {
+		if err := p.fetchUnpinned(ctx); err != nil {
+			return nil, err
+		}
+		if err := p.survey(ctx, results); err != nil {
 			return nil, err
 		}
 	}
@@ -189,68 +192,64 @@ func (p *Plan) run(ctx context.Context) (*Results, error) {
 	if err != nil {
 		return nil, err
 	}
-	if results.add(outcome); o.Engine.Shard.Partial() {
-		return results, nil
-	}
-	return results, p.collect(results)
+	results.count(outcome)
+	return results, nil
 }
 
-func (p *Plan) collect(r *Results) error {
-	inv := p.inventory
-	r.Manifest = &records.Manifest{Data: inv.data, Models: inv.models, Profile: records.Profile{
-		Name: p.profile.Name, Description: p.profile.Description, Generated: inv.generated, Verdicts: p.profile.Verdicts && !inv.generated,
-	}}
-	if corpora := p.corpora(); len(corpora) > 0 {
-		r.Manifest.Profile.Corpus = corpora[0]
+// fetchUnpinned gets the corpora that change upstream. Such a corpus has a
+// digest, and its steps their keys, only once it has arrived.
+func (p *Plan) fetchUnpinned(ctx context.Context) error {
+	if p.inventory.unpinned == nil {
+		return nil
 	}
-	for _, planner := range p.planners {
-		described, set, err := planner.collect(p.Steps)
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(p.inventory.unpinned))) {
+		err := display.Watch(ctx, p.options.Engine.Progress, "get "+name, func(ctx context.Context) error {
+			_, err := p.options.Store.Corpus(ctx, name)
+			return err
+		})
 		if err != nil {
-			return fmt.Errorf("%s: %w", planner.study.Name, err)
-		}
-		r.Manifest.Studies = append(r.Manifest.Studies, described)
-		r.Append(set)
-		for _, score := range planner.scores {
-			r.keys = append(r.keys, p.Steps.Key(score.step))
+			return err
 		}
 	}
-	slices.SortFunc(r.Records, func(a, b records.Record) int { return a.Key().Compare(b.Key()) })
-	slices.SortFunc(r.Items, func(a, b records.Items) int { return a.Compare(b.Cell) })
+	return p.layOut(ctx)
+}
+
+// survey reads all the data, and checks that each corpus suits its models.
+func (p *Plan) survey(ctx context.Context, results *Results) error {
+	inv := p.inventory
+	job := train.Survey{Data: inv.reading}
+	for _, s := range inv.trained {
+		job.Models = append(job.Models, s.training)
+	}
+	dir, err := results.runAside(ctx, &step.Step{Job: job, Kind: "check", Label: "the data"})
+	if err != nil {
+		return err
+	}
+	sizes, err := train.ReadSizes(dir)
+	if err != nil {
+		return err
+	}
+	for i, s := range inv.trained {
+		model, err := models.Lookup(s.Model)
+		if err != nil {
+			return err
+		}
+		if err := model.Check(s.training.Settings, sizes[i].Words); err != nil {
+			if settings.KeyOf(err) == "" {
+				err = fmt.Errorf("%s: %w", s.Corpus, err)
+			}
+			return s.entry.Locate(err)
+		}
+		for _, note := range sizes[i].Notes {
+			inv.note(s.Corpus + ": " + note)
+		}
+		if sizes[i].Tokens < smallCorpus && s.Settings.Matches("sample", "0.0001") {
+			inv.note(fmt.Sprintf("the defaults suit millions of tokens, and may learn little from the %d of %s; try sample 0, more epochs and a smaller dim",
+				sizes[i].Tokens, s.Corpus))
+		}
+	}
 	return nil
 }
 
-// collect reads a study's finished steps.
-func (p *planner) collect(steps *harness.Plan) (described records.Study, set records.Set, err error) {
-	s := p.study
-	described = records.Study{Name: s.Name, Experiment: s.Experiment, Description: s.Description, Methods: p.methodNames(), Ours: p.ours}
-	if described.Config, err = s.Resolved(); err != nil {
-		return described, set, err
-	}
-	for _, t := range p.tasks {
-		described.Tasks = append(described.Tasks, t.Name)
-	}
-	for _, source := range p.sources {
-		if source.made, err = readJSON[sourceFacts](steps.Dir(source.facts), factsFile); err != nil {
-			return described, set, err
-		}
-		d, made := source.Source, source.made
-		d.Tokens, d.Words, d.Dim, d.Repeats = made.Tokens, made.Words, made.Dim, made.Repeats
-		described.Sources = append(described.Sources, d)
-		if d.Repeats > 0 {
-			p.notes = append(p.notes, fmt.Sprintf("%s: the file repeats %s; each word keeps its first row", d.Label, english.Plural(d.Repeats, "word", "")))
-		}
-	}
-	for _, score := range p.scores {
-		scored, err := readScores(steps.Dir(score.step), score.cells)
-		if err != nil {
-			return described, set, err
-		}
-		set.Append(scored)
-	}
-	for _, summarise := range p.summaries {
-		if err := summarise(&set); err != nil {
-			return described, set, err
-		}
-	}
-	return described, set, nil
-}
+// smallCorpus is the number of tokens below which the default sub-sampling leaves too little to learn from.
+const smallCorpus = 100_000

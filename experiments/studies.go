@@ -13,7 +13,9 @@ import (
 
 	"sentbench/configs"
 	"sentbench/datasets"
+	"sentbench/experiments/kind"
 	"sentbench/harness/study"
+	"sentbench/internal/inputerr"
 	"sentbench/sentvec"
 	"sentbench/wordvec/models"
 )
@@ -38,7 +40,7 @@ func builtInNames(folder string) []string {
 }
 
 // readConfig reads a built-in study or profile, or else a user's file.
-func readConfig[T any](kind, folder, name string, read func(r io.Reader, file string) (T, error)) (none T, err error) {
+func readConfig[T any](what, folder, name string, read func(r io.Reader, file string) (T, error)) (none T, err error) {
 	names := builtInNames(folder)
 	if slices.Contains(names, name) {
 		file := folder + "/" + name + ".yaml"
@@ -48,13 +50,13 @@ func readConfig[T any](kind, folder, name string, read func(r io.Reader, file st
 		}
 		return read(bytes.NewReader(data), "configs/"+file)
 	}
-	file, err := existing(study.Value{Text: name}, kind, names)
-	if err != nil {
-		return none, err
-	}
+	file := study.Value{Text: name}.Path()
 	f, err := os.Open(file)
-	if err != nil {
-		return none, err
+	switch {
+	case errors.Is(err, fs.ErrNotExist) && !strings.ContainsAny(name, `./\`):
+		return none, inputerr.Unknown(what, name, names)
+	case err != nil:
+		return none, inputerr.At(file, 0, "%w", errors.Unwrap(err))
 	}
 	defer f.Close()
 	return read(f, file)
@@ -126,24 +128,22 @@ func readStudies(o Options, profile *study.Profile) ([]*study.Study, error) {
 	return studies, nil
 }
 
-// vocabulary lists every key, and every name that may narrow an override.
-func vocabulary(planners []*planner) (keys, scopes []string) {
-	keys = slices.Concat(trainedKeys, loadedKeys, precomputedKeys, builtInTaskKeys(), ownTaskKeys(), []string{"method", "select"})
+// knownNames lists every key, and every name that may narrow an override.
+func knownNames(planners []*planner) (keys, scopes []string) {
+	keys = slices.Concat(trainedKeys, loadedKeys, precomputedKeys, builtInTaskKeys, ownTaskKeys, methodEntryKeys, models.AllSettings().Keys())
 	scopes = slices.Concat(Studies(), models.Names(), datasets.TaskNames())
-	for _, f := range models.AllSettings() {
-		keys = append(keys, f.Key)
-	}
 	for _, info := range slices.Concat(sentvec.Encoders(), sentvec.PostProcessors()) {
 		scopes = append(scopes, info.Name, info.Name+"+pcr")
 		for _, setting := range info.Settings {
 			keys = append(keys, setting.Key)
 		}
 	}
-	for _, e := range kindsOfExperiment {
-		keys = append(keys, e.keys...)
+	for _, k := range kind.All() {
+		keys = append(keys, k.Settings.Keys()...)
 	}
 	for _, p := range planners {
-		scopes = append(append(scopes, p.study.Name), p.methodNames()...)
+		scopes = append(scopes, p.study.Name)
+		scopes = append(scopes, p.methodNames()...)
 		for _, s := range p.sources {
 			scopes = append(scopes, s.Label)
 		}

@@ -2,47 +2,87 @@ package experiments
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 
+	"sentbench/datasets"
 	"sentbench/datasets/corpus"
-	"sentbench/harness"
+	"sentbench/experiments/steps/train"
+	"sentbench/harness/step"
+	"sentbench/harness/study"
 	"sentbench/wordvec"
-	"sentbench/wordvec/models"
 )
 
-// trainJob trains word vectors.
-type trainJob struct {
-	Model    string
-	Settings models.Settings
-
-	model  models.Model
-	corpus *harness.Step
+// Trained describes the vectors that [Train] saved.
+type Trained struct {
+	train.Facts
+	Notes []string // what a user should know
 }
 
-func (j trainJob) run(ctx context.Context, w *harness.Work) error {
-	c, err := corpus.OpenFrequent(w.Input(j.corpus), j.Settings.MinCount, j.Settings.MaxWords)
+// Train trains one source and saves its vectors to a file. keys are those of a
+// trained source in a study, such as "model", "corpus" and "dim". It runs the
+// steps that a study would, so the two share them through the cache. Of the
+// options it reads Cache, Store and Engine.
+func Train(ctx context.Context, o Options, keys map[string]string, out string) (*Trained, error) {
+	name, _ := study.NewEntry(keys).Get("corpus")
+	ref, err := datasets.Resolve(name.Text, name.Path(), datasets.Corpus)
+	if err != nil {
+		return nil, err
+	}
+	if err := checkOutput(out, ref.Path); err != nil {
+		return nil, err
+	}
+	var s *source
+	p := &Plan{options: o, findGoals: func(p *Plan, ctx context.Context) ([]*step.Step, error) {
+		s = &source{entry: study.NewEntry(keys)}
+		if err := (&planner{inventory: p.inventory}).readTrained(ctx, s); err != nil {
+			return nil, err
+		}
+		return []*step.Step{s.Vectors}, nil
+	}}
+	if err := p.layOut(ctx); err != nil {
+		return nil, err
+	}
+	if _, err := p.compute(ctx); err != nil {
+		return nil, err
+	}
+	dir := p.Steps.Dir(s.Vectors)
+	facts, err := train.ReadFacts(dir)
+	if err != nil {
+		return nil, err
+	}
+	v, err := train.OpenVectors(dir)
+	if err != nil {
+		return nil, err
+	}
+	defer v.Close()
+	return &Trained{Facts: facts, Notes: p.Notes()}, wordvec.SaveContext(ctx, out, v)
+}
+
+// checkOutput refuses an output that cannot be written, or that would cost the user a file.
+// corpusPath is empty for a built-in corpus.
+func checkOutput(out, corpusPath string) error {
+	inputs, err := corpus.Files(corpusPath)
 	if err != nil {
 		return err
 	}
-	defer c.Close()
-	// The plan had only a guess at the vocabulary.
-	cost := j.model.Estimate(j.Settings, models.Size{Tokens: c.Tokens, Words: len(c.Words)})
-	what := fmt.Sprintf("a model of %d words", len(c.Words))
-	if err := harness.CheckFits(what, cost.Memory, cost.Disk-harness.DiskUsed(w.Scratch), w.Scratch); err != nil {
+	if err := wordvec.CheckSave(out, inputs...); err != nil {
 		return err
 	}
-	result, err := j.model.Train(ctx, c, j.Settings, w.Scratch)
-	if err != nil {
-		return err
+	if err := checkWritable(filepath.Dir(out)); err != nil {
+		return fmt.Errorf("cannot write %s: %w", out, err)
 	}
-	v := result.Vectors
-	facts := sourceFacts{Tokens: c.Tokens, Words: v.Size(), Dim: v.Input.Cols}
-	if s := result.Spectrum; s != nil {
-		facts.NonZero, facts.SigmaFirst, facts.SigmaLast = s.NonZero, s.Values[0], s.Values[len(s.Values)-1]
+	if info, err := os.Stat(corpusPath); err == nil && info.IsDir() && within(out, corpusPath) {
+		return fmt.Errorf("cannot write %s: inside the folder %s it would become part of the corpus", out, corpusPath)
 	}
-	if err := writeJSON(w.Dir, factsFile, facts); err != nil {
-		return err
-	}
-	return wordvec.WriteNative(filepath.Join(w.Dir, vectorsFile), v)
+	return nil
+}
+
+func within(path, folder string) bool {
+	path, pathErr := filepath.Abs(path)
+	folder, folderErr := filepath.Abs(folder)
+	relative, err := filepath.Rel(folder, path)
+	return errors.Join(pathErr, folderErr, err) == nil && filepath.IsLocal(relative)
 }

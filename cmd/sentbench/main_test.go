@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+	"golang.org/x/text/encoding/charmap"
 )
 
 const repository = "../.."
@@ -23,6 +24,7 @@ func TestMain(m *testing.M) {
 // cache, no mirror, and a copy of examples/. Beyond testscript's own it has:
 //
 //	status N PROGRAM ARGS...   like exec, but the exit code must be N
+//	latin1 FROM TO             copies a UTF-8 file into ISO 8859-1
 //	[mirror]                   true if there is real data; `env SENTBENCH_MIRROR=$MIRROR` uses it
 //	$REPOSITORY                the root of the checkout
 func TestScripts(t *testing.T) {
@@ -46,7 +48,7 @@ func TestScripts(t *testing.T) {
 			}
 			return mirror != "", nil
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": status},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": status, "latin1": latin1},
 	})
 }
 
@@ -57,6 +59,12 @@ func isolated(cache string) []string {
 
 func copyExamples(dir string) error {
 	return os.CopyFS(filepath.Join(dir, "examples"), os.DirFS(filepath.Join(repository, "examples")))
+}
+
+func latin1(ts *testscript.TestScript, _ bool, args []string) {
+	encoded, err := charmap.ISO8859_1.NewEncoder().String(ts.ReadFile(args[0]))
+	ts.Check(err)
+	ts.Check(os.WriteFile(ts.MkAbs(args[1]), []byte(encoded), 0o666))
 }
 
 func status(ts *testscript.TestScript, negated bool, args []string) {

@@ -3,11 +3,13 @@ package study
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/agnivade/levenshtein"
 
+	"sentbench/configs/settings"
 	"sentbench/internal/inputerr"
 )
 
@@ -18,6 +20,24 @@ type Entry struct {
 	// Swept lists the keys that were given as lists, sorted.
 	Swept []string
 }
+
+// NewEntry makes an entry in code.
+func NewEntry(values map[string]string) Entry {
+	entry := Value{shape: mapping}
+	for _, key := range slices.Sorted(maps.Keys(values)) {
+		entry = entry.with(key, Value{Text: values[key]})
+	}
+	return Entry{Value: entry}
+}
+
+// Has reports whether the entry has a key.
+func (e Entry) Has(key string) bool {
+	_, ok := e.get(key)
+	return ok
+}
+
+// Beside returns a value as if it were written where the entry is, so that a path in it starts from there.
+func (e Entry) Beside(text string) Value { return Value{Text: text, origin: e.origin, line: e.line} }
 
 // Get returns the value of a key, if the entry has it.
 func (e Entry) Get(key string) (Value, bool) { return e.get(key) }
@@ -30,27 +50,42 @@ func (e Entry) Text(key string) string {
 
 // Settings returns the keys and values as they were written.
 func (e Entry) Settings() map[string]string {
-	settings := make(map[string]string, len(e.fields))
+	written := make(map[string]string, len(e.fields))
 	for _, f := range e.fields {
-		settings[f.key.Text] = f.value.Text
+		written[f.key.Text] = f.value.Text
 	}
-	return settings
+	return written
 }
 
-// Decode sets the fields of the struct that settings points to, by their yaml
-// tags. Fields that the entry does not name keep their values.
-func (e Entry) Decode(settings any) error { return e.decodeFields(settings) }
+// Resolve checks the entry's values for the keys of a schema, and adds the
+// defaults of the others. An error is placed at its setting.
+func (e Entry) Resolve(schema settings.Schema) (settings.Values, error) {
+	given := map[string]string{}
+	for _, s := range schema {
+		if v, ok := e.get(s.Key); ok {
+			text, err := v.spell(s)
+			if err != nil {
+				return settings.Values{}, err
+			}
+			given[s.Key] = text
+		}
+	}
+	values, err := schema.Resolve("", given)
+	return values, e.Locate(err)
+}
 
-// Locate places an error at the entry or, if it is an [inputerr.SettingError],
-// at that setting. An error that has a place keeps it, and nil stays nil.
+// Decode sets the fields of the struct that into points to, by their yaml
+// tags. Fields that the entry does not name keep their values.
+func (e Entry) Decode(into any) error { return e.decodeFields(into) }
+
+// Locate places an error at the entry or, if it is about one setting, at
+// that setting. An error that has a place keeps it, and nil stays nil.
 func (e Entry) Locate(err error) error {
 	if _, placed := errors.AsType[*inputerr.Error](err); placed || err == nil {
 		return err
 	}
-	if setting, ok := errors.AsType[*inputerr.SettingError](err); ok {
-		if v, written := e.get(setting.Key); written {
-			return v.Errorf("%w", err)
-		}
+	if v, written := e.get(settings.KeyOf(err)); written {
+		return v.Errorf("%w", err)
 	}
 	return e.Errorf("%w", err)
 }

@@ -44,41 +44,20 @@ func Read(r io.Reader, file string, profile *Profile) (*Study, error) {
 	return s, s.adopt(root)
 }
 
-// Fields is an entry written in Go. A key with several values is a sweep.
-type Fields map[string][]string
-
 // New makes a study in code, from the entries of each section.
-func New(name, experiment string, seeds []int, sections map[string][]Fields, profile *Profile) (*Study, error) {
+func New(name, experiment string, seeds []int, sections map[string][]Entry, profile *Profile) (*Study, error) {
 	s := &Study{Name: name, Experiment: experiment, Seeds: seeds, profile: profile}
 	root := Value{shape: mapping}
 	for _, section := range Sections {
 		entries := Value{shape: list}
-		for _, fields := range sections[section] {
-			entries.items = append(entries.items, fields.value())
+		for _, e := range sections[section] {
+			entries.items = append(entries.items, e.Value)
 		}
 		if len(entries.items) > 0 {
 			root = root.with(section, entries)
 		}
 	}
 	return s, s.adopt(root)
-}
-
-func (f Fields) value() Value {
-	entry := Value{shape: mapping}
-	for key, texts := range f {
-		value := Value{shape: list}
-		for _, text := range texts {
-			value.items = append(value.items, Value{Text: text})
-		}
-		if len(texts) == 1 {
-			value = value.items[0]
-		}
-		if len(texts) > 0 {
-			entry = entry.with(key, value)
-		}
-	}
-	slices.SortFunc(entry.fields, func(a, b field) int { return strings.Compare(a.key.Text, b.key.Text) })
-	return entry
 }
 
 func (s *Study) adopt(root Value) error {
@@ -110,15 +89,13 @@ func (s *Study) adopt(root Value) error {
 // Locate places an error in the study, as [Entry.Locate] does.
 func (s *Study) Locate(err error) error { return Entry{Value: s.root}.Locate(err) }
 
-// Settings decodes the study's settings, in which a list is a value and not a
-// sweep, over the defaults in the struct that settings points to. The entry
-// returned locates errors in them.
-func (s *Study) Settings(settings any) (Entry, error) {
+// Settings returns the study's settings, which may have only these keys. In
+// them a list is a value, and not a sweep.
+func (s *Study) Settings(keys []string) (Entry, error) {
 	written, ok := s.root.get("settings")
 	if !ok {
 		written = Value{shape: mapping, origin: s.root.origin, line: s.root.line}
 	}
-	keys := Keys(settings)
 	if err := written.only(keys); err != nil {
 		return Entry{}, err
 	}
@@ -131,7 +108,7 @@ func (s *Study) Settings(settings any) (Entry, error) {
 	if len(e.fields) > 0 {
 		s.read = s.read.with("settings", e.Value)
 	}
-	return e, e.Decode(settings)
+	return e, nil
 }
 
 // Resolved returns the study as YAML, with the profile applied to the sections

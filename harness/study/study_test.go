@@ -9,6 +9,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
 
+	"sentbench/configs/settings"
 	"sentbench/harness/records"
 	"sentbench/harness/study"
 	"sentbench/internal/inputerr"
@@ -25,18 +26,18 @@ var sources = study.Section{Name: "sources", Head: "model", Keys: func(e study.E
 	return []string{"model", "name", "corpus", "dim", "epochs"}, nil
 }}
 
-type settings struct {
-	Folds  int       `yaml:"folds"`
-	C      []float64 `yaml:"c"`
-	Scale  bool      `yaml:"scale"`
-	Corpus string    `yaml:"corpus"`
+var protocol = settings.Schema{
+	{Key: "folds", Kind: settings.Whole, Default: "5"},
+	{Key: "c", Kind: settings.Reals, Default: "1"},
+	{Key: "scale", Kind: settings.Bool, Default: "no"},
+	{Key: "corpus", Kind: settings.Text},
 }
 
 type outcome struct {
 	study    *study.Study
 	entries  []study.Entry
 	lines    []string // each entry's settings
-	settings settings
+	settings settings.Values
 }
 
 // read does with a study what a planner would.
@@ -61,8 +62,11 @@ func read(text, profileText string, sets ...string) (o outcome, err error) {
 	for _, e := range o.entries {
 		o.lines = append(o.lines, records.Params(e.Settings()).String())
 	}
-	o.settings.Folds = 5
-	if _, err := o.study.Settings(&o.settings); err != nil {
+	written, err := o.study.Settings(protocol.Keys())
+	if err != nil {
+		return o, err
+	}
+	if o.settings, err = written.Resolve(protocol); err != nil {
 		return o, err
 	}
 	return o, profile.CheckUsed([]string{"model", "name", "corpus", "dim", "epochs", "folds", "lambda"}, []string{"s", "other", "cbow", "pmi"})
@@ -120,7 +124,7 @@ func TestProfileThenOverrides(t *testing.T) {
 	o := mustRead(t, text, profile, "s.pmi.dim=[8,9]", "settings.scale=yes")
 	equal(t, o.lines, []string{"corpus=small.txt;dim=50;epochs=2;model=cbow", "corpus=small.txt;dim=8;model=pmi", "corpus=small.txt;dim=9;model=pmi"})
 	equal(t, o.study.Seeds, []int{4, 5})
-	equal(t, o.settings, settings{Folds: 3, C: []float64{1000}, Scale: true, Corpus: "small.txt"})
+	equal(t, o.settings.String(), "c=1000;corpus=small.txt;folds=3;scale=true")
 
 	equal(t, mustRead(t, text, profile, "seeds=[1,2,3]").study.Seeds, []int{1, 2, 3})
 	equal(t, mustRead(t, text, profile, "model=pmi").lines, []string{"corpus=small.txt;dim=50;model=pmi"})
@@ -181,10 +185,12 @@ func TestFaults(t *testing.T) {
 		{text: "text,label", want: `expected "key: value" lines`},
 		{text: "version: 2\nnovelty: 1", want: "s.yaml:1: format version 2 needs a newer sentbench"},
 		{text: "\nseeds: [1, 1]", want: "s.yaml:2: seeds: 1 is listed twice"},
-		{text: "settings:\n  folds: 2.5", want: `s.yaml:2: folds: "2.5" is not a whole number`},
-		{text: "settings: {c: [1, nan]}", want: `c: "nan" is not a number`},
+		{text: "settings:\n  folds: 2.5", want: `s.yaml:2: folds: must be a whole number`},
+		{text: "settings: {c: [1, nan]}", want: `c: must be a number, not "nan"`},
+		{text: "settings:\n  c: 1,5", want: "s.yaml:2: c takes one value"},
+		{text: "seeds: [1, 2.5]", want: "s.yaml:1: seeds: must be a whole number"},
 		{text: "settings: {folds: [2, 3]}", want: "folds takes one value"},
-		{text: "settings: {scale: maybe}", want: "neither true nor false"},
+		{text: "settings: {scale: maybe}", want: "must be true or false"},
 		{text: strings.Repeat("# padding\n", study.MaxFileSize/9), want: "larger than the limit"},
 		{text: strings.Repeat("[", 50) + strings.Repeat("]", 50), want: "nested deeper"},
 		{text: "sources: &a [*a]", want: "nested deeper"},

@@ -1,16 +1,15 @@
 package study
 
 import (
-	"errors"
 	"fmt"
 	"math"
 	"os"
 	"path/filepath"
 	"reflect"
 	"slices"
-	"strconv"
 	"strings"
 
+	"sentbench/configs/settings"
 	"sentbench/internal/inputerr"
 )
 
@@ -115,28 +114,44 @@ func (v Value) only(valid []string) error {
 	return nil
 }
 
-// Keys lists the yaml tags of the struct that settings points to.
-func Keys(settings any) []string {
+// spell returns the value as a schema reads it: a list has commas between its items.
+func (v Value) spell(s settings.Setting) (string, error) {
+	items := []Value{v}
+	if s.Kind.IsList() {
+		items = v.each()
+	}
+	if len(items) == 0 {
+		return "", v.Errorf("%s: the list is empty", s.Key)
+	}
+	texts := make([]string, len(items))
+	for i, item := range items {
+		// Written without brackets, "1,5" may be a decimal comma as well as a list.
+		if item.shape != scalar || s.Kind.IsList() && strings.Contains(item.Text, ",") {
+			return "", item.Errorf("%s takes one value here; write a list, where one is taken, as [a, b]", s.Key)
+		}
+		texts[i] = item.Text
+	}
+	return strings.Join(texts, ","), nil
+}
+
+// Keys lists the yaml tags of the struct that fields points to.
+func Keys(fields any) []string {
 	var keys []string
-	for _, f := range reflect.VisibleFields(reflect.TypeOf(settings).Elem()) {
-		if key := keyOf(f); key != "" {
+	for _, f := range reflect.VisibleFields(reflect.TypeOf(fields).Elem()) {
+		if key := f.Tag.Get("yaml"); key != "" {
 			keys = append(keys, key)
 		}
 	}
 	return keys
 }
 
-func keyOf(f reflect.StructField) string {
-	key, _, _ := strings.Cut(f.Tag.Get("yaml"), ",")
-	return strings.TrimPrefix(key, "-")
-}
-
 // decodeFields sets the fields of a struct whose yaml tags v has as keys.
-func (v Value) decodeFields(settings any) error {
-	target := reflect.ValueOf(settings).Elem()
+func (v Value) decodeFields(into any) error {
+	target := reflect.ValueOf(into).Elem()
 	for _, f := range reflect.VisibleFields(target.Type()) {
-		if value, ok := v.get(keyOf(f)); ok && keyOf(f) != "" {
-			if err := value.decode(keyOf(f), target.FieldByIndex(f.Index)); err != nil {
+		key := f.Tag.Get("yaml")
+		if value, ok := v.get(key); ok && key != "" {
+			if err := value.decode(key, target.FieldByIndex(f.Index).Addr().Interface()); err != nil {
 				return err
 			}
 		}
@@ -144,54 +159,38 @@ func (v Value) decodeFields(settings any) error {
 	return nil
 }
 
-// decode is stricter than yaml.v3, which reads 2.5 as the whole number 2.
-func (v Value) decode(key string, target reflect.Value) error {
-	if target.Kind() == reflect.Slice {
-		items := v.each()
-		if len(items) == 0 {
+// decode reads a value as a setting is read. yaml.v3 would take 2.5 for the whole number 2.
+func (v Value) decode(key string, target any) error {
+	resolve := func(kind settings.Kind) (settings.Values, error) {
+		entry := Entry{Value: Value{shape: mapping}.with(key, v)}
+		return entry.Resolve(settings.Schema{{Key: key, Kind: kind, Least: math.MinInt64}})
+	}
+	switch target := target.(type) {
+	case *string:
+		text, err := v.spell(settings.Setting{Key: key})
+		*target = text
+		return err
+	case *bool:
+		values, err := resolve(settings.Bool)
+		*target = err == nil && values.Bool(key)
+		return err
+	case *int:
+		values, err := resolve(settings.Whole)
+		if err == nil {
+			*target = values.Int(key)
+		}
+		return err
+	case *[]int:
+		if len(v.each()) == 0 {
 			return v.Errorf("%s: the list is empty", key)
 		}
-		target.Set(reflect.MakeSlice(target.Type(), len(items), len(items)))
-		for i, item := range items {
-			if err := item.decode(key, target.Index(i)); err != nil {
+		*target = make([]int, len(v.each()))
+		for i, item := range v.each() {
+			if err := item.decode(key, &(*target)[i]); err != nil {
 				return err
 			}
 		}
 		return nil
 	}
-	if v.shape != scalar {
-		return v.Errorf("%s takes one value", key)
-	}
-	if err := setScalar(target, v.Text); err != nil {
-		return v.Errorf("%s: %q is %w", key, v.Text, err)
-	}
-	return nil
-}
-
-func setScalar(target reflect.Value, text string) error {
-	number, err := strconv.ParseFloat(strings.ReplaceAll(text, "_", ""), 64)
-	isNumber := err == nil && !math.IsNaN(number) && !math.IsInf(number, 0)
-	switch target.Kind() {
-	case reflect.String:
-		target.SetString(text)
-	case reflect.Float64:
-		if !isNumber {
-			return errors.New("not a number")
-		}
-		target.SetFloat(number)
-	case reflect.Int, reflect.Int64:
-		if !isNumber || number != math.Trunc(number) || math.Abs(number) >= 1<<53 {
-			return errors.New("not a whole number below 2^53")
-		}
-		target.SetInt(int64(number))
-	case reflect.Bool:
-		i := slices.Index([]string{"false", "true", "no", "yes", "off", "on"}, strings.ToLower(text))
-		if i < 0 {
-			return errors.New("neither true nor false")
-		}
-		target.SetBool(i%2 == 1)
-	default:
-		panic("study: cannot decode into " + target.Type().String())
-	}
-	return nil
+	panic(fmt.Sprintf("study: cannot decode into %T", target))
 }

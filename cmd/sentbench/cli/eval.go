@@ -1,9 +1,7 @@
 package cli
 
 import (
-	"context"
 	"fmt"
-	"io"
 	"os"
 	"slices"
 	"strings"
@@ -17,7 +15,6 @@ import (
 	"sentbench/harness"
 	"sentbench/harness/records"
 	"sentbench/internal/inputerr"
-	"sentbench/reports"
 )
 
 func init() { commands = append(commands, newEval) }
@@ -78,15 +75,9 @@ func (f *evalFlags) run(cmd *cobra.Command, cache *harness.Cache) error {
 	if err != nil {
 		return err
 	}
-	if f.out != "" {
-		if err := experiments.CheckFolder(f.out, "eval"); err != nil {
-			return err
-		}
-	}
-	for _, list := range [][]string{f.Tasks, f.Methods} {
-		for i := range list {
-			list[i] = strings.TrimSpace(list[i])
-		}
+	f.Methods = rejoinMethods(f.Methods)
+	for i, task := range f.Tasks {
+		f.Tasks[i] = strings.TrimSpace(task)
 	}
 	options := experiments.Options{Eval: &f.Eval, Set: f.set, Cache: cache, Store: store}
 	if term.IsTerminal(int(os.Stderr.Fd())) { // elsewhere, a line for each small step would bury the messages
@@ -96,27 +87,61 @@ func (f *evalFlags) run(cmd *cobra.Command, cache *harness.Cache) error {
 	if err != nil {
 		return err
 	}
+	if f.out != "" {
+		if err := plan.CheckFolder(f.out); err != nil {
+			return err
+		}
+	}
 	results, err := plan.Run(cmd.Context())
 	if err != nil {
 		return err
 	}
-	for _, note := range plan.Notes() {
-		fmt.Fprintln(cmd.ErrOrStderr(), "note:", note)
-	}
-	results.Manifest.Version, results.Manifest.Command = version(), evalCommand(cmd)
+	printNotes(cmd.ErrOrStderr(), plan.Notes())
+	results.Manifest.Version = version()
+	results.Manifest.Command = evalCommand(cmd)
 	if f.out != "" {
-		if _, err := results.Write(cmd.Context(), f.out); err != nil {
+		if err := results.Save(cmd.Context(), f.out); err != nil {
 			return err
 		}
 	}
-	return f.print(cmd.Context(), cmd.OutOrStdout(), results)
+	if f.format == "csv" {
+		printNotes(cmd.ErrOrStderr(), taskNotes(results))
+		return records.WriteCSV(cmd.OutOrStdout(), results.Records)
+	}
+	return printResults(cmd, results, f.out)
 }
 
-func (f *evalFlags) print(ctx context.Context, w io.Writer, results *experiments.Results) error {
-	if f.format == "csv" {
-		return records.WriteCSV(w, results.Records)
+// rejoinMethods undoes the splitting of a list at a comma within brackets, as in "sif+pcr(a=0.01,components=2)".
+func rejoinMethods(pieces []string) []string {
+	var methods []string
+	for _, piece := range pieces {
+		if last := len(methods) - 1; last >= 0 && strings.Count(methods[last], "(") > strings.Count(methods[last], ")") {
+			methods[last] += "," + piece
+		} else {
+			methods = append(methods, piece)
+		}
 	}
-	return reports.Print(ctx, w, results.Manifest, results.Set)
+	return methods
+}
+
+// taskNotes returns what the tables would say beside the scores, which CSV has no place for.
+func taskNotes(results *experiments.Results) []string {
+	classes := map[string]int{}
+	for _, items := range results.Items {
+		classes[items.Task] = len(items.Classes)
+	}
+	var notes []string
+	for _, evaluation := range results.Manifest.Studies[0].Evaluations {
+		for _, task := range evaluation.Tasks {
+			if classes[task.Name] > 0 {
+				notes = append(notes, fmt.Sprintf("%s: %d classes.", task.Name, classes[task.Name]))
+			}
+			for _, note := range task.Notes {
+				notes = append(notes, task.Name+": "+note)
+			}
+		}
+	}
+	return notes
 }
 
 // evalCommand returns the arguments that bear on the results.

@@ -10,15 +10,20 @@ import (
 	"io"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"sentbench/datasets/table"
 	"sentbench/experiments"
 	"sentbench/harness"
+	"sentbench/reports"
 )
 
 func init() { commands = append(commands, newRun) }
+
+const encodingHelp = table.EncodingHelp
 
 // studyFlags say which studies run, and where their results go.
 type studyFlags struct {
@@ -30,6 +35,15 @@ func (f *studyFlags) bind(cmd *cobra.Command) {
 	cmd.Flags().StringVarP(&f.profile, "profile", "p", "", "the data and size: a YAML file, or the `NAME` "+strings.Join(experiments.Profiles(), ", "))
 	cmd.Flags().StringArrayVar(&f.set, "set", nil, "override a setting, as `KEY=VALUE`: dim=100, transfer.seeds=[1], sif.a=[1e-3,1e-4]; may be repeated")
 	cmd.Flags().StringVarP(&f.out, "out", "o", "", "the `DIR` for the results (default results/PROFILE, results/STUDY or results/PROFILE-STUDY; --set or more studies add a suffix)")
+	for key, help := range map[string]string{
+		"encoding":    encodingHelp,
+		"text_column": "the `NAME` of the text column in a corpus that is a table",
+	} {
+		cmd.Flags().Func(settingFlag(key), help+"; short for --set "+key+"=NAME", func(name string) error {
+			f.set = append(f.set, key+"="+strconv.Quote(name))
+			return nil
+		})
+	}
 	_ = cmd.RegisterFlagCompletionFunc("profile", cobra.FixedCompletions(experiments.Profiles(), cobra.ShellCompDirectiveDefault)) // the flag exists
 	cmd.ValidArgsFunction = cobra.FixedCompletions(experiments.Studies(), cobra.ShellCompDirectiveDefault)
 }
@@ -114,32 +128,45 @@ only the steps that the cache lacks are computed.`,
 func runPlan(cmd *cobra.Command, plan *experiments.Plan, dir string, command []string, partial bool) error {
 	stderr := cmd.ErrOrStderr()
 	if !partial {
-		if err := experiments.CheckFolder(dir, plan.Studies()...); err != nil {
+		if err := plan.CheckFolder(dir); err != nil {
 			return err
 		}
 	}
 	announce(stderr, plan)
+	announced := len(plan.Notes())
 	results, err := plan.Run(cmd.Context())
 	if err != nil {
 		return err
 	}
+	printNotes(stderr, plan.Notes()[announced:])
 	if partial {
 		fmt.Fprintf(stderr, "%v; a run without --shard or --stage writes the results\n", &results.Outcome)
 		return nil
 	}
-	results.Manifest.Version, results.Manifest.Command = version(), command
-	tables, err := results.Write(cmd.Context(), dir)
-	if err != nil {
+	results.Manifest.Version = version()
+	results.Manifest.Command = command
+	if err := results.Save(cmd.Context(), dir); err != nil {
 		return err
 	}
-	_, err = io.WriteString(cmd.OutOrStdout(), tables)
 	fmt.Fprintf(stderr, "%v; results in %s\n", &results.Outcome, dir)
-	return err
+	return printResults(cmd, results, dir)
+}
+
+// printResults shows the main tables and, if the run was saved in a folder, what to try next.
+func printResults(cmd *cobra.Command, results *experiments.Results, dir string) error {
+	if err := reports.Print(cmd.Context(), cmd.OutOrStdout(), results.Manifest, results.Set); err != nil || dir == "" {
+		return err
+	}
+	return reports.PrintNext(cmd.OutOrStdout(), dir, results.Manifest)
 }
 
 func announce(w io.Writer, plan *experiments.Plan) {
 	fmt.Fprintln(w, plan)
-	for _, note := range plan.Notes() {
+	printNotes(w, plan.Notes())
+}
+
+func printNotes(w io.Writer, notes []string) {
+	for _, note := range notes {
 		fmt.Fprintln(w, "note:", note)
 	}
 }

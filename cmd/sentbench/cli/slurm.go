@@ -14,7 +14,6 @@ import (
 	"github.com/dustin/go-humanize/english"
 	"github.com/spf13/cobra"
 
-	"sentbench/experiments"
 	"sentbench/harness"
 	"sentbench/internal/atomicfile"
 	"sentbench/internal/inputerr"
@@ -67,7 +66,7 @@ this folder and this cache, so every node must see them at the same paths.`,
 					return err
 				}
 				out := flags.folder(plan, studies)
-				if err := experiments.CheckFolder(out, plan.Studies()...); err != nil {
+				if err := plan.CheckFolder(out); err != nil {
 					return err
 				}
 				announce(cmd.ErrOrStderr(), plan)

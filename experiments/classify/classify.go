@@ -1,0 +1,144 @@
+// Package classify scores sentence vectors by how well logistic regression on
+// them predicts the classes of labelled texts.
+package classify
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"sentbench/datasets"
+	"sentbench/experiments/steps"
+	"sentbench/harness/step"
+	"sentbench/internal/progress"
+	"sentbench/sentvec"
+	"sentbench/stats/logreg"
+	"sentbench/wordvec"
+)
+
+// job scores one task under each variant of a method.
+type job struct {
+	steps.Encoding
+	Input steps.Input
+
+	Grid       logreg.Grid // its seed also deals the outer folds
+	OuterFolds int
+	// Select, if set, names the setting in which the variants differ. One more
+	// score then follows, in which cross-validation chooses the variant.
+	Select string
+	// CopiesShareFolds is set for a user's task. Built-in ones keep their published protocols.
+	CopiesShareFolds bool
+}
+
+// round is one division of a task's texts. Encoders are fitted on train alone.
+type round struct{ train, dev, test []int }
+
+// rounds returns the task's own split, or else the outer folds of nested cross-validation.
+func (j job) rounds(t *steps.Task) ([]round, error) {
+	if t.Split != nil {
+		return []round{{t.Indices(datasets.Train), t.Indices(datasets.Dev), t.Indices(datasets.Test)}}, nil
+	}
+	var groups []int
+	if j.CopiesShareFolds {
+		groups = t.Copies
+	}
+	foldOf := logreg.StratifiedFolds(t.Labels, groups, j.OuterFolds, j.Grid.Seed)
+	rounds := make([]round, slices.Max(foldOf)+1) // with fewer different texts than folds, each is a fold
+	if len(rounds) < 2 {
+		return nil, errors.New("every text has the same words, so there is nothing to classify by")
+	}
+	for text, fold := range foldOf {
+		for i := range rounds {
+			if i == fold {
+				rounds[i].test = append(rounds[i].test, text)
+			} else {
+				rounds[i].train = append(rounds[i].train, text)
+			}
+		}
+	}
+	return rounds, nil
+}
+
+// fit is what one variant did in one round.
+type fit struct {
+	*logreg.Selection
+	variant           int
+	frequencyCoverage float64
+	predicted         []int // for the round's test texts
+}
+
+func (j job) Run(ctx context.Context, w *step.Work) error {
+	encoder, err := j.Open(w)
+	if err != nil {
+		return err
+	}
+	defer encoder.Close()
+	texts, err := encoder.Texts(ctx, j.Input)
+	if err != nil {
+		return err
+	}
+	rounds, err := j.rounds(texts.Task)
+	if err != nil {
+		return err
+	}
+
+	variants := texts.Variants()
+	fits := make([][]fit, variants) // by variant, then round
+	winners := make([]fit, len(rounds))
+	quiet := progress.With(ctx, func(int64, int64) {})
+	for i, r := range rounds {
+		err := texts.Embed(quiet, r.train, func(variant int, e sentvec.Embedding) error {
+			selection, predicted, err := j.classify(quiet, texts.Task, r, e.Vectors)
+			if err != nil {
+				return err
+			}
+			f := fit{selection, variant, e.FrequencyCoverage, predicted}
+			fits[variant] = append(fits[variant], f)
+			if f.Beats(winners[i].Selection) { // a tie goes to the earlier variant, whose setting is smaller
+				winners[i] = f
+			}
+			progress.Report(ctx, int64(i*variants+variant+1), int64(len(rounds)*variants))
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+	}
+
+	var scores []steps.Score
+	for _, ofVariant := range fits {
+		scores = append(scores, j.score(texts, rounds, ofVariant))
+	}
+	if j.Select != "" {
+		selected := j.score(texts, rounds, winners)
+		selected.Values[chosenPrefix+j.Select] = commonest(winners, func(f fit) float64 { return j.Variants[f.variant].Float(j.Select) })
+		scores = append(scores, selected)
+	}
+	return steps.WriteScores(w, scores...)
+}
+
+// classify chooses and fits a classifier without the round's test texts, and then labels those.
+func (j job) classify(ctx context.Context, t *steps.Task, r round, vectors *wordvec.Matrix) (*logreg.Selection, []int, error) {
+	seen := slices.Concat(r.train, r.dev)
+	data := logreg.Data{X: wordvec.CopyRows(vectors, seen), Classes: len(t.Classes)}
+	if x := data.X; slices.Equal(x.Data[x.Stride:], x.Data[:len(x.Data)-x.Stride]) { // each row equals the next
+		return nil, nil, errors.New("every training text has the same vector, so there is nothing to classify by")
+	}
+	grid := j.Grid
+	for i, text := range seen {
+		data.Labels = append(data.Labels, t.Labels[text])
+		if j.CopiesShareFolds {
+			grid.Groups = append(grid.Groups, t.Copies[text])
+		}
+		if len(r.dev) > 0 {
+			grid.Dev = append(grid.Dev, i >= len(r.train))
+		}
+	}
+	selection, err := logreg.Search(ctx, data, grid)
+	if err != nil {
+		return nil, nil, err
+	}
+	predicted := selection.Model.Predict(wordvec.CopyRows(vectors, r.test))
+	selection.Model = nil // free its weights
+	return selection, predicted, nil
+}

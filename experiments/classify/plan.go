@@ -1,0 +1,105 @@
+package classify
+
+import (
+	"fmt"
+	"slices"
+
+	"sentbench/configs/settings"
+	"sentbench/datasets"
+	"sentbench/experiments/kind"
+	"sentbench/harness/records"
+	"sentbench/harness/step"
+	"sentbench/stats"
+	"sentbench/stats/logreg"
+)
+
+// A near tie in cross-validation can fall either way, so the gate checks only the accuracy that follows.
+var anyChoice = records.Tolerance{Any: true}
+
+func init() {
+	kind.Register(kind.Kind{
+		Name: "classification", Shapes: []datasets.Kind{datasets.Labelled}, InEval: true, TakesMethods: true, TakesSelect: true,
+		Settings: settings.Schema{
+			{Key: "c", Kind: settings.Reals, Default: "0.01,0.1,1,10,100,1000,10000", Least: 1e-12, Most: 1e12, Help: "the values of C to try"},
+			{Key: "unit_length", Kind: settings.Bools, Default: "false,true", Help: "whether to scale each vector to length 1"},
+			{Key: "folds", Kind: settings.Whole, Default: "5", Least: 2, Most: 100, Help: "folds of the search"},
+			{Key: "outer_folds", Kind: settings.Whole, Default: "10", Least: 2, Most: 100, Help: "folds of a task without a split"},
+			{Key: "tolerance", Default: "1e-6", Least: 1e-7, Most: 1, Help: "on the classifier's gradient"},
+		},
+		Metrics: append([]records.Metric{
+			{Name: "accuracy", Role: records.Main, Better: records.Higher, Statistic: stats.MetricAccuracy},
+			{Name: "macro_f1", Title: "macro-F1", Role: records.Secondary, Better: records.Higher, Statistic: stats.MetricMacroF1},
+			{Name: "accuracy_unseen", Title: "on unseen texts", Role: records.Secondary, Better: records.Higher},
+			{Name: "cv_accuracy", Title: "cross-validated accuracy", Better: records.Higher},
+			{Name: "chosen_c", Title: "C", Role: records.Choice, Tolerance: anyChoice},
+			{Name: "chosen_unit_length", Title: "unit length", Role: records.Choice, Tolerance: anyChoice},
+			{Name: "chosen_lambda", Title: "λ", Role: records.Choice, Tolerance: anyChoice},
+			{Name: "test_in_train", Title: "test texts that are training texts", Role: records.Coverage, Tolerance: records.Tolerance{Exact: true}},
+		}, kind.TextCoverage()...),
+		Plan: plan,
+	})
+}
+
+func plan(s *kind.Study) ([]kind.Scoring, error) {
+	grid := logreg.Grid{
+		Cs:         slices.Compact(slices.Sorted(slices.Values(s.Settings.Floats("c")))),
+		UnitLength: s.Settings.Bools("unit_length"),
+		Folds:      s.Settings.Int("folds"),
+		Tolerance:  s.Settings.Float("tolerance"),
+	}
+	var scorings []kind.Scoring
+	for _, t := range s.Tasks {
+		for _, m := range s.Methods {
+			for _, seed := range m.Source.Seeds {
+				grid.Seed = seed
+				j := job{
+					Encoding: m.Encoding(seed), Input: m.Source.Inputs[t],
+					Grid: grid, OuterFolds: s.Settings.Int("outer_folds"), Select: m.Select, CopiesShareFolds: t.Own,
+				}
+				cells := m.Cells(t.Name, seed)
+				if m.Select != "" {
+					cells = append(cells, selectedCell(m, cells[0]))
+					describeChoice(s, m.Select)
+				}
+				scorings = append(scorings, kind.Scoring{Step: j.step(m, t), Cells: cells})
+			}
+		}
+	}
+	return scorings, nil
+}
+
+// selectedCell names the score of the variant that cross-validation chooses.
+func selectedCell(m *kind.Method, cell records.Cell) records.Cell {
+	params := m.SharedParams()
+	delete(params, m.Select)
+	params["select"] = m.Select
+	cell.Params = params.String()
+	return cell
+}
+
+func describeChoice(s *kind.Study, key string) {
+	name := chosenPrefix + key
+	if !slices.ContainsFunc(s.Metrics, func(m records.Metric) bool { return m.Name == name }) {
+		s.Metrics = append(s.Metrics, records.Metric{Name: name, Title: key, Role: records.Choice, Tolerance: anyChoice})
+	}
+}
+
+// step adds the job's name and estimates.
+func (j job) step(m *kind.Method, t *kind.Task) *step.Step {
+	s := m.Step("classify", j, t)
+	s.Label = fmt.Sprintf("%s by %s, seed %d", t.Name, s.Label, j.Grid.Seed)
+
+	// A fit costs a fixed part, and a part for each class's problem; two classes share one.
+	const secondsPerValue = 6e-10
+	problems := t.Classes
+	if problems == 2 {
+		problems = 1
+	}
+	fits := max(1, len(j.Variants)) * j.Grid.Folds * len(j.Grid.Cs) * len(j.Grid.UnitLength)
+	s.Seconds += secondsPerValue * float64(fits) * float64(t.Texts) * float64(m.Source.Dim) * float64(problems+2)
+	s.Memory += 3*m.Source.Bytes(t.Texts) + 16*int64(t.Texts)*int64(j.Grid.Folds*min(problems, 32))
+	if t.Unsplit {
+		s.Seconds *= float64(j.OuterFolds)
+	}
+	return s
+}

@@ -1,0 +1,127 @@
+package classify
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"sentbench/datasets"
+	"sentbench/experiments/steps"
+	"sentbench/harness/records"
+	"sentbench/stats"
+)
+
+// chosenPrefix and a setting's key name the metric that says which value was chosen.
+const chosenPrefix = "chosen_"
+
+// score pools the predictions of a fit for each round, in the task's order. Of
+// the choices that the rounds made it reports the commonest.
+func (j job) score(texts *steps.Texts, rounds []round, fits []fit) steps.Score {
+	t := texts.Task
+	predictions := map[int]int{}
+	var heldOut, frequencyCoverage []float64
+	for i, f := range fits {
+		for k, text := range rounds[i].test {
+			predictions[text] = f.predicted[k]
+		}
+		heldOut = append(heldOut, f.Accuracy)
+		frequencyCoverage = append(frequencyCoverage, f.frequencyCoverage)
+	}
+
+	seen := seenInTraining(t, rounds)
+	all := records.Items{Classes: t.Classes}
+	var unseen records.Items
+	for text, label := range t.Labels {
+		prediction, tested := predictions[text]
+		if !tested {
+			continue
+		}
+		all.Gold = append(all.Gold, float64(label))
+		all.Predicted = append(all.Predicted, float64(prediction))
+		if !seen[text] {
+			unseen.Gold = append(unseen.Gold, float64(label))
+			unseen.Predicted = append(unseen.Predicted, float64(prediction))
+		}
+	}
+
+	values := texts.Coverage(stats.Mean(frequencyCoverage))
+	values["accuracy"] = stats.Accuracy(all.Gold, all.Predicted)
+	values["macro_f1"] = stats.MacroF1(all.Gold, all.Predicted)
+	values["cv_accuracy"] = stats.Mean(heldOut)
+	values["chosen_c"] = commonest(fits, func(f fit) float64 { return f.C })
+	values["chosen_unit_length"] = commonest(fits, func(f fit) float64 {
+		if f.UnitLength {
+			return 1
+		}
+		return 0
+	})
+	notes := j.noteRareClasses(t)
+
+	repeated := len(all.Gold) - len(unseen.Gold)
+	values["test_in_train"] = float64(repeated)
+	if repeated > 0 {
+		notes = append(notes, fmt.Sprintf("%d of its %d test texts are also training texts.", repeated, len(all.Gold)))
+	}
+	if repeated > 0 && len(unseen.Gold) > 0 {
+		values["accuracy_unseen"] = stats.Accuracy(unseen.Gold, unseen.Predicted)
+	}
+	return steps.Score{Values: values, Items: &all, Notes: notes}
+}
+
+// seenInTraining marks the test texts that have a copy among their round's training texts.
+func seenInTraining(t *steps.Task, rounds []round) []bool {
+	seen := make([]bool, len(t.Labels))
+	for _, r := range rounds {
+		trained := make([]bool, len(t.Labels))
+		for _, text := range r.train {
+			trained[t.Copies[text]] = true
+		}
+		for _, text := range r.test {
+			seen[text] = trained[t.Copies[text]]
+		}
+	}
+	return seen
+}
+
+// noteRareClasses names the classes that have too few texts to be in every fold.
+func (j job) noteRareClasses(t *steps.Task) []string {
+	const mostNamed = 10
+	folds, what := j.OuterFolds, "texts"
+	if t.Split != nil {
+		folds, what = j.Grid.Folds, "training texts"
+	}
+	counts := make([]int, len(t.Classes))
+	for text, label := range t.Labels {
+		if t.Split == nil || t.Split[text] == datasets.Train {
+			counts[label]++
+		}
+	}
+	var rare []string
+	for class, count := range counts {
+		if count < folds {
+			rare = append(rare, fmt.Sprintf("%.40q (%d)", t.Classes[class], count))
+		}
+	}
+	if rare == nil {
+		return nil
+	}
+	if len(rare) > mostNamed {
+		rare = append(slices.Clip(rare[:mostNamed]), fmt.Sprintf("and %d more", len(rare)-mostNamed))
+	}
+	return []string{fmt.Sprintf("Rare classes, with fewer than %d %s: %s. They are scored, but little can be learnt of them.",
+		folds, what, strings.Join(rare, ", "))}
+}
+
+// commonest returns the most frequent value, and of several the least.
+func commonest(fits []fit, value func(fit) float64) float64 {
+	counts := map[float64]int{}
+	best := value(fits[0])
+	for _, f := range fits {
+		v := value(f)
+		counts[v]++
+		if counts[v] > counts[best] || counts[v] == counts[best] && v < best {
+			best = v
+		}
+	}
+	return best
+}

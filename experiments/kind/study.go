@@ -1,0 +1,127 @@
+package kind
+
+import (
+	"maps"
+
+	"sentbench/configs/settings"
+	"sentbench/datasets"
+	"sentbench/experiments/steps"
+	"sentbench/experiments/steps/train"
+	"sentbench/harness/records"
+	"sentbench/harness/step"
+	"sentbench/internal/kernel"
+	"sentbench/sentvec"
+)
+
+// Study is the part of a study that falls to one kind, with every name resolved
+// and every setting checked.
+type Study struct {
+	Settings settings.Values // of the kind's schema
+	Tasks    []*Task         // only those of the kind
+	Sources  []*Source
+	Methods  []*Method // on each source in turn, if the kind takes methods
+	Tests    []Test
+
+	// NewMethod prepares a method of the kind's own choosing on a source.
+	NewMethod func(source *Source, m *sentvec.Method) (*Method, error)
+
+	// A kind may add to these.
+	Metrics []records.Metric // at first, those that the kind declares
+	Pools   []records.Task   // tasks that score several of the others as one
+	Notes   []string         // for the user, about the run
+}
+
+// Test asks whether the method called A scores higher than the one called B.
+type Test struct{ A, B string }
+
+// Task is one leaf task. Its Item has the name that results show, and its sizes after any cap.
+type Task struct {
+	datasets.Item
+	Own bool // it is a user's, and not built in
+}
+
+// Source is word vectors, or precomputed sentence vectors. Until the steps have
+// run, its Words are an estimate and its Facts are empty.
+type Source struct {
+	records.Source
+	Seeds []int // of the cells that it fills
+	Facts train.Facts
+
+	Vectors *step.Step // nil for precomputed vectors
+	Inputs  map[*Task]steps.Input
+}
+
+// Bytes estimates the size of so many of the source's vectors.
+func (s *Source) Bytes(rows int) int64 { return 4 * int64(rows) * int64(kernel.StrideFor(s.Dim)) }
+
+// Memory estimates what a step takes by looking up the words of so many tokens.
+func (s *Source) Memory(tokens int64) int64 {
+	const indexBytes = 64
+	return 2*s.Bytes(min(s.Words, train.DistinctWords(tokens))) + indexBytes*int64(s.Words)
+}
+
+// Method is a method on a source, in variants that one step encodes together
+// because they share most of their work.
+type Method struct {
+	Name     string
+	Source   *Source
+	Variants []*sentvec.Method // none for precomputed vectors
+	// Select names the setting that is to be chosen on training texts, or is "".
+	// The variants then differ only in that setting, which rises.
+	Select string
+
+	Frequencies *step.Step // nil unless it needs a list
+}
+
+// Encoding returns the method as a job holds it.
+func (m *Method) Encoding(seed int) steps.Encoding {
+	e := steps.Encoding{Method: m.Name, Vectors: m.Source.Vectors, Frequencies: m.Frequencies}
+	for _, variant := range m.Variants {
+		e.Variants = append(e.Variants, variant.Values())
+		if variant.Seeded() {
+			e.Seed = seed
+		}
+	}
+	return e
+}
+
+// Cells returns a cell for each variant, or one for precomputed vectors.
+func (m *Method) Cells(task string, seed int) []records.Cell {
+	cells := make([]records.Cell, max(1, len(m.Variants)))
+	for i := range cells {
+		cells[i] = records.Cell{Source: m.Source.Label, Method: m.Name, Task: task, Seed: seed}
+		if m.Variants != nil {
+			cells[i].Params = m.Variants[i].Params()
+		}
+	}
+	return cells
+}
+
+// SharedParams returns the params in which the variants agree.
+func (m *Method) SharedParams() records.Params {
+	cells := m.Cells("", 0)
+	shared := records.ParseParams(cells[0].Params)
+	for _, cell := range cells[1:] {
+		params := records.ParseParams(cell.Params)
+		maps.DeleteFunc(shared, func(key, value string) bool { return params[key] != value })
+	}
+	return shared
+}
+
+// Step returns a step for a job that encodes tasks, with the cost of doing so
+// once. verb says what the job does, such as "classify".
+func (m *Method) Step(verb string, job step.Job, tasks ...*Task) *step.Step {
+	const bagBytes = 10 // a token's id, and its share of a bag
+	const scoreBytes = 16
+	source, variants := m.Source, max(1, len(m.Variants))
+	s := &step.Step{Job: job, Kind: verb, Label: records.Labelled(m.Name, m.SharedParams().String()) + " of " + source.Label}
+	matrices := int64(1 + min(variants, steps.VariantsAtOnce))
+	for _, t := range tasks {
+		s.Memory = max(s.Memory, source.Memory(t.Tokens)+bagBytes*t.Tokens+matrices*source.Bytes(t.Texts))
+		s.Disk += scoreBytes * int64(variants*t.Texts)
+		for _, variant := range m.Variants {
+			s.Seconds += variant.Seconds(t.Texts, t.Tokens, source.Dim)
+		}
+	}
+	return s
+}

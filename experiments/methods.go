@@ -1,0 +1,236 @@
+package experiments
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"sentbench/configs/settings"
+	"sentbench/datasets"
+	"sentbench/experiments/kind"
+	"sentbench/experiments/steps"
+	"sentbench/harness/records"
+	"sentbench/harness/step"
+	"sentbench/harness/study"
+	"sentbench/internal/inputerr"
+	"sentbench/sentvec"
+)
+
+// precomputedMethod is the method column of a source that needs none.
+const precomputedMethod = "precomputed"
+
+// methodGroup is the variants of a method that one step scores. They are those
+// that are encoded in one pass, or those among which a setting is selected.
+type methodGroup struct {
+	variants []*sentvec.Method
+	selected string // the key that cross-validation chooses, or ""
+	entry    study.Entry
+}
+
+// methodEntryKeys are the keys of an entry that are not settings of its method.
+var methodEntryKeys = []string{"method", "select", "encoding"}
+
+func methodKeys(e study.Entry) ([]string, error) {
+	name, ok := e.Get("method")
+	if !ok {
+		return nil, e.Lacks("method")
+	}
+	m, err := sentvec.Parse(name.Text, nil)
+	if err != nil {
+		return nil, err
+	}
+	keys := append(m.Keys(), "method")
+	if selectable(m) != nil {
+		keys = append(keys, "select")
+	}
+	if m.Values().Has("frequencies") {
+		keys = append(keys, "encoding") // of a file of frequencies
+	}
+	return keys, nil
+}
+
+// selectable lists the settings that cross-validation can choose, which are the numbers.
+func selectable(m *sentvec.Method) []string {
+	var keys []string
+	for _, s := range m.Settings().Active() {
+		if s.Kind == settings.Real || s.Kind == settings.Whole {
+			keys = append(keys, s.Key)
+		}
+	}
+	return keys
+}
+
+func (p *planner) readMethods() error {
+	entries, err := p.study.Entries(study.Section{Name: "methods", Head: "method", Keys: methodKeys})
+	if err != nil {
+		return err
+	}
+	groups := map[string]*methodGroup{}
+	for _, e := range entries {
+		given := e.Settings()
+		for _, key := range methodEntryKeys {
+			delete(given, key)
+		}
+		m, err := sentvec.Parse(e.Text("method"), given)
+		if err != nil {
+			return e.Locate(err)
+		}
+		selected := e.Text("select")
+		id := m.Name() + " " + m.Family()
+		if selected != "" {
+			if !slices.Contains(selectable(m), selected) {
+				return e.Locate(settings.Errorf("select", "%w", inputerr.Unknown("setting to choose", selected, selectable(m))))
+			}
+			id = settings.Label(m.Name(), m.Values().Without(selected))
+		}
+		if groups[id] == nil {
+			groups[id] = &methodGroup{selected: selected, entry: e}
+			p.groups = append(p.groups, groups[id])
+		}
+		groups[id].add(m)
+	}
+	return nil
+}
+
+// add keeps the variants distinct and in order, so that the order in which a study lists them is no part of a key.
+func (g *methodGroup) add(m *sentvec.Method) {
+	at, listed := slices.BinarySearchFunc(g.variants, m, func(a, b *sentvec.Method) int {
+		if g.selected != "" {
+			return cmp.Compare(a.Values().Float(g.selected), b.Values().Float(g.selected))
+		}
+		return cmp.Compare(a.String(), b.String())
+	})
+	if !listed {
+		g.variants = slices.Insert(g.variants, at, m)
+	}
+}
+
+// methodsFor checks each method against each source and some tasks.
+func (p *planner) methodsFor(ctx context.Context, tasks []*kind.Task) ([]*kind.Method, error) {
+	var methods []*kind.Method
+	for _, s := range p.sources {
+		if s.Vectors == nil {
+			methods = append(methods, &kind.Method{Name: precomputedMethod, Source: &s.Source})
+			continue
+		}
+		if p.groups == nil {
+			return nil, p.study.Locate(settings.Errorf("methods", "the study lists none, and %s needs one, such as avg", s.Label))
+		}
+		planned := map[string]bool{}
+		for _, group := range p.groups {
+			m, err := p.methodOn(ctx, s, group)
+			if err != nil {
+				return nil, err
+			}
+			for _, variant := range m.Variants {
+				// frequencies=auto may turn out to be a value that is listed too.
+				if planned[variant.String()] {
+					return nil, group.entry.Errorf("on %s, %s is listed twice; an entry with select gives each value's own rows too", s.Label, variant)
+				}
+				planned[variant.String()] = true
+				for _, t := range tasks {
+					if err := variant.CheckTexts(t.Texts); err != nil {
+						return nil, group.entry.Locate(fmt.Errorf("on %s: %w", t.Name, err))
+					}
+				}
+				p.describeMethod(variant)
+			}
+			methods = append(methods, m)
+		}
+	}
+	return methods, nil
+}
+
+// methodOn settles a group's settings for a source, and finds the list of frequencies that it needs.
+func (p *planner) methodOn(ctx context.Context, s *source, group *methodGroup) (*kind.Method, error) {
+	m := &kind.Method{Name: group.variants[0].Name(), Source: &s.Source, Select: group.selected}
+	for _, variant := range group.variants {
+		variant = variant.ForSource(s.hasCounts)
+		err := variant.Check(s.hasOutput, s.Dim)
+		if err == nil && !s.hasCounts && variant.Values().Matches("frequencies", sentvec.SourceFrequencies) {
+			err = settings.Errorf("frequencies", "these vectors come without word counts; name a list or a file")
+		}
+		if err != nil {
+			return nil, group.entry.Locate(fmt.Errorf("on %s: %w", s.Label, err))
+		}
+		m.Variants = append(m.Variants, variant)
+	}
+	var err error
+	if list := m.Variants[0].Needs().Frequencies; list != "" {
+		m.Frequencies, err = p.readFrequencies(ctx, list, group.entry)
+	}
+	return m, group.entry.Locate(err)
+}
+
+// readFrequencies returns the step that reads a built-in list or a user's.
+func (p *planner) readFrequencies(ctx context.Context, list string, e study.Entry) (*step.Step, error) {
+	written, _ := e.Get("frequencies")
+	if written.Text != list { // it is a default, or stands in the method's name
+		written = e.Beside(list)
+	}
+	d, err := p.find(ctx, written, datasets.FrequencyList, nil)
+	if err != nil {
+		return nil, err
+	}
+	job := steps.LoadFrequencies{Data: d.input}
+	if d.own {
+		job.Encoding = e.Text("encoding")
+	}
+	bytes := max(d.input.File.Bytes, 16*int64(d.Words))
+	return p.reads(&step.Step{
+		Job: job, Kind: "frequencies", Label: d.Name, Downloads: d.downloads,
+		Memory: 15 * bytes, Disk: bytes, Seconds: 5e-8 * float64(bytes),
+	}), nil
+}
+
+// describeMethod adds a method to the manifest's table of models, and its open settings to the study's.
+func (p *planner) describeMethod(m *sentvec.Method) {
+	for _, s := range m.Settings().Active() {
+		if s.Ours {
+			p.addOurs(m.Name()+"."+s.Key, m.Values().Text(s.Key), s.Help)
+		}
+	}
+	encoder := m.Parts()[0]
+	p.describeModel(records.Model{
+		Name: encoder.Name, Input: encoder.Input, Output: encoder.Output, Hypothesis: encoder.Hypothesis, Loss: encoder.Loss,
+	})
+}
+
+// methodNames lists the study's methods in its order, each once.
+func (p *planner) methodNames() []string {
+	var names []string
+	for _, group := range p.groups {
+		if name := group.variants[0].Name(); !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// readTests reads tests that are written "a>b".
+func (p *planner) readTests() ([]kind.Test, error) {
+	keys := func(study.Entry) ([]string, error) { return []string{"test"}, nil }
+	entries, err := p.study.Entries(study.Section{Name: "tests", Head: "test", Keys: keys})
+	if err != nil {
+		return nil, err
+	}
+	var tests []kind.Test
+	for _, e := range entries {
+		a, b, ok := strings.Cut(e.Text("test"), ">")
+		test := kind.Test{A: strings.TrimSpace(a), B: strings.TrimSpace(b)}
+		if !ok || test.A == test.B {
+			return nil, e.Errorf("a test is two methods with > between them, such as sif>avg, not %q", e.Text("test"))
+		}
+		for _, name := range []string{test.A, test.B} {
+			if !slices.Contains(p.methodNames(), name) {
+				return nil, e.Errorf("among this study's methods, %w", inputerr.Unknown("method", name, p.methodNames()))
+			}
+		}
+		if !slices.Contains(tests, test) {
+			tests = append(tests, test)
+		}
+	}
+	return tests, nil
+}

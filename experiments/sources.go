@@ -1,0 +1,318 @@
+package experiments
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"sentbench/configs/settings"
+	"sentbench/datasets"
+	"sentbench/datasets/corpus"
+	"sentbench/datasets/table"
+	"sentbench/datasets/tokenise"
+	"sentbench/experiments/kind"
+	"sentbench/experiments/steps"
+	"sentbench/experiments/steps/train"
+	"sentbench/harness/records"
+	"sentbench/harness/step"
+	"sentbench/harness/study"
+	"sentbench/internal/parallel"
+	"sentbench/wordvec"
+	"sentbench/wordvec/models"
+)
+
+// source is one source of a study.
+type source struct {
+	kind.Source
+	entry study.Entry
+
+	tokeniser            tokenise.Tokeniser
+	hasOutput, hasCounts bool
+	training             train.Model // if it is trained
+	factsStep            *step.Step
+}
+
+var corpusSchema = settings.Schema{
+	{Key: "corpus", Kind: settings.Text},
+	{Key: "max_tokens", Kind: settings.Whole, Default: "0"},
+	{Key: "encoding", Kind: settings.Text},
+	{Key: "text_column", Kind: settings.Text},
+}
+
+var (
+	trainedKeys     = append([]string{"name", "model", "tokeniser", "case"}, corpusSchema.Keys()...)
+	loadedKeys      = []string{"name", "vectors", "tokeniser", "case"}
+	precomputedKeys = []string{"name", "precomputed"}
+)
+
+func sourceKeys(e study.Entry) ([]string, error) {
+	switch {
+	case e.Has("model"):
+		name, _ := e.Get("model")
+		model, err := models.Lookup(name.Text)
+		if err != nil {
+			return nil, name.Errorf("%w", err)
+		}
+		return slices.Concat(trainedKeys, model.Settings.Keys()), nil
+	case e.Has("vectors"):
+		return loadedKeys, nil
+	case e.Has("precomputed"):
+		return precomputedKeys, nil
+	}
+	return nil, e.Lacks("model", "vectors", "precomputed")
+}
+
+func (p *planner) readSources(ctx context.Context) error {
+	entries, err := p.study.Entries(study.Section{Name: "sources", Head: "model", Keys: sourceKeys})
+	if err != nil {
+		return err
+	}
+	labels := map[string]bool{}
+	for _, e := range entries {
+		s, err := p.readSource(ctx, e)
+		if err != nil {
+			return e.Locate(err)
+		}
+		if labels[s.Label] {
+			return e.Errorf("two different sources are called %q; give each its own name", s.Label)
+		}
+		labels[s.Label] = true
+		p.sources = append(p.sources, s)
+	}
+	return nil
+}
+
+func (p *planner) readSource(ctx context.Context, e study.Entry) (*source, error) {
+	s := &source{entry: e, Source: kind.Source{Seeds: p.study.Seeds, Inputs: map[*kind.Task]steps.Input{}}}
+	var err error
+	switch {
+	case e.Has("model"):
+		err = p.readTrained(ctx, s)
+	case e.Has("vectors"):
+		err = p.readLoaded(ctx, s)
+	default:
+		err = p.readPrecomputed(ctx, s)
+	}
+	if err != nil {
+		return nil, err
+	}
+	made := s.Vectors
+	for _, t := range p.tasks {
+		if t.scorer.NeedsOutput && !s.hasOutput {
+			return nil, fmt.Errorf("the %s experiment needs output vectors, and %s has none", t.scorer.Name, s.Label)
+		}
+		input := s.Inputs[&t.Task]
+		input.Task = p.taskStep(t, s.tokeniser)
+		s.Inputs[&t.Task] = input
+		made = cmp.Or(made, input.Rows)
+	}
+	s.factsStep = &step.Step{Job: steps.CopyFacts{Source: made}, Kind: "facts", Label: s.Label}
+	return s, nil
+}
+
+// identify names a source. Unless its entry has a name, that is the value of the key head.
+func (s *source) identify(origin records.Origin, head, value string) {
+	s.Origin = origin
+	s.Name, s.Swept = nameOf(s.entry, value, head)
+	s.Label = labelOf(s.entry, s.Name, s.Swept)
+	s.Settings = s.Settings.WithText(head, value)
+}
+
+// chooseTokeniser applies the entry's settings to the source's usual tokeniser.
+func (s *source) chooseTokeniser(usual tokenise.Tokeniser) (err error) {
+	s.tokeniser, err = tokenise.New(cmp.Or(s.entry.Text("tokeniser"), usual.Kind), cmp.Or(s.entry.Text("case"), usual.Case))
+	s.Tokeniser = s.tokeniser.Kind
+	s.Settings = s.Settings.WithText("tokeniser", s.tokeniser.Kind).WithText("case", s.tokeniser.Case)
+	return err
+}
+
+func (p *planner) readTrained(ctx context.Context, s *source) error {
+	model, err := models.Lookup(s.entry.Text("model"))
+	if err != nil {
+		return err
+	}
+	given := s.entry.Settings()
+	for _, key := range trainedKeys {
+		delete(given, key)
+	}
+	resolved, err := model.Resolve(given)
+	if err != nil {
+		return err
+	}
+	s.Settings = resolved.Values()
+	tokenised, tokens, err := p.readCorpus(ctx, s)
+	if err != nil {
+		return err
+	}
+	s.identify(records.Trained, "model", model.Name)
+	s.Model = model.Name
+	s.Dim = resolved.Dim
+	s.Words = models.GuessWords(resolved, tokens)
+	s.hasOutput = model.HasOutput
+	s.hasCounts = true
+	s.training = train.Model{Name: model.Name, Settings: resolved, Corpus: tokenised}
+	s.Vectors = s.training.Step(s.Label+" on "+s.Corpus, tokens)
+	p.trained = append(p.trained, s)
+
+	d := model.Description()
+	p.describeModel(records.Model{Name: model.Name, Input: d.Input, Output: d.Output, Hypothesis: d.Hypothesis, Loss: d.Loss})
+	for _, setting := range model.Documented() {
+		if setting.Ours {
+			p.addOurs(model.Name+"."+setting.Key, s.Settings.Text(setting.Key), setting.Help)
+		}
+	}
+	return nil
+}
+
+// readCorpus returns the step that tokenises a source's corpus, and about how many tokens it gives.
+func (p *planner) readCorpus(ctx context.Context, s *source) (*step.Step, int64, error) {
+	name, ok := s.entry.Get("corpus")
+	if !ok {
+		return nil, 0, errors.New("a model needs a corpus: a file, a folder or a built-in name")
+	}
+	values, err := s.entry.Resolve(corpusSchema)
+	if err != nil {
+		return nil, 0, err
+	}
+	if err := table.CheckEncoding(values.Text("encoding")); err != nil {
+		return nil, 0, err
+	}
+	d, err := p.find(ctx, name, datasets.Corpus, corpus.Files)
+	if err != nil {
+		return nil, 0, err
+	}
+	if err := s.chooseTokeniser(tokenise.Tokeniser{Kind: d.Tokeniser}); err != nil {
+		return nil, 0, err
+	}
+	options := corpus.Options{Tokeniser: s.tokeniser, MaxTokens: lesserLimit(int64(values.Int("max_tokens")), d.MaxTokens)}
+	if d.own { // built-in data is always read as its makers wrote it
+		options.Encoding = values.Text("encoding")
+		options.TextColumn = values.Text("text_column")
+	}
+	s.Corpus = d.Name
+	s.Settings = s.Settings.Merge(values).WithText("corpus", d.Name)
+
+	tokens := min(cmp.Or(d.Tokens, d.unpackedBytes()/bytesPerToken), cmp.Or(options.MaxTokens, math.MaxInt64))
+	tokenised := train.Corpus{Data: d.input, Options: options}.Step(d.Name, tokens, d.Slowness, parallel.Jobs(ctx))
+	tokenised.Downloads = d.downloads
+	return p.reads(tokenised), tokens, nil
+}
+
+// lesserLimit returns the lesser of two limits, where 0 means none.
+func lesserLimit(a, b int64) int64 { return min(cmp.Or(a, b), cmp.Or(b, a)) }
+
+func (p *planner) readLoaded(ctx context.Context, s *source) error {
+	name, _ := s.entry.Get("vectors")
+	var info wordvec.Info
+	d, err := p.find(ctx, name, datasets.Vectors, func(path string) (files []string, err error) {
+		info, err = wordvec.Describe(ctx, path)
+		return info.Files, err
+	})
+	if err != nil {
+		return err
+	}
+	if !d.own {
+		info = wordvec.Info{Dim: d.Dim, Words: d.Words, Tokeniser: tokenise.Tokeniser{Kind: d.Tokeniser}}
+	}
+	if err := s.chooseTokeniser(info.Tokeniser); err != nil {
+		return err
+	}
+	const bytesPerNumber = 8 // as text
+	inFile := cmp.Or(info.Words, int(d.unpackedBytes()/bytesPerNumber)/max(1, info.Dim))
+	s.identify(records.Loaded, "vectors", d.Name)
+	s.Model = info.Model
+	s.Dim = info.Dim
+	s.hasOutput = info.HasOutput
+	s.hasCounts = info.HasCounts
+
+	job, kept := p.loadJob(s)
+	job.Data = d.input
+	s.Words = min(inFile, kept)
+	s.Vectors = p.reads(&step.Step{
+		Job: job, Kind: "load", Label: s.Label, Downloads: d.downloads,
+		Memory: 3*s.Bytes(s.Words) + 64*int64(inFile), Disk: s.Bytes(s.Words), Seconds: 3e-8 * float64(inFile) * float64(s.Dim),
+	})
+	return nil
+}
+
+// loadJob says which parts of a vector file the study needs, and about how many words that is.
+func (p *planner) loadJob(s *source) (job steps.LoadVectors, words int) {
+	job.Tokeniser = s.tokeniser
+	for _, group := range p.groups {
+		for _, m := range group.variants {
+			needs := m.ForSource(s.hasCounts).Needs()
+			job.Output = job.Output || needs.Output
+			job.Moments = job.Moments || needs.Moments
+		}
+	}
+	var tokens int64
+	for _, t := range p.tasks {
+		tokens += t.Tokens + int64(t.Texts)
+		job.Tasks = append(job.Tasks, p.taskStep(t, s.tokeniser))
+		job.Output = job.Output || t.scorer.NeedsOutput
+		if t.scorer.LeadingWords != nil {
+			job.Leading = max(job.Leading, t.scorer.LeadingWords(&t.Task))
+		}
+	}
+	if job.Leading == kind.AllWords {
+		job.Tasks, job.Leading = nil, 0
+		return job, kind.AllWords
+	}
+	return job, job.Leading + train.DistinctWords(tokens)
+}
+
+func (p *planner) readPrecomputed(ctx context.Context, s *source) error {
+	name, _ := s.entry.Get("precomputed")
+	ref, err := p.resolve(name)
+	if err != nil {
+		return err
+	}
+	s.identify(records.Precomputed, "precomputed", filepath.Base(ref.Path))
+	for _, t := range p.tasks {
+		switch {
+		case !t.scorer.TakesMethods:
+			return fmt.Errorf("precomputed vectors are of sentences, and %s needs word vectors here", t.Name)
+		case t.job.Options.MaxTexts > 0:
+			return fmt.Errorf("precomputed vectors cover a whole task, but max_texts cuts %s down", t.Name)
+		}
+		path, err := rowsFileOf(ref.Path, t.Name, len(p.tasks))
+		if err != nil {
+			return err
+		}
+		d, err := p.ownData(ctx, path, datasets.Vectors)
+		if err != nil {
+			return err
+		}
+		file := d.input.File
+		s.Dim = max(s.Dim, int(file.Bytes/4)/t.Texts)
+		s.Inputs[&t.Task] = steps.Input{Rows: p.reads(&step.Step{
+			Job: steps.LoadRows{File: file, Task: p.taskStep(t, s.tokeniser)}, Kind: "load", Label: s.Label + " for " + t.Name,
+			Memory: 2 * file.Bytes, Disk: file.Bytes, Seconds: 5e-9 * float64(file.Bytes),
+		})}
+	}
+	return nil
+}
+
+// rowsFileOf finds a task's vectors: path itself, or in that folder the task's
+// name with .npy after it or in place of its extension.
+func rowsFileOf(path, task string, tasks int) (string, error) {
+	if info, err := os.Stat(path); err != nil || !info.IsDir() {
+		if tasks > 1 {
+			return "", fmt.Errorf("%s holds one task's vectors, but there are %d tasks; give a folder with TASK.npy for each", path, tasks)
+		}
+		return path, nil
+	}
+	stem := filepath.Join(path, filepath.FromSlash(task))
+	for _, file := range []string{stem + ".npy", strings.TrimSuffix(stem, filepath.Ext(stem)) + ".npy"} {
+		if _, err := os.Stat(file); err == nil {
+			return file, nil
+		}
+	}
+	return "", fmt.Errorf("no vectors for %s: expected %s.npy", task, stem)
+}

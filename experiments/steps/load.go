@@ -1,0 +1,150 @@
+package steps
+
+import (
+	"context"
+	"path/filepath"
+
+	"sentbench/datasets"
+	"sentbench/datasets/table"
+	"sentbench/datasets/tokenise"
+	"sentbench/experiments/internal/gobfile"
+	"sentbench/experiments/steps/train"
+	"sentbench/harness/step"
+	"sentbench/internal/inputerr"
+	"sentbench/sentvec"
+	"sentbench/wordvec"
+)
+
+const (
+	rowsFile        = "rows.npy"
+	frequenciesFile = "frequencies.gob"
+)
+
+// LoadVectors is the job that reads a file of word vectors.
+type LoadVectors struct {
+	Data      train.Data
+	Tokeniser tokenise.Tokeniser
+	Output    bool // the output vectors are needed
+	Moments   bool // the whole vocabulary's mean and covariance are needed
+
+	// Only the words of these tasks are kept, with the file's first Leading
+	// words. If there are no tasks, every word is kept.
+	Tasks   []*step.Step
+	Leading int
+}
+
+// Run stores the vectors as training does.
+func (j LoadVectors) Run(ctx context.Context, w *step.Work) error {
+	options := wordvec.LoadOptions{Moments: j.Moments, SkipOutput: !j.Output, KeepFirst: j.Leading}
+	if j.Tasks != nil {
+		options.Keep = []string{}
+	}
+	for _, task := range j.Tasks {
+		words, err := wordsOf(w, task)
+		if err != nil {
+			return err
+		}
+		options.Keep = append(options.Keep, words...)
+	}
+	path, err := j.Data.Path(ctx, datasets.Store.Vectors)
+	if err != nil {
+		return err
+	}
+	v, err := wordvec.Load(ctx, path, options)
+	if err != nil {
+		return err
+	}
+	v.Tokeniser = j.Tokeniser
+	return train.WriteVectors(w.Dir, v, train.Facts{Words: v.Size(), Dim: v.Input.Cols, Repeats: v.Repeats})
+}
+
+// Uses says that loading depends on no model or encoder.
+func (LoadVectors) Uses() []string { return nil }
+
+// wordsOf returns the words that scoring a task looks up.
+func wordsOf(w *step.Work, task *step.Step) ([]string, error) {
+	t, err := OpenTask(w, task)
+	if err != nil {
+		return nil, err
+	}
+	if t.Tokenised {
+		tokens, err := openTokens(w, task)
+		if err != nil {
+			return nil, err
+		}
+		return tokens.Words, nil
+	}
+	words := t.Texts
+	for _, question := range t.Questions {
+		words = append(words, question[:]...)
+	}
+	return words, nil
+}
+
+// LoadRows is the job that reads the vectors that an outside model gave a task's texts.
+type LoadRows struct {
+	File step.File
+	Task *step.Step
+}
+
+// Run stores a row for each text.
+func (j LoadRows) Run(ctx context.Context, w *step.Work) error {
+	t, err := OpenTask(w, j.Task)
+	if err != nil {
+		return err
+	}
+	rows, err := wordvec.ReadMatrix(ctx, j.File.Path)
+	if err != nil {
+		return err
+	}
+	if rows.Rows != len(t.Texts) {
+		return inputerr.At(j.File.Path, 0, "has %d rows, but the task has %d texts; give a row for each line of \"sentbench data export\"",
+			rows.Rows, len(t.Texts))
+	}
+	if err := train.WriteFacts(w.Dir, train.Facts{Dim: rows.Cols}); err != nil {
+		return err
+	}
+	return wordvec.WriteRows(ctx, filepath.Join(w.Dir, rowsFile), rows.Cols, func(write func(*wordvec.Matrix) error) error { return write(rows) })
+}
+
+// Uses says that loading depends on no model or encoder.
+func (LoadRows) Uses() []string { return nil }
+
+// LoadFrequencies is the job that reads a list of word frequencies.
+type LoadFrequencies struct {
+	Data     train.Data
+	Encoding string // of a user's file
+}
+
+// Run stores each lower-cased word's share of its corpus.
+func (j LoadFrequencies) Run(ctx context.Context, w *step.Work) (err error) {
+	var shares map[string]float64
+	if j.Data.BuiltIn != "" {
+		shares, err = j.Data.Store.Frequencies(ctx, j.Data.BuiltIn)
+	} else {
+		shares, err = table.ReadFrequencies(j.Data.File.Path, j.Encoding)
+	}
+	if err != nil {
+		return err
+	}
+	return gobfile.Write(w.Dir, frequenciesFile, sentvec.WordTable(shares))
+}
+
+// Uses says that loading depends on no model or encoder.
+func (LoadFrequencies) Uses() []string { return nil }
+
+// CopyFacts is the job that keeps a source's facts apart from its vectors, so
+// that a run whose scores are cached need not verify or even have the vectors.
+type CopyFacts struct{ Source *step.Step }
+
+// Run stores the facts for [train.ReadFacts].
+func (j CopyFacts) Run(_ context.Context, w *step.Work) error {
+	facts, err := train.ReadFacts(w.Input(j.Source))
+	if err != nil {
+		return err
+	}
+	return train.WriteFacts(w.Dir, facts)
+}
+
+// Uses says that copying depends on no model or encoder.
+func (CopyFacts) Uses() []string { return nil }

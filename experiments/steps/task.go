@@ -1,0 +1,118 @@
+// Package steps holds the cached steps that every kind of evaluation builds on:
+// reading tasks and vectors, encoding texts and storing scores. Training is in
+// package train, beneath this one.
+//
+// Each job computes from plain settings and from the files of its inputs. None
+// knows of studies, or of the kinds of evaluation.
+package steps
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+
+	"sentbench/datasets"
+	"sentbench/datasets/tokenise"
+	"sentbench/experiments/internal/gobfile"
+	"sentbench/experiments/steps/train"
+	"sentbench/harness/step"
+	"sentbench/internal/atomicfile"
+	"sentbench/internal/rng"
+)
+
+const (
+	taskFile   = "task.gob"
+	tokensFile = "tokens.bin"
+)
+
+// ReadTask is the job that stores a task for the steps that score it.
+type ReadTask struct {
+	Data    train.Data // a built-in task
+	Options datasets.Options
+	Own     *datasets.Task // in place of those two, a user's task without its name
+
+	Tokeniser *tokenise.Tokeniser // nil if the texts are wanted whole
+}
+
+// Task is a task as [ReadTask] stored it. It has no name, and a tokenised one has no Texts.
+type Task struct {
+	datasets.Task
+	Tokenised bool
+	// Copies gives for each text the first one that has the same bag of lower-cased words.
+	Copies []int
+}
+
+// Run stores the task for [OpenTask].
+func (j ReadTask) Run(ctx context.Context, w *step.Work) (err error) {
+	read := j.Own
+	if read == nil {
+		if read, err = j.Data.Store.Task(ctx, j.Data.BuiltIn, j.Options); err != nil {
+			return err
+		}
+	}
+	t := Task{Task: *read, Tokenised: j.Tokeniser != nil}
+	t.Name = ""
+	if t.Copies, err = findCopies(ctx, t.Texts); err != nil {
+		return err
+	}
+	if t.Tokenised {
+		tokens, err := j.Tokeniser.Texts(ctx, t.Texts)
+		if err != nil {
+			return err
+		}
+		if err := atomicfile.Write(filepath.Join(w.Dir, tokensFile), tokens.Write); err != nil {
+			return err
+		}
+		t.Texts = nil
+	}
+	return gobfile.Write(w.Dir, taskFile, t)
+}
+
+// Uses says that reading a task depends on no model or encoder.
+func (ReadTask) Uses() []string { return nil }
+
+// findCopies identifies a bag by the sum of its words' 64-bit hashes, which their order does not change.
+func findCopies(ctx context.Context, texts []string) ([]int, error) {
+	tokens, err := tokenise.Tokeniser{Kind: tokenise.Words, Case: tokenise.Fold}.Texts(ctx, texts)
+	if err != nil {
+		return nil, err
+	}
+	copies := make([]int, len(texts))
+	firstWith := map[uint64]int{}
+	for i := range copies {
+		var bag uint64
+		for _, word := range tokens.Text(i) {
+			bag += rng.Mix(uint64(word+1) * rng.Golden)
+		}
+		if _, seen := firstWith[bag]; !seen {
+			firstWith[bag] = i
+		}
+		copies[i] = firstWith[bag]
+	}
+	return copies, nil
+}
+
+// OpenTask returns what a ReadTask step stored.
+func OpenTask(w *step.Work, task *step.Step) (*Task, error) {
+	return gobfile.Read[*Task](w.Input(task), taskFile)
+}
+
+func openTokens(w *step.Work, task *step.Step) (*tokenise.Texts, error) {
+	data, err := os.ReadFile(filepath.Join(w.Input(task), tokensFile))
+	if err != nil {
+		return nil, err
+	}
+	return tokenise.ParseTexts(data)
+}
+
+// TestPairs returns the two texts and the gold score of each pair that is
+// scored: the test rows, or all rows if the task has no split.
+func (t *Task) TestPairs() (texts []int, gold []float64) {
+	for i, score := range t.Gold {
+		if t.Split == nil || t.Split[2*i] == datasets.Test {
+			texts = append(texts, 2*i, 2*i+1)
+			gold = append(gold, score)
+		}
+	}
+	return texts, gold
+}
