@@ -26,6 +26,3 @@ func frequencyLists() []entry {
 		},
 	}}
 }
-
-// ReadFrequencies reads a user's list in UTF-8.
-func ReadFrequencies(path string) (Frequencies, error) { return table.ReadFrequencies(path, "") }

@@ -33,8 +33,5 @@ const (
 	Test  = task.Test
 )
 
-// NestedFolds is the number of outer folds for a task without a split.
-const NestedFolds = 10
-
 // ReadTask reads a user's task from a file or a folder; see [task.Read].
 func ReadTask(path string, columns Columns) (*Task, error) { return task.Read(path, columns) }

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/charmap"
 )
 
@@ -25,6 +26,7 @@ func TestMain(m *testing.M) {
 //
 //	status N PROGRAM ARGS...   like exec, but the exit code must be N
 //	latin1 FROM TO             copies a UTF-8 file into ISO 8859-1
+//	encode NAME FROM TO        saves a UTF-8 file again in the named encoding
 //	[mirror]                   true if there is real data; `env SENTBENCH_MIRROR=$MIRROR` uses it
 //	$REPOSITORY                the root of the checkout
 func TestScripts(t *testing.T) {
@@ -48,7 +50,7 @@ func TestScripts(t *testing.T) {
 			}
 			return mirror != "", nil
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": status, "latin1": latin1},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"encode": encode, "status": status, "latin1": latin1},
 	})
 }
 
@@ -81,4 +83,17 @@ func status(ts *testscript.TestScript, negated bool, args []string) {
 	if strconv.Itoa(code) != args[0] {
 		ts.Fatalf("exit code %d, want %s", code, args[0])
 	}
+}
+
+func encode(ts *testscript.TestScript, negated bool, args []string) {
+	if negated || len(args) != 3 {
+		ts.Fatalf("usage: encode NAME FROM TO")
+	}
+	encoding, err := htmlindex.Get(args[0])
+	ts.Check(err)
+	text, err := encoding.NewEncoder().String(ts.ReadFile(args[1]))
+	ts.Check(err)
+	target := ts.MkAbs(args[2])
+	ts.Check(os.MkdirAll(filepath.Dir(target), 0o777))
+	ts.Check(os.WriteFile(target, []byte(text), 0o666))
 }
