@@ -7,10 +7,11 @@ import "embed"
 
 // Source holds the packages that a cached step can reach, and the data that
 // they embed. No pattern may match a folder or a kind of data file, or users'
-// own files would end up in the binary.
+// own files would end up in the binary. The reports are not here, so each new
+// build draws them again.
 //
-//go:embed datasets/*.go [de]*s/*/*.go [ew]*/*/*/*.go experiments/*.go configs/*/*.go harness/*/*.go internal/*/*.go
-//go:embed sentvec/*.go sentvec/*/*.go stats/*.go stats/*/*.go wordvec/*.go wordvec/*/*.go
+//go:embed configs/*/*.go datasets/*.go datasets/*/*.go experiments/*/*.go experiments/*/*/*.go harness/*/*.go internal/*/*.go
+//go:embed sentvec/*.go sentvec/*/*.go stats/*.go stats/*/*.go wordvec/*.go wordvec/*/*.go wordvec/*/*/*.go
 //go:embed internal/kernel/*.s
 //go:embed datasets/store/catalogue.yaml
 var Source embed.FS

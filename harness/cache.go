@@ -125,27 +125,26 @@ func (c *Cache) List() ([]Stored, error) {
 					s.Kind, s.Label = entry.Kind, entry.Label
 				}
 			}
-			s.measure()
+			s.Bytes, s.LastUsed = measure(s.dir)
 			list = append(list, s)
 		}
 	}
 	return list, nil
 }
 
-// measure skips what it cannot read: a running step may be moving its files.
-func (s *Stored) measure() {
-	_ = filepath.Walk(s.dir, func(_ string, info os.FileInfo, _ error) error {
-		if info == nil {
-			return nil
+// measure returns the size of a folder's files, and its latest change. It skips
+// what it cannot read, since a running step may be moving its files.
+func measure(dir string) (bytes int64, changed time.Time) {
+	_ = filepath.Walk(dir, func(_ string, info os.FileInfo, _ error) error {
+		if info != nil && info.Mode().IsRegular() {
+			bytes += info.Size()
 		}
-		if info.Mode().IsRegular() {
-			s.Bytes += info.Size()
-		}
-		if info.ModTime().After(s.LastUsed) {
-			s.LastUsed = info.ModTime()
+		if info != nil && info.ModTime().After(changed) {
+			changed = info.ModTime()
 		}
 		return nil
 	})
+	return bytes, changed
 }
 
 // Prune removes what has not been used for the given time, or everything if

@@ -74,7 +74,7 @@ func takeOver(attempt string, keepScratch bool) error {
 	}
 	for _, old := range earlier {
 		if keepScratch && os.Rename(filepath.Join(parent, old.Name(), scratchDir), scratch) == nil {
-			atomicfile.RemoveDrafts(scratch) //nolint:errcheck // A kill during a checkpoint leaves gigabytes.
+			atomicfile.RemoveDrafts(scratch) // A kill during a checkpoint leaves gigabytes.
 		}
 		if err := os.RemoveAll(filepath.Join(parent, old.Name())); err != nil {
 			return err
@@ -111,15 +111,12 @@ func runJob(ctx context.Context, s *step.Step, w *step.Work) (err error) {
 			err = fmt.Errorf("a bug: %v\n%s", cause, debug.Stack())
 		}
 	}()
-	if s.Job == nil {
-		return s.Run(ctx, w)
-	}
 	if sized, ok := s.Job.(sizedJob); ok {
 		memory, disk, err := sized.Needs(w)
 		if err != nil {
 			return err
 		}
-		if err := CheckFits("it", memory, disk-DiskUsed(w.Scratch), w.Scratch); err != nil {
+		if err := checkRoom("it", memory, disk-diskUsed(w.Scratch), w.Scratch); err != nil {
 			return err
 		}
 	}

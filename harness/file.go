@@ -52,12 +52,6 @@ func (c *Cache) File(ctx context.Context, path string, parts ...string) (step.Fi
 	return file, nil
 }
 
-// FileDigest returns the SHA-256 of a file, in hex.
-func (c *Cache) FileDigest(ctx context.Context, path string) (string, error) {
-	file, err := c.File(ctx, path)
-	return file.Digest, err
-}
-
 // listing returns the digest of the names under a folder, or "" for a file.
 func listing(path string) string {
 	if info, err := os.Stat(path); err != nil || !info.IsDir() {

@@ -1,14 +1,17 @@
 package harness
 
 import (
+	"bufio"
 	"crypto/sha256"
+	"encoding/binary"
 	"encoding/hex"
 	"fmt"
-	"hash"
+	"maps"
+	"math"
 	"reflect"
 	"regexp"
 	"slices"
-	"strings"
+	"strconv"
 	"sync"
 
 	"sentbench"
@@ -41,38 +44,37 @@ func codeOf(job step.Job) codeversion.Code {
 type keyer struct {
 	plan *Plan
 	node *node
-	hash hash.Hash
+	hash *bufio.Writer
 }
 
 // setKey gives a node its key, inputs and files, and adds the inputs to the plan.
 func (p *Plan) setKey(n *node) error {
-	k := keyer{plan: p, node: n, hash: sha256.New()}
-	defer func() { n.key = hex.EncodeToString(k.hash.Sum(nil)[:keyBytes]) }()
 	if n.Job == nil {
-		version, err := codeversion.Of()
-		fmt.Fprintf(k.hash, "%q %s %q %q", n.Kind, version, n.Code, n.Settings)
-		for _, input := range n.Inputs {
-			k.addInput(input)
-		}
-		return err
+		return fmt.Errorf("%v has no job", n)
 	}
 	code := codeOf(n.Job)
 	version, err := source().Version(code)
 	if err != nil {
 		return err
 	}
+	hash := sha256.New()
+	k := keyer{plan: p, node: n, hash: bufio.NewWriter(hash)}
 	fmt.Fprintf(k.hash, "%s %T %s ", code.Packages, n.Job, version)
 	if err := k.add(reflect.ValueOf(n.Job)); err != nil {
 		return fmt.Errorf("%T cannot be cached: %w", n.Job, err)
 	}
+	_ = k.hash.Flush() // Writing to a hash never fails.
+	n.key = hex.EncodeToString(hash.Sum(nil)[:keyBytes])
 	return nil
 }
 
 func (k keyer) add(v reflect.Value) error {
 	switch v.Type() {
 	case reflect.TypeFor[*step.Step]():
-		if input, _ := reflect.TypeAssert[*step.Step](v); input != nil {
-			k.addInput(input)
+		if s, _ := reflect.TypeAssert[*step.Step](v); s != nil {
+			input := k.plan.add(s)
+			k.node.inputs = append(k.node.inputs, input)
+			fmt.Fprintln(k.hash, "input", input.key)
 			return nil
 		}
 	case reflect.TypeFor[step.File]():
@@ -97,28 +99,29 @@ func (k keyer) add(v reflect.Value) error {
 			return k.add(v.Elem())
 		}
 	default:
-		text, err := scalarText(v)
-		fmt.Fprintln(k.hash, text)
+		data, err := appendScalar(k.hash.AvailableBuffer(), v)
+		_, _ = k.hash.Write(data)
 		return err
 	}
 	return nil
 }
 
-// scalarText calls none of the value's methods, which could hide a difference.
-func scalarText(v reflect.Value) (string, error) {
+// appendScalar calls none of the value's methods, which could hide a difference.
+func appendScalar(data []byte, v reflect.Value) ([]byte, error) {
 	switch {
 	case v.Kind() == reflect.String:
-		return fmt.Sprintf("%d:%s", v.Len(), v.String()), nil
+		data = binary.AppendVarint(data, int64(v.Len()))
+		return append(data, v.String()...), nil
 	case v.Kind() == reflect.Bool:
-		return fmt.Sprint(v.Bool()), nil
+		return strconv.AppendBool(data, v.Bool()), nil
 	case v.CanInt():
-		return fmt.Sprint(v.Int()), nil
+		return binary.AppendVarint(data, v.Int()), nil
 	case v.CanUint():
-		return fmt.Sprint(v.Uint()), nil
+		return binary.AppendUvarint(data, v.Uint()), nil
 	case v.CanFloat():
-		return fmt.Sprint(v.Float()), nil
+		return binary.LittleEndian.AppendUint64(data, math.Float64bits(v.Float())), nil
 	}
-	return "", fmt.Errorf("%v is not a plain setting", v.Type())
+	return nil, fmt.Errorf("%v is not a plain setting", v.Type())
 }
 
 func (k keyer) addFields(v reflect.Value) error {
@@ -138,33 +141,22 @@ func (k keyer) addFields(v reflect.Value) error {
 }
 
 func (k keyer) addEntries(v reflect.Value) error {
-	type entry struct {
-		key   string
-		value reflect.Value
-	}
-	var entries []entry
+	entries := map[string]reflect.Value{}
 	for key, value := range v.Seq2() {
-		text, err := scalarText(key)
+		data, err := appendScalar(nil, key)
 		if err != nil {
 			return err
 		}
-		entries = append(entries, entry{text, value})
+		entries[string(data)] = value
 	}
-	slices.SortFunc(entries, func(a, b entry) int { return strings.Compare(a.key, b.key) })
 	fmt.Fprintf(k.hash, "{%d %t}", v.Len(), v.IsNil())
-	for _, e := range entries {
-		fmt.Fprintln(k.hash, e.key)
-		if err := k.add(e.value); err != nil {
+	for _, key := range slices.Sorted(maps.Keys(entries)) {
+		fmt.Fprint(k.hash, key)
+		if err := k.add(entries[key]); err != nil {
 			return err
 		}
 	}
 	return nil
-}
-
-func (k keyer) addInput(s *step.Step) {
-	input := k.plan.add(s)
-	k.node.inputs = append(k.node.inputs, input)
-	fmt.Fprintln(k.hash, "input", input.key)
 }
 
 func (k keyer) addFile(file step.File) error {

@@ -1,6 +1,7 @@
 package harness
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -48,7 +49,7 @@ func (p *Plan) add(s *step.Step) *node {
 	p.byStep[s] = nil
 	n := &node{Step: s}
 	if err := p.setKey(n); err != nil {
-		p.err = err
+		p.err = cmp.Or(p.err, err)
 	}
 	if twin := p.byKey[n.key]; twin != nil {
 		n = twin

@@ -49,9 +49,9 @@ func (o Options) budget(jobs int) int64 {
 	return min(DefaultMemory(jobs), int64(machineShare*float64(machineMemory())))
 }
 
-// CheckFits refuses work that would fail hours later, for needing more memory
+// checkRoom refuses work that would fail hours later, for needing more memory
 // than the machine has or more disk than is free in dir.
-func CheckFits(what string, memory, disk int64, dir string) error {
+func checkRoom(what string, memory, disk int64, dir string) error {
 	if memory > machineMemory() {
 		return fmt.Errorf("%s needs about %s of memory, and there is %s; use a larger machine, or a smaller vocabulary or dimension",
 			what, display.Size(memory), display.Size(machineMemory()))
@@ -70,11 +70,10 @@ func nearestExisting(dir string) string {
 	return nearestExisting(filepath.Dir(dir))
 }
 
-// DiskUsed returns the size of the files under dir.
-func DiskUsed(dir string) int64 {
-	s := Stored{dir: dir}
-	s.measure()
-	return s.Bytes
+// diskUsed returns the size of the files under dir.
+func diskUsed(dir string) int64 {
+	bytes, _ := measure(dir)
+	return bytes
 }
 
 func (p *Plan) checkFits(cache *Cache, toDo map[*node]bool) error {
@@ -84,21 +83,21 @@ func (p *Plan) checkFits(cache *Cache, toDo map[*node]bool) error {
 			continue
 		}
 		if n.Memory > machineMemory() {
-			return CheckFits(n.String(), n.Memory, 0, cache.root)
+			return checkRoom(n.String(), n.Memory, 0, cache.root)
 		}
 		// A checkpoint, or another process's work on the step, has taken its room already.
-		disk -= min(DiskUsed(cache.path(workDir, n.key)), n.Disk)
+		disk -= min(diskUsed(cache.path(workDir, n.key)), n.Disk)
 	}
-	if err := CheckFits("the run", 0, disk, cache.Dir()); err != nil {
+	if err := checkRoom("the run", 0, disk, cache.Dir()); err != nil {
 		return fmt.Errorf("%w; make room, as with `sentbench cache prune`, or set SENTBENCH_CACHE", err)
 	}
 	return nil
 }
 
-// TightenGC collects garbage more often while large steps run, since by default
+// tightenGC collects garbage more often while large steps run, since by default
 // it could double the process's size. Their heaps hold numbers, not pointers, so
 // that is cheap. A hard limit would thrash on an estimate that is too low.
-func TightenGC(bytes int64) (restore func()) {
+func tightenGC(bytes int64) (restore func()) {
 	if bytes < largeStep || os.Getenv("GOGC") != "" {
 		return func() {}
 	}

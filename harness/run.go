@@ -68,7 +68,7 @@ func (p *Plan) Run(ctx context.Context, cache *Cache, o Options) (*Outcome, erro
 		}
 	}
 	if len(s.toDo) > 0 {
-		defer TightenGC(p.estimate(s.toDo).Memory)()
+		defer tightenGC(p.estimate(s.toDo).Memory)()
 		if err := newScheduler(ctx, p, s.toDo, o).run(ctx, timings); err != nil {
 			return nil, err
 		}

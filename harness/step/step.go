@@ -44,12 +44,6 @@ type Step struct {
 	Seconds float64 // estimated CPU time
 	// Downloads is the size of each file, by name, that it has yet to fetch. Steps share them.
 	Downloads map[string]int64
-
-	// These four serve steps without a Job, which count as the whole executable.
-	Code     []string
-	Settings []byte
-	Inputs   []*Step
-	Run      func(ctx context.Context, w *Work) error
 }
 
 func (s *Step) String() string {

@@ -56,10 +56,7 @@ func isStale(path string) bool {
 }
 
 // RemoveDrafts removes every draft from a folder that nobody else is writing to.
-func RemoveDrafts(dir string) error {
-	removeDrafts(dir, func(string) bool { return true })
-	return nil
-}
+func RemoveDrafts(dir string) { removeDrafts(dir, func(string) bool { return true }) }
 
 // removeDrafts ignores errors, since a draft that stays only takes up room.
 func removeDrafts(dir string, chosen func(path string) bool) {

@@ -32,8 +32,9 @@ import (
 
 const module = "sentbench"
 
-// Requires lists the modules that an imported module brings with it. A binary
-// does not record them, so a test keeps this list complete.
+// Requires lists the modules that an imported module uses in turn, where the
+// importing code does not import them too. A binary does not record them, so a
+// test says when one must be added.
 var Requires = map[string][]string{}
 
 // Code names the code of a computation.
@@ -144,9 +145,6 @@ func digestOf(data []byte) string {
 	sum := sha256.Sum256(data)
 	return hex.EncodeToString(sum[:])
 }
-
-// Of returns the digest of the whole executable.
-func Of(...string) (string, error) { return executableDigest() }
 
 var executableDigest = sync.OnceValues(func() (string, error) {
 	// On Linux this is the running program even if a new build has taken its name.
