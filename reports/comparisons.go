@@ -267,5 +267,5 @@ func (c *chapter) bestNote(best results.Setup, standings []standing) string {
 	case len(unbeaten) > mostNamed:
 		rivals = fmt.Sprintf("%d of the others", len(unbeaten))
 	}
-	return "No clear best: " + leader + " leads, but is not shown to be better than " + rivals + "."
+	return "No clear best: " + leader + " is not shown to be better than " + rivals + "."
 }

@@ -15,10 +15,12 @@ import (
 // It gives the first share, and each count that would be best at zero.
 func (c *chapter) coverageNote() string {
 	var sentences []string
-	for i, metric := range c.evaluation.With(records.Coverage) {
+	shareGiven := false
+	for _, metric := range c.evaluation.With(records.Coverage) {
 		switch values := c.All(metric.Name); {
 		case values == nil:
-		case i == 0 && metric.Percent:
+		case metric.Percent && !shareGiven:
+			shareGiven = true
 			sentences = append(sentences, "Coverage: "+c.extremes(metric.Name, format.Percent)+".")
 		case metric.Better == records.Lower && slices.Max(values) > 0:
 			sentences = append(sentences, fmt.Sprintf("A task has up to %s %s.", format.Count(slices.Max(values)), titleOf(metric)))

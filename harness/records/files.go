@@ -25,55 +25,28 @@ const (
 // manifestFormat 2 added the evaluations and the sources' settings. See [Manifest.Upgraded].
 const manifestFormat = 2
 
-type file struct {
-	name    string
-	content []byte
-}
-
 // Write stores a run in dir, and fills in the manifest's format and digests.
 // If it fails, the run that was there is left whole.
 func Write(dir string, manifest *Manifest, set Set) error {
-	results, items, err := encodeSet(set)
-	if err != nil {
+	var results, items, described bytes.Buffer
+	if err := errors.Join(WriteCSV(&results, set.Records), encodeItems(&items, set.Items)); err != nil {
 		return err
 	}
 	manifest.Format = manifestFormat
-	manifest.ResultsDigest, manifest.ItemsDigest = digest(results.content), digest(items.content)
-	var encoded bytes.Buffer
-	encoder := json.NewEncoder(&encoded)
+	manifest.ResultsDigest = digest(results.Bytes())
+	manifest.ItemsDigest = digest(items.Bytes())
+	encoder := json.NewEncoder(&described)
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
 	if err := encoder.Encode(manifest); err != nil {
 		return err
 	}
-	return writeTogether(dir, items, results, file{ManifestFile, encoded.Bytes()})
-}
-
-// WriteSet stores one step's records in dir, without a manifest.
-func WriteSet(dir string, set Set) error {
-	results, items, err := encodeSet(set)
-	if err != nil {
-		return err
-	}
-	return writeTogether(dir, results, items)
-}
-
-func encodeSet(set Set) (results, items file, err error) {
-	var rows, outcomes bytes.Buffer
-	if err = WriteCSV(&rows, set.Records); err == nil {
-		err = encodeItems(&outcomes, set.Items)
-	}
-	return file{ResultsFile, rows.Bytes()}, file{ItemsFile, outcomes.Bytes()}, err
-}
-
-func writeTogether(dir string, files ...file) error {
 	return atomicfile.Together(func(g *atomicfile.Group) error {
-		for _, f := range files {
-			if err := g.WriteBytes(filepath.Join(dir, f.name), f.content); err != nil {
-				return err
-			}
-		}
-		return nil
+		return errors.Join(
+			g.WriteBytes(filepath.Join(dir, ItemsFile), items.Bytes()),
+			g.WriteBytes(filepath.Join(dir, ResultsFile), results.Bytes()),
+			g.WriteBytes(filepath.Join(dir, ManifestFile), described.Bytes()),
+		)
 	})
 }
 
@@ -88,7 +61,7 @@ func Read(dir string) (*Manifest, Set, error) {
 	}
 	set, items, err := readSet(dir)
 	if err == nil {
-		err = manifest.Verify(dir, set.Records)
+		err = manifest.verify(dir, set.Records)
 	}
 	if err == nil && digest(items) != manifest.ItemsDigest {
 		err = mismatch(dir, ItemsFile)
@@ -100,12 +73,6 @@ func Read(dir string) (*Manifest, Set, error) {
 		manifest = manifest.Upgraded(set.Records)
 	}
 	return manifest, set, nil
-}
-
-// ReadSet loads what WriteSet stored.
-func ReadSet(dir string) (Set, error) {
-	set, _, err := readSet(dir)
-	return set, err
 }
 
 func readSet(dir string) (set Set, items []byte, err error) {
@@ -153,9 +120,9 @@ func ReadManifest(dir string) (*Manifest, error) {
 	return &manifest, nil
 }
 
-// Verify checks that rows, read from dir, are those that the manifest was
+// verify checks that rows, read from dir, are those that the manifest was
 // written for. Their order and the file's line endings do not matter.
-func (m *Manifest) Verify(dir string, rows []Record) error {
+func (m *Manifest) verify(dir string, rows []Record) error {
 	var canonical bytes.Buffer
 	if err := encodeCSV(&canonical, sorted(rows)); err != nil {
 		return err
