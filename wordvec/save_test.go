@@ -1,6 +1,7 @@
 package wordvec
 
 import (
+	"archive/zip"
 	"bytes"
 	"compress/gzip"
 	"context"
@@ -285,4 +286,14 @@ func TestVectorsCompressedInPlaceKeepTheirSideFiles(t *testing.T) {
 	_, err = w.Write(data)
 	check(t, errors.Join(err, w.Close(), os.Remove(path)))
 	wantSame(t, load(t, write(t, dir, "v.bin.gz", packed.String()), LoadOptions{}), v)
+}
+
+func TestSideFilesAreFoundInAZipArchive(t *testing.T) {
+	dir, v := t.TempDir(), trained(3, 2)
+	check(t, Save(filepath.Join(dir, "v.npy"), v))
+	var packed bytes.Buffer
+	w := zip.NewWriter(&packed)
+	check(t, errors.Join(w.AddFS(os.DirFS(dir)), w.Close()))
+	archive := write(t, t.TempDir(), "all.zip", packed.String())
+	wantSame(t, load(t, filepath.Join(archive, "v.npy"), LoadOptions{}), v)
 }

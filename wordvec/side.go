@@ -51,10 +51,9 @@ type side struct {
 func readSide(path string) (*side, error) {
 	s := &side{path: nameWhenSaved(path)}
 	name := s.path + sideSuffix
-	data, err := os.ReadFile(name)
-	_, member := unpack.Split(path)
+	data, err := readSideFile(name)
 	switch {
-	case member != "" || errors.Is(err, fs.ErrNotExist):
+	case errors.Is(err, fs.ErrNotExist):
 	case err != nil:
 		return nil, err
 	default:
@@ -70,6 +69,19 @@ func readSide(path string) (*side, error) {
 		return nil, inputerr.At(name, 0, "%s", err)
 	}
 	return s, nil
+}
+
+// readSideFile reads a file, or a member of the zip archive that holds the vectors.
+func readSideFile(name string) ([]byte, error) {
+	if _, member := unpack.Split(name); member == "" {
+		return os.ReadFile(name)
+	}
+	r, err := unpack.Open(unpack.WithLimit(context.Background(), MaxLineBytes), name)
+	if err != nil {
+		return nil, fs.ErrNotExist // any fault of the archive shows when the vectors are read
+	}
+	defer r.Close()
+	return io.ReadAll(r)
 }
 
 var compressedEnding = regexp.MustCompile(`(?i)\.(gz|zst|bz2|xz)$`)
