@@ -101,13 +101,9 @@ func (m *Method) postProcess(ctx context.Context, vectors *Matrix, train []int) 
 		if train != nil {
 			trainVectors = wordvec.CopyRows(vectors, train)
 		}
-		spread, err := momentsOfRows(ctx, trainVectors)
+		fitted, err := m.fitStep(ctx, step, func(visit func(*Matrix) error) error { return visit(trainVectors) })
 		if err != nil {
 			return nil, err
-		}
-		fitted, err := step.fit(m.valuesOf(step), spread)
-		if err != nil {
-			return nil, m.nameIn(err)
 		}
 		if vectors, err = fitted.apply(ctx, vectors); err != nil {
 			return nil, err

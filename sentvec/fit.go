@@ -29,13 +29,9 @@ func (m *Method) Fit(ctx context.Context, source Source, texts Batches) (*Fitted
 		return nil, err
 	}
 	for _, step := range m.after {
-		spread, err := momentsOf(ctx, f, texts)
+		fitted, err := m.fitStep(ctx, step, vectorsOf(ctx, f, texts))
 		if err != nil {
 			return nil, err
-		}
-		fitted, err := step.fit(m.valuesOf(step), spread)
-		if err != nil {
-			return nil, m.nameIn(err)
 		}
 		f.projections = append(f.projections, fitted)
 	}

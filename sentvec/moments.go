@@ -19,15 +19,38 @@ func checkProjectedDim(dim int) error {
 	return nil
 }
 
-// momentsOf returns the moments of the vectors that an encoder gives some texts.
-func momentsOf(ctx context.Context, encoder Encoder, texts Batches) (*moments.Sums, error) {
+// vectorBatches passes some sentence vectors to visit, in one or more parts.
+type vectorBatches func(visit func(*Matrix) error) error
+
+// vectorsOf returns the vectors that an encoder gives some texts.
+func vectorsOf(ctx context.Context, encoder Encoder, texts Batches) vectorBatches {
+	return func(visit func(*Matrix) error) error {
+		return texts.Each(func(b *Bags) error {
+			vectors, err := encoder.Encode(ctx, b)
+			if err != nil {
+				return err
+			}
+			return visit(vectors)
+		})
+	}
+}
+
+// momentsOf leaves out zero vectors, which stand for empty texts.
+func momentsOf(ctx context.Context, each vectorBatches) (*moments.Sums, error) {
 	var sums *moments.Sums
-	err := texts.Each(func(b *Bags) error {
-		vectors, err := encoder.Encode(ctx, b)
-		if err == nil {
-			sums, err = addRows(ctx, sums, vectors)
+	err := each(func(vectors *Matrix) error {
+		if err := checkProjectedDim(vectors.Cols); err != nil {
+			return err
 		}
-		return err
+		if sums == nil {
+			sums = moments.New(vectors.Cols)
+		}
+		for i := range vectors.Rows {
+			if !isZero(vectors.Row(i)) {
+				_ = sums.Add(ctx, vectors.Row(i)) // only the end of ctx fails it
+			}
+		}
+		return ctx.Err()
 	})
 	if err != nil {
 		return nil, err
@@ -35,33 +58,17 @@ func momentsOf(ctx context.Context, encoder Encoder, texts Batches) (*moments.Su
 	return sums, sums.Flush(ctx)
 }
 
-// momentsOfRows is momentsOf for vectors that are already encoded.
-func momentsOfRows(ctx context.Context, vectors *Matrix) (*moments.Sums, error) {
-	sums, err := addRows(ctx, nil, vectors)
+// fitStep fits one of the method's post-processing steps on the training texts' vectors.
+func (m *Method) fitStep(ctx context.Context, step *postProcessor, train vectorBatches) (*projection, error) {
+	spread, err := momentsOf(ctx, train)
 	if err != nil {
 		return nil, err
 	}
-	return sums, sums.Flush(ctx)
-}
-
-// addRows starts the sums if they are nil. Zero vectors stand for empty texts,
-// and are left out.
-func addRows(ctx context.Context, sums *moments.Sums, vectors *Matrix) (*moments.Sums, error) {
-	if sums == nil {
-		if err := checkProjectedDim(vectors.Cols); err != nil {
-			return nil, err
-		}
-		sums = moments.New(vectors.Cols)
+	fitted, err := step.fit(m.valuesOf(step), spread)
+	if err != nil {
+		return nil, m.nameIn(err)
 	}
-	for i := range vectors.Rows {
-		if isZero(vectors.Row(i)) {
-			continue
-		}
-		if err := sums.Add(ctx, vectors.Row(i)); err != nil {
-			return nil, err
-		}
-	}
-	return sums, nil
+	return fitted, nil
 }
 
 func isZero(vector []float32) bool {

@@ -55,7 +55,7 @@ func fitUSIF(ctx context.Context, job Job, train *Training) (model usifModel, er
 	}
 
 	if k := job.Int("discourses"); k > 0 {
-		spread, err := momentsOf(ctx, model.encoder(job.Vectors), train)
+		spread, err := momentsOf(ctx, vectorsOf(ctx, model.encoder(job.Vectors), train))
 		if err != nil {
 			return model, err
 		}

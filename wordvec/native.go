@@ -1,10 +1,11 @@
 package wordvec
 
 import (
+	"bytes"
+	"cmp"
 	"encoding/binary"
-	"encoding/json"
+	"encoding/gob"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"slices"
@@ -19,83 +20,44 @@ import (
 	"sentbench/internal/rawbytes"
 )
 
-// The native format is Vectors as they lie in memory, for the step cache: a
-// table of section lengths, then the sections, each starting on a cache line.
-
-const nativeVersion, nativeAlignment = 1, 64
-
-var nativeMagic = [4]byte{'S', 'B', 'w', 'v'}
-
-const (
-	factsSection = iota
-	wordsSection
-	wordEndsSection
-	countsSection
-	allCountsSection
-	meanSection
-	covarianceSection
-	inputSection
-	outputSection
-	sectionCount
-)
-
-type nativeHeader struct {
-	Magic   [4]byte
-	Version uint32
-	Lengths [sectionCount]uint64
-}
+// A native file holds vectors in the step cache: the input and any output matrix
+// as they lie in memory, a gob of nativeFacts, and the gob's offset in 8 bytes.
+// It needs no version, since a step's key covers the code that wrote it.
 
 type nativeFacts struct {
-	Dim, Repeats         int
-	HasOutput, HasCounts bool
-	Tokens               int64
-	Model                string
-	Rate                 float64
-	Tokeniser            tokenise.Tokeniser
-	Part                 *part
+	Words        string // end to end
+	Ends         []int  // of each word
+	Counts       []int64
+	Dim, Repeats int
+	HasOutput    bool
+	HasCounts    bool
+	Tokens       int64
+	Model        string
+	Rate         float64
+	Tokeniser    tokenise.Tokeniser
+	Part         *part
+	Moments      *Moments
 }
-
-func padding(length int) int { return -length & (nativeAlignment - 1) }
 
 // WriteNative stores everything that v knows in one file, for OpenNative.
 func WriteNative(path string, v *Vectors) error {
-	var sections [sectionCount][]byte
-	facts, err := json.Marshal(nativeFacts{v.Input.Cols, v.Repeats, v.Output != nil, v.Counts != nil, v.Tokens, v.Model, v.Rate, v.Tokeniser, v.part})
-	if err != nil {
-		return err
+	facts := nativeFacts{
+		Words: strings.Join(v.Words, ""), Counts: v.Counts, Dim: v.Input.Cols, Repeats: v.Repeats,
+		HasOutput: v.Output != nil, HasCounts: v.Counts != nil,
+		Tokens: v.Tokens, Model: v.Model, Rate: v.Rate, Tokeniser: v.Tokeniser, Part: v.part, Moments: v.moments,
 	}
-	ends, end := make([]int, len(v.Words)), 0
-	for i, word := range v.Words {
+	end := 0
+	for _, word := range v.Words {
 		end += len(word)
-		ends[i] = end
-	}
-	sections[factsSection], sections[countsSection] = facts, rawbytes.Of(v.Counts)
-	sections[wordsSection], sections[wordEndsSection] = []byte(strings.Join(v.Words, "")), rawbytes.Of(ends)
-	sections[inputSection] = rawbytes.Of(v.Input.Data)
-	if v.Output != nil {
-		sections[outputSection] = rawbytes.Of(v.Output.Data)
-	}
-	if v.part != nil {
-		sections[allCountsSection] = rawbytes.Of(v.part.counts)
-	}
-	if v.moments != nil {
-		sections[meanSection], sections[covarianceSection] = rawbytes.Of(v.moments.Mean), rawbytes.Of(v.moments.Covariance)
-	}
-	header := nativeHeader{Magic: nativeMagic, Version: nativeVersion}
-	for i, section := range sections {
-		header.Lengths[i] = uint64(len(section))
+		facts.Ends = append(facts.Ends, end)
 	}
 	return atomicfile.Write(path, func(w io.Writer) error {
-		err, last := binary.Write(w, binary.LittleEndian, header), binary.Size(header)
-		for _, section := range sections {
-			for _, data := range [][]byte{make([]byte, padding(last)), section} {
-				if err == nil {
-					_, err = w.Write(data)
-				}
-			}
-			last = len(section)
+		offset, err := w.Write(rawbytes.Of(v.Input.Data))
+		if err == nil && facts.HasOutput {
+			offset *= 2
+			_, err = w.Write(rawbytes.Of(v.Output.Data))
 		}
-		return err
+		return cmp.Or(err, gob.NewEncoder(w).Encode(facts), binary.Write(w, binary.LittleEndian, uint64(offset)))
 	})
 }
 
@@ -112,9 +74,9 @@ func OpenNative(path string) (*Vectors, error) {
 	if err != nil {
 		return nil, &inputerr.Error{File: path, Err: err}
 	}
-	v, err := parseNative(mapping)
-	if err != nil {
-		return nil, errors.Join(&inputerr.Error{File: path, Err: err}, mapping.Unmap())
+	v, ok := parseNative(mapping)
+	if !ok {
+		return nil, errors.Join(inputerr.At(path, 0, "the stored vectors are damaged"), mapping.Unmap())
 	}
 	v.mapping = mapping
 	return v, nil
@@ -129,67 +91,38 @@ func (v *Vectors) Close() error {
 	return v.mapping.Unmap()
 }
 
-var errDamagedNative = errors.New("the stored vectors are damaged")
-
-func cutSections(data []byte) (sections [sectionCount][]byte, err error) {
-	var header nativeHeader
-	at, err := binary.Decode(data, binary.LittleEndian, &header)
-	if err != nil || header.Magic != nativeMagic {
-		return sections, errDamagedNative
+func parseNative(data []byte) (v *Vectors, ok bool) {
+	end := len(data) - 8
+	if end < 0 {
+		return nil, false
 	}
-	if header.Version != nativeVersion {
-		return sections, fmt.Errorf("the stored vectors are in format %d, and this sentbench reads format %d", header.Version, nativeVersion)
+	offset := min(binary.LittleEndian.Uint64(data[end:]), uint64(end))
+	var f nativeFacts
+	if gob.NewDecoder(bytes.NewReader(data[offset:end])).Decode(&f) != nil || !f.describe(offset) {
+		return nil, false
 	}
-	for i, length := range header.Lengths {
-		at += padding(at)
-		if at > len(data) || length > uint64(len(data)-at) {
-			return sections, errDamagedNative
-		}
-		if length > 0 {
-			sections[i] = data[at:][:length]
-		}
-		at += int(length)
+	rows, stride := len(f.Ends), kernel.StrideFor(f.Dim)
+	matrices := &Matrix{Cols: f.Dim, Stride: stride, Data: rawbytes.As[float32](data[:offset])}
+	v = &Vectors{
+		Words: cutWords(f.Words, f.Ends), Input: matrices.Slice(0, rows), Repeats: f.Repeats,
+		Tokens: f.Tokens, Model: f.Model, Rate: f.Rate, Tokeniser: f.Tokeniser, part: f.Part, moments: f.Moments,
 	}
-	return sections, nil
+	if f.HasOutput {
+		v.Output = matrices.Slice(rows, 2*rows)
+	}
+	if f.HasCounts {
+		v.Counts = append([]int64{}, f.Counts...) // not nil, even if there are no words
+	}
+	return v, true
 }
 
-func parseNative(data []byte) (*Vectors, error) {
-	sections, err := cutSections(data)
-	if err != nil {
-		return nil, err
+// describe reports whether the facts agree with each other, and with matrices of so many bytes.
+func (f nativeFacts) describe(matrixBytes uint64) bool {
+	rows := len(f.Ends)
+	size := 4 * rows * kernel.StrideFor(f.Dim)
+	if f.HasOutput {
+		size *= 2
 	}
-	var facts nativeFacts
-	ends := rawbytes.As[int](sections[wordEndsSection])
-	if json.Unmarshal(sections[factsSection], &facts) != nil || facts.Dim < 1 || facts.Dim > MaxDim ||
-		len(ends) > 0 && (ends[0] < 0 || !slices.IsSorted(ends) || ends[len(ends)-1] != len(sections[wordsSection])) {
-		return nil, errDamagedNative
-	}
-	whole := true
-	matrix := func(section int) *Matrix {
-		m := &Matrix{Rows: len(ends), Cols: facts.Dim, Stride: kernel.StrideFor(facts.Dim), Data: rawbytes.As[float32](sections[section])}
-		whole = whole && len(m.Data) == m.Rows*m.Stride
-		return m
-	}
-	v := &Vectors{
-		Words: cutWords(string(sections[wordsSection]), ends), Input: matrix(inputSection), Repeats: facts.Repeats,
-		Tokens: facts.Tokens, Model: facts.Model, Rate: facts.Rate, Tokeniser: facts.Tokeniser, part: facts.Part,
-	}
-	if facts.HasOutput {
-		v.Output = matrix(outputSection)
-	}
-	if facts.HasCounts {
-		v.Counts = append([]int64{}, rawbytes.As[int64](sections[countsSection])...)
-		whole = whole && len(v.Counts) == len(v.Words)
-	}
-	if v.part != nil {
-		v.part.counts = slices.Clone(rawbytes.As[int64](sections[allCountsSection]))
-	}
-	if sections[meanSection] != nil {
-		v.moments = &Moments{slices.Clone(rawbytes.As[float64](sections[meanSection])), slices.Clone(rawbytes.As[float64](sections[covarianceSection]))}
-		whole = whole && len(v.moments.Mean) == facts.Dim && len(v.moments.Covariance) == facts.Dim*facts.Dim
-	}
-	if !whole {
-		return nil, errDamagedNative
-	}
-	return v, nil
+	return f.Dim >= 1 && f.Dim <= MaxDim && uint64(size) == matrixBytes && (!f.HasCounts || len(f.Counts) == rows) &&
+		slices.IsSorted(slices.Concat([]int{0}, f.Ends, []int{len(f.Words)}))
 }

@@ -205,8 +205,6 @@ func TestNativeFile(t *testing.T) {
 	check(t, err)
 	_, err = OpenNative(write(t, dir, "cut", string(data[:len(data)-1])))
 	wantError(t, err, "cut: the stored vectors are damaged")
-	_, err = OpenNative(write(t, dir, "newer", strings.Replace(string(data), "SBwv\x01", "SBwv\x02", 1)))
-	wantError(t, err, "format 2")
 }
 
 func FuzzNative(f *testing.F) {
@@ -216,7 +214,7 @@ func FuzzNative(f *testing.F) {
 	check(f, err)
 	f.Add(data)
 	f.Fuzz(func(t *testing.T, data []byte) {
-		if v, err := parseNative(bytes.Clone(data)); err == nil && len(rowsOf(v.Input)) != len(v.Words) {
+		if v, ok := parseNative(bytes.Clone(data)); ok && len(rowsOf(v.Input)) != len(v.Words) {
 			t.Errorf("%d rows for %d words", v.Input.Rows, len(v.Words))
 		}
 	})

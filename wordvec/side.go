@@ -170,7 +170,7 @@ func (s *side) loadCounts(ctx context.Context, v *Vectors, rows *selection) erro
 		}
 	}
 	if v.part != nil {
-		v.part.counts = all
+		v.part.Counts = all
 	}
 	return nil
 }

@@ -46,9 +46,9 @@ type Vectors struct {
 
 // part is what stays known of a vocabulary when only some of its words are kept.
 type part struct {
-	Size    int // distinct words in the file
-	Leading int // this many rows are the file's first words, with none missing
-	counts  []int64
+	Size    int     // distinct words in the file
+	Leading int     // this many rows are the file's first words, with none missing
+	Counts  []int64 // of every word in the file
 }
 
 // FromCorpus returns the leading words of a corpus with their counts and
@@ -74,7 +74,7 @@ func (v *Vectors) Size() int {
 // that Load did not keep, or nil if they are unknown.
 func (v *Vectors) AllCounts() []int64 {
 	if v.part != nil {
-		return v.part.counts
+		return v.part.Counts
 	}
 	return v.Counts
 }
