@@ -9,7 +9,6 @@
 package bound
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -30,38 +29,15 @@ const Chance = 0.5
 
 var errDiverged = errors.New("diverged: the word vectors are too large")
 
-// Settings is the protocol, all of which the paper leaves open.
+// Settings is the protocol, all of which the paper leaves open. NewSettings
+// makes it, and Schema explains each field.
 type Settings struct {
-	MinTokens      int     `yaml:"min_tokens"`         // known tokens that make a text long enough
-	MinTexts       int     `yaml:"min_texts"`          // fewer long texts are an error
-	Delta          float64 `yaml:"delta"`              // the chance that a text's bound fails
-	MinTemperature int     `yaml:"min_temperature"`    // the temperatures are N·2ʲ, for j from this
-	MaxTemperature int     `yaml:"max_temperature"`    // up to this
-	Tolerance      float64 `yaml:"gradient_tolerance"` // on the length of the loss's gradient
-	Variance       float64 `yaml:"sigma2"`             // σ² of the prior and the posterior
-	NoisePower     float64 `yaml:"noise_power"`        // of the counts that noise words are drawn by
-}
-
-// DefaultSettings suits 20 Newsgroups.
-func DefaultSettings() Settings {
-	return Settings{
-		MinTokens: 900, MinTexts: 10, Delta: 0.05, MinTemperature: -4, MaxTemperature: 3,
-		Tolerance: 1e-5, Variance: 1, NoisePower: 0.75,
-	}
-}
-
-// Validate returns an *inputerr.SettingError for the first bad setting.
-func (s Settings) Validate() error {
-	return cmp.Or(
-		inputerr.Range("min_tokens", s.MinTokens, 3, 1<<30),
-		inputerr.Range("min_texts", s.MinTexts, 1, 1<<30),
-		inputerr.Range("delta", s.Delta, 1e-12, 0.5),
-		inputerr.Range("min_temperature", s.MinTemperature, -30, 30),
-		inputerr.Range("max_temperature", s.MaxTemperature, s.MinTemperature, 30),
-		inputerr.Range("gradient_tolerance", s.Tolerance, 1e-6, 1),
-		inputerr.Range("sigma2", s.Variance, 1e-6, 1e6),
-		inputerr.Range("noise_power", s.NoisePower, 0, 1),
-	)
+	MinTokens, MinTexts            int
+	Delta                          float64
+	MinTemperature, MaxTemperature int
+	Tolerance                      float64
+	Variance                       float64
+	NoisePower                     float64
 }
 
 // Schema declares the settings. The defaults suit 20 Newsgroups.
@@ -107,12 +83,10 @@ type Summary struct {
 // Evaluate returns a Summary of the long texts for each λ. Noise words come from
 // all the texts. Every λ and every Model gets the same split and noise from a seed.
 func Evaluate(ctx context.Context, texts *sentvec.Bags, model Model, lambdas []float64, s Settings, seed int) ([]Summary, error) {
-	err := s.Validate()
 	for _, lambda := range lambdas {
-		err = cmp.Or(err, CheckLambda(lambda))
-	}
-	if err != nil {
-		return nil, err
+		if err := CheckLambda(lambda); err != nil {
+			return nil, err
+		}
 	}
 	long, err := s.longTexts(texts)
 	if err != nil {

@@ -159,7 +159,7 @@ func TestTheBoundFailsNoMoreOftenThanDeltaAllows(t *testing.T) {
 	for row := range words {
 		scoring.Row(row)[0] = float32(5 - 10*(2*row/words))
 	}
-	truth, s := newExamples(scoring, everyToken, everyWord), DefaultSettings()
+	truth, s := newExamples(scoring, everyToken, everyWord), defaultSettings()
 	s.Variance = 0.04
 	var failed, failedWithoutKL, informative float64
 	for trial := range trials {
@@ -217,7 +217,7 @@ func topics(texts, tokens, words, dim int) (*sentvec.Bags, Model) {
 func TestEvaluate(t *testing.T) {
 	texts, model := topics(20, 900, 100, 16)
 	run := func(jobs, seed int, lambdas ...float64) []Summary {
-		got, err := Evaluate(parallel.WithJobs(t.Context(), jobs), texts, model, lambdas, DefaultSettings(), seed)
+		got, err := Evaluate(parallel.WithJobs(t.Context(), jobs), texts, model, lambdas, defaultSettings(), seed)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -237,7 +237,7 @@ func TestEvaluate(t *testing.T) {
 
 func TestEvaluateRefusals(t *testing.T) {
 	texts, model := topics(9, 900, 100, 16)
-	s := DefaultSettings()
+	s := defaultSettings()
 	if _, err := Evaluate(t.Context(), texts, model, []float64{1}, s, 1); err == nil || !strings.Contains(err.Error(), "only 9 of 10 have at least 900") {
 		t.Errorf("too few long texts gave %v", err)
 	}
@@ -265,4 +265,10 @@ func BenchmarkMinimise(b *testing.B) {
 			b.Fatal(err)
 		}
 	}
+}
+
+func defaultSettings() Settings {
+	values, _ := Schema.Resolve("", nil) // invalid defaults would make NewSettings panic
+	s, _ := NewSettings(values)
+	return s
 }

@@ -13,7 +13,6 @@ import (
 	"slices"
 
 	"sentbench/configs/settings"
-	"sentbench/internal/inputerr"
 	"sentbench/internal/kernel"
 	"sentbench/internal/progress"
 	"sentbench/internal/rng"
@@ -22,46 +21,15 @@ import (
 
 var errTooLong = errors.New("diverged: the word vectors are too long for exp(w·c) to be summed")
 
-// Settings says how much to measure. The paper computes none of it.
+// Settings says how much to measure. The paper computes none of it. NewSettings
+// makes it, and Schema explains each field.
 type Settings struct {
-	A            float64   `yaml:"a"`             // of the SIF weights
-	AlphaAt      []float64 `yaml:"alpha_at"`      // the values of a at which to give α
-	Directions   int       `yaml:"directions"`    // random ones, and at most as many sentences, for Z
-	Radii        []float64 `yaml:"radii"`         // the values of ‖c‖ for the linearisation's gap
-	GapSentences int       `yaml:"gap_sentences"` // at most
-	MAPSentences int       `yaml:"map_sentences"` // at most
-	Tolerance    float64   `yaml:"map_tolerance"` // on the MAP estimate's gradient along the sphere, relative to its terms
-}
-
-// DefaultSettings spans the range of a that Arora et al. recommend.
-func DefaultSettings() Settings {
-	return Settings{
-		A: 1e-3, AlphaAt: []float64{1e-4, 1e-3}, Directions: 1000,
-		Radii: []float64{0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1}, GapSentences: 200,
-		MAPSentences: 200, Tolerance: 1e-4,
-	}
-}
-
-// Validate returns an *inputerr.SettingError for the first bad setting.
-func (s Settings) Validate() error {
-	const mostSamples = 1_000_000
-	return cmp.Or(
-		inputerr.Range("a", s.A, 1e-12, 1e6),
-		checkList("alpha_at", s.AlphaAt, 1e-12, 1e6),
-		inputerr.Range("directions", s.Directions, 2, mostSamples),
-		checkList("radii", s.Radii, 0, 1),
-		inputerr.Range("gap_sentences", s.GapSentences, 1, mostSamples),
-		inputerr.Range("map_sentences", s.MAPSentences, 1, mostSamples),
-		inputerr.Range("map_tolerance", s.Tolerance, 1e-5, 0.1),
-	)
-}
-
-func checkList(key string, values []float64, least, most float64) error {
-	const longest = 1000
-	if n := len(values); n == 0 || n > longest || len(slices.Compact(slices.Sorted(slices.Values(values)))) < n {
-		return inputerr.Setting(key, "must list from 1 to %d numbers, each once", longest)
-	}
-	return cmp.Or(inputerr.Range(key, slices.Min(values), least, most), inputerr.Range(key, slices.Max(values), least, most))
+	A                          float64
+	AlphaAt                    []float64
+	Directions                 int
+	Radii                      []float64
+	GapSentences, MAPSentences int
+	Tolerance                  float64
 }
 
 // Schema declares the settings. The defaults span the range of a that Arora et al. recommend.
@@ -81,7 +49,16 @@ func NewSettings(v settings.Values) (Settings, error) {
 		A: v.Float("a"), AlphaAt: v.Floats("alpha_at"), Directions: v.Int("directions"), Radii: v.Floats("radii"),
 		GapSentences: v.Int("gap_sentences"), MAPSentences: v.Int("map_sentences"), Tolerance: v.Float("map_tolerance"),
 	}
-	return s, s.Validate()
+	return s, cmp.Or(checkList("alpha_at", s.AlphaAt), checkList("radii", s.Radii))
+}
+
+func checkList(key string, values []float64) error {
+	const longest = 1000
+	distinct := slices.Compact(slices.Sorted(slices.Values(values)))
+	if len(values) > longest || len(distinct) < len(values) {
+		return settings.Errorf(key, "must list from 1 to %d numbers, each once", longest)
+	}
+	return nil
 }
 
 // Findings holds the measurements.
@@ -107,9 +84,6 @@ type model struct {
 // vectors, in which texts were looked up, and shares each one's p(w). The seed
 // picks the directions and the sentences.
 func Measure(ctx context.Context, words *sentvec.Matrix, shares []float64, texts *sentvec.Bags, s Settings, seed int) (*Findings, error) {
-	if err := s.Validate(); err != nil {
-		return nil, err
-	}
 	m := newModel((*kernel.Matrix)(words), shares, s.A)
 	m.sample(texts, max(s.Directions, s.GapSentences, s.MAPSentences), seed)
 	if len(m.sentences) == 0 {

@@ -11,7 +11,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"pgregory.net/rapid"
 
-	"sentbench/internal/inputerr"
+	"sentbench/configs/settings"
 	"sentbench/internal/kernel"
 	"sentbench/internal/parallel"
 	"sentbench/internal/rng"
@@ -129,7 +129,7 @@ func TestAlpha(t *testing.T) {
 }
 
 func measure(ctx context.Context, size, offset float64, seed int) (*Findings, error) {
-	s := DefaultSettings()
+	s := defaultSettings()
 	s.Directions, s.Radii = 60, []float64{0.5, 1}
 	words, shares, texts := language(4000, 20, size, offset, 1)
 	return Measure(ctx, (*sentvec.Matrix)(words), shares, texts, s, seed)
@@ -178,11 +178,13 @@ func TestRefusals(t *testing.T) {
 	if _, err := measure(ctx, 1, 0, 1); !errors.Is(err, context.Canceled) {
 		t.Errorf("cancelling gave %v", err)
 	}
-	for _, radii := range [][]float64{nil, {0.5, 0.5}, {0, 2}, {math.NaN()}} {
-		s := DefaultSettings()
-		s.Radii = radii
-		if bad, ok := errors.AsType[*inputerr.SettingError](s.Validate()); !ok || bad.Key != "radii" {
-			t.Errorf("radii %v gave %v", radii, s.Validate())
+	for _, radii := range []string{"", "0.5,0.5", "0,2", "NaN"} {
+		values, err := Schema.Resolve("arguments", map[string]string{"radii": radii})
+		if err == nil {
+			_, err = NewSettings(values)
+		}
+		if settings.KeyOf(err) != "radii" {
+			t.Errorf("radii %q gave %v", radii, err)
 		}
 	}
 }
@@ -205,4 +207,10 @@ func TestExp(t *testing.T) {
 	if exp(0) != 1 || exp(math.Inf(1)) != exp(700) || exp(-1e9) != exp(-700) || !math.IsNaN(exp(math.NaN())) {
 		t.Error("wrong at 0, beyond the limits, or for NaN")
 	}
+}
+
+func defaultSettings() Settings {
+	values, _ := Schema.Resolve("", nil) // invalid defaults would make NewSettings panic
+	s, _ := NewSettings(values)
+	return s
 }
