@@ -49,9 +49,12 @@ func dot(x, y []float32) float32 {
 }
 
 func axpy(y []float32, a float32, x []float32) {
-	if hasSIMD {
+	switch {
+	case hasAVX512:
+		axpyAVX512(y, a, x)
+	case hasSIMD:
 		axpySIMD(y, a, x)
-	} else {
+	default:
 		axpyPlain(y, a, x)
 	}
 }

@@ -42,3 +42,6 @@ func dotsAVX512(dst *float32, step int, a *float32, aIndex *int32, aCount, aStri
 
 //go:noescape
 func addProductAVX512(c *float32, cIndex *int32, cCount, cStride int, coefficients *float32, iStep, jStep int, b *float32, bIndex *int32, bCount, bStride, width int, replace bool)
+
+//go:noescape
+func axpyAVX512(y []float32, a float32, x []float32)

@@ -4748,6 +4748,60 @@ done281:
 	VZEROUPPER
 	RET
 
+// func axpyAVX512(y []float32, a float32, x []float32)
+// Requires: AVX, AVX512F, FMA3
+TEXT ·axpyAVX512(SB), NOSPLIT, $0-56
+	XORQ         AX, AX
+	MOVQ         y_len+8(FP), CX
+	MOVQ         y_base+0(FP), DX
+	MOVQ         x_base+32(FP), BX
+	VBROADCASTSS a+24(FP), Z0
+
+loop282:
+	LEAQ        64(AX), SI
+	CMPQ        SI, CX
+	JGT         done283
+	VMOVUPS     (DX)(AX*4), Z1
+	VFMADD231PS (BX)(AX*4), Z0, Z1
+	VMOVUPS     Z1, (DX)(AX*4)
+	VMOVUPS     64(DX)(AX*4), Z1
+	VFMADD231PS 64(BX)(AX*4), Z0, Z1
+	VMOVUPS     Z1, 64(DX)(AX*4)
+	VMOVUPS     128(DX)(AX*4), Z1
+	VFMADD231PS 128(BX)(AX*4), Z0, Z1
+	VMOVUPS     Z1, 128(DX)(AX*4)
+	VMOVUPS     192(DX)(AX*4), Z1
+	VFMADD231PS 192(BX)(AX*4), Z0, Z1
+	VMOVUPS     Z1, 192(DX)(AX*4)
+	ADDQ        $0x00000040, AX
+	JMP         loop282
+
+done283:
+loop284:
+	LEAQ        16(AX), SI
+	CMPQ        SI, CX
+	JGT         done285
+	VMOVUPS     (DX)(AX*4), Z1
+	VFMADD231PS (BX)(AX*4), Z0, Z1
+	VMOVUPS     Z1, (DX)(AX*4)
+	ADDQ        $0x00000010, AX
+	JMP         loop284
+
+done285:
+loop286:
+	LEAQ        8(AX), SI
+	CMPQ        SI, CX
+	JGT         done287
+	VMOVUPS     (DX)(AX*4), Y1
+	VFMADD231PS (BX)(AX*4), Y0, Y1
+	VMOVUPS     Y1, (DX)(AX*4)
+	ADDQ        $0x00000008, AX
+	JMP         loop286
+
+done287:
+	VZEROUPPER
+	RET
+
 // func scaleSIMD(dst []float32, a float32, x []float32)
 // Requires: AVX
 TEXT ·scaleSIMD(SB), NOSPLIT, $0-56
@@ -4757,10 +4811,10 @@ TEXT ·scaleSIMD(SB), NOSPLIT, $0-56
 	MOVQ         x_base+32(FP), BX
 	VBROADCASTSS a+24(FP), Y0
 
-loop282:
+loop288:
 	LEAQ    32(AX), SI
 	CMPQ    SI, CX
-	JGT     done283
+	JGT     done289
 	VMULPS  (BX)(AX*4), Y0, Y1
 	VMOVUPS Y1, (DX)(AX*4)
 	VMULPS  32(BX)(AX*4), Y0, Y1
@@ -4770,19 +4824,19 @@ loop282:
 	VMULPS  96(BX)(AX*4), Y0, Y1
 	VMOVUPS Y1, 96(DX)(AX*4)
 	ADDQ    $0x00000020, AX
-	JMP     loop282
+	JMP     loop288
 
-done283:
-loop284:
+done289:
+loop290:
 	LEAQ    8(AX), SI
 	CMPQ    SI, CX
-	JGT     done285
+	JGT     done291
 	VMULPS  (BX)(AX*4), Y0, Y1
 	VMOVUPS Y1, (DX)(AX*4)
 	ADDQ    $0x00000008, AX
-	JMP     loop284
+	JMP     loop290
 
-done285:
+done291:
 	VZEROUPPER
 	RET
 
@@ -4826,10 +4880,10 @@ TEXT ·residualsSIMD(SB), NOSPLIT, $0-96
 	VMOVD        R8, X9
 	VBROADCASTSS X9, Y9
 
-loop286:
+loop292:
 	LEAQ        8(AX), R8
 	CMPQ        R8, CX
-	JGT         done287
+	JGT         done293
 	VMINPS      (BX)(AX*4), Y0, Y10
 	VMAXPS      Y10, Y1, Y10
 	VMOVAPS     Y3, Y11
@@ -4851,9 +4905,9 @@ loop286:
 	VSUBPS      Y10, Y11, Y10
 	VMOVUPS     Y10, (DX)(AX*4)
 	ADDQ        $0x00000008, AX
-	JMP         loop286
+	JMP         loop292
 
-done287:
+done293:
 	VZEROUPPER
 	RET
 
@@ -4877,10 +4931,10 @@ TEXT ·adaGradPairSIMD(SB), NOSPLIT, $0-100
 	VMOVD        R8, X3
 	VBROADCASTSS X3, Y3
 
-loop288:
+loop294:
 	LEAQ         8(AX), R8
 	CMPQ         R8, CX
-	JGT          done289
+	JGT          done295
 	VMOVUPS      (DX)(AX*4), Y4
 	VMOVUPS      (SI)(AX*4), Y5
 	VMULPS       Y0, Y5, Y6
@@ -4908,8 +4962,8 @@ loop288:
 	VMOVUPS      Y5, (SI)(AX*4)
 	VMOVUPS      Y4, (DI)(AX*4)
 	ADDQ         $0x00000008, AX
-	JMP          loop288
+	JMP          loop294
 
-done289:
+done295:
 	VZEROUPPER
 	RET

@@ -13,5 +13,6 @@ func TestAVX2ProductsOnAWiderMachine(t *testing.T) {
 	defer func() { hasAVX512 = true }()
 	t.Run("Dots", TestDotsMatchesTwin)
 	t.Run("AddProduct", TestAddProductMatchesTwin)
+	t.Run("vectors", TestVectorKernelsMatchTwins)
 	t.Run("checksum", TestSIMDPathsAgreeToTheBit)
 }

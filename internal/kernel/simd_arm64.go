@@ -3,11 +3,13 @@
 package kernel
 
 const (
-	simdName = "neon"
-	hasSIMD  = true // every arm64 CPU has NEON
+	simdName  = "neon"
+	hasSIMD   = true // every arm64 CPU has NEON
+	hasAVX512 = false
 )
 
 // NEON has one size of register, so the wide kernels take no rows and no columns.
 
 func wideDots([]float32, int, *Rows, *Rows) int               { return 0 }
 func wideProduct(*Rows, []float32, int, int, *Rows, bool) int { return 0 }
+func axpyAVX512([]float32, float32, []float32)                {}

@@ -19,8 +19,9 @@ import (
 type budgetKey struct{}
 
 type budget struct {
-	jobs  int
-	slots *semaphore.Weighted
+	jobs       int
+	slots      *semaphore.Weighted
+	projection *Projection // nil except in benchmarks
 }
 
 // WithJobs returns a context whose work keeps at most jobs cores busy. The
@@ -66,10 +67,11 @@ func For(ctx context.Context, n int, do func(i int) error) error {
 // ForWith is For with scratch space: each goroutine makes its own, once.
 func ForWith[S any](ctx context.Context, n int, newScratch func() S, do func(scratch S, i int) error) error {
 	var (
-		slots   = budgetOf(ctx).slots
-		next    atomic.Int64
-		failure lowestError
-		helpers sync.WaitGroup
+		slots      = budgetOf(ctx).slots
+		projection = budgetOf(ctx).projection
+		next       atomic.Int64
+		failure    lowestError
+		helpers    sync.WaitGroup
 	)
 	claim := func() (int, bool) {
 		if failure.seen.Load() || ctx.Err() != nil {
@@ -93,9 +95,10 @@ func ForWith[S any](ctx context.Context, n int, newScratch func() S, do func(scr
 		for left := n - int(next.Load()); left > 0 && slots.TryAcquire(1); left-- {
 			helpers.Go(help)
 		}
-		failure.note(i, do(scratch, i))
+		projection.run(func() { failure.note(i, do(scratch, i)) })
 	}
 	helpers.Wait()
+	projection.endLoop()
 	if failure.err != nil {
 		return failure.err
 	}

@@ -7,6 +7,7 @@ import (
 	"runtime"
 	"sync/atomic"
 	"testing"
+	"time"
 )
 
 func TestNestedLoopsKeepToTheBudget(t *testing.T) {
@@ -77,5 +78,22 @@ func TestPhasesRunEachTaskOnceAndInTurn(t *testing.T) {
 		if !whole(phases - 1) {
 			t.Error("the last phase did not finish")
 		}
+	}
+}
+
+func TestProjectionFollowsTheLongestChain(t *testing.T) {
+	p := &Projection{cores: []time.Duration{3, 9, 4}}
+	p.endLoop()
+	if p.CriticalPath != 9 {
+		t.Errorf("a loop whose busiest core takes 9 ns counts as %v", p.CriticalPath)
+	}
+
+	ctx, p := WithProjection(t.Context(), 4)
+	running := 0 // The race detector would object if tasks overlapped.
+	err := For(ctx, 8, func(int) error {
+		return For(ctx, 3, func(int) error { running++; time.Sleep(time.Microsecond); return nil })
+	})
+	if err != nil || running != 24 || p.CriticalPath < p.Tasks/4 || p.CriticalPath >= p.Tasks {
+		t.Errorf("%d tasks took %v, with a critical path of %v on 4 cores; error %v", running, p.Tasks, p.CriticalPath, err)
 	}
 }

@@ -15,7 +15,7 @@ import (
 // milliseconds, not minutes: it keeps the slots that it borrows, and does not
 // watch ctx.
 func Phases(ctx context.Context, workers int, lengths []int, do func(worker, phase, task int)) {
-	slots := budgetOf(ctx).slots
+	slots, projection := budgetOf(ctx).slots, budgetOf(ctx).projection
 	borrowed := 0
 	for borrowed+1 < min(workers, runtime.GOMAXPROCS(0)) && slots.TryAcquire(1) {
 		borrowed++
@@ -29,9 +29,10 @@ func Phases(ctx context.Context, workers int, lengths []int, do func(worker, pha
 		for phase, length := range lengths {
 			for ; task < first+length; task = q.claim() {
 				q.await(first)
-				do(worker, phase, task-first)
+				projection.run(func() { do(worker, phase, task-first) })
 				q.finish(first + length)
 			}
+			projection.endLoop()
 			first += length
 		}
 	}

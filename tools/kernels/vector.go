@@ -60,16 +60,26 @@ func dot() {
 	leave()
 }
 
-func axpy() {
-	s := begin("axpySIMD", "func(y []float32, a float32, x []float32)", "y", "x")
-	a := avx2.broadcast(argument("a"))
-	body := func(v int) {
-		y := avx2.load(s.vector("y", v))
+// axpy writes the kernel for one size of register. AVX-512 ends with an AVX2 vector if need be.
+func axpy(name string, size registers) {
+	s := begin(name, "func(y []float32, a float32, x []float32)", "y", "x")
+	a := size.broadcast(argument("a"))
+	add := func(size registers, a reg.Register, v int) {
+		y := size.load(s.vector("y", v))
 		build.VFMADD231PS(s.vector("x", v), a, y)
 		build.VMOVUPS(y, s.vector("y", v))
 	}
-	s.each(4, body)
-	s.each(1, body)
+	vectors := size.bytes / vectorBytes
+	for _, unroll := range []int{4, 1} {
+		s.each(unroll*vectors, func(v int) {
+			if v%vectors == 0 {
+				add(size, a, v)
+			}
+		})
+	}
+	if vectors > 1 {
+		s.each(1, func(v int) { add(avx2, a.AsY(), v) })
+	}
 	leave()
 }
 

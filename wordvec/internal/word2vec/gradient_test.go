@@ -75,8 +75,10 @@ func TestStepsFollowTheGradient(t *testing.T) {
 			cfg.Dim, cfg.Rate = 3, rate
 			tr := wideTrainer(c, cfg, 1)
 			tr.shape.stride = stride
-			randomise(tr.output, 2)
-			for _, weights := range []*kernel.Matrix{tr.input, tr.output} {
+			for seed, weights := range []*kernel.Matrix{tr.input, tr.output} {
+				if err := randomise(t.Context(), weights, seed+1); err != nil {
+					t.Fatal(err)
+				}
 				kernel.Scale(weights.Data, 6, weights.Data)
 			}
 			input, output, start := tr.input.Clone(), tr.output.Clone(), flatten(tr)

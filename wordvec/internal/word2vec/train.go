@@ -89,7 +89,6 @@ func newTrainer(c *corpus.Corpus, cfg Config, f frequencies, s shape, jobs int) 
 		input:       kernel.NewMatrix(words, cfg.Dim),
 		output:      kernel.NewMatrix(words, cfg.Dim),
 	}
-	randomise(t.input, cfg.Seed)
 	groups := t.shape.batchGroups
 	workers := min(jobs, groups)
 	groupContexts := t.shape.groupRuns * t.shape.band
@@ -108,15 +107,20 @@ func newTrainer(c *corpus.Corpus, cfg Config, f frequencies, s shape, jobs int) 
 }
 
 // randomise draws each value uniformly from ±0.5/dim.
-func randomise(weights *kernel.Matrix, seed int) {
-	state, unit := rng.Key(seed, "word2vec start"), 1/float32(weights.Cols)/(1<<32)
-	for word := range weights.Rows {
-		row := weights.Row(word)
-		for i := range row {
-			state += rng.Golden
-			row[i] = float32(int32(rng.Mix(state))) * unit
+func randomise(ctx context.Context, weights *kernel.Matrix, seed int) error {
+	const rowsPerTask = 1024
+	key, unit := rng.Key(seed, "word2vec start"), 1/float32(weights.Cols)/(1<<32)
+	return parallel.Chunks(ctx, weights.Rows, rowsPerTask, func(lo, hi int) error {
+		state := key + uint64(lo*weights.Cols)*rng.Golden
+		for word := lo; word < hi; word++ {
+			row := weights.Row(word)
+			for i := range row {
+				state += rng.Golden
+				row[i] = float32(int32(rng.Mix(state))) * unit
+			}
 		}
-	}
+		return nil
+	})
 }
 
 // identity covers the settings and the corpus, whose word counts stand for its content.
@@ -133,6 +137,9 @@ func (t *trainer) identity() string {
 }
 
 func (t *trainer) run(ctx context.Context) error {
+	if err := randomise(ctx, t.input, t.cfg.Seed); err != nil {
+		return err
+	}
 	saved := checkpoint.New(t.cfg.Checkpoint, t.identity(), t.input.Data, t.output.Data)
 	next, err := saved.Restore()
 	if err != nil {
