@@ -16,8 +16,9 @@ func TestInterruptEndsARunThatIsStuck(t *testing.T) {
 	}
 	dir := t.TempDir()
 	must(0, os.WriteFile(filepath.Join(dir, "out.txt"), []byte("an earlier output"), 0o666))
+	must(0, os.WriteFile(filepath.Join(dir, "v.txt"), []byte("a 1 0\nb 0 1\n"), 0o666))
 	var stderr strings.Builder
-	command := exec.CommandContext(t.Context(), "sentbench", "train", "--corpus", "/dev/stdin", "--out", "out.txt")
+	command := exec.CommandContext(t.Context(), "sentbench", "embed", "--vectors", "v.txt", "--out", "out.txt")
 	command.Dir, command.Env, command.Stderr = dir, append(os.Environ(), isolated(t.TempDir())...), &stderr
 	input := must(command.StdinPipe())
 	must(0, command.Start())
@@ -29,7 +30,7 @@ func TestInterruptEndsARunThatIsStuck(t *testing.T) {
 	if code := command.ProcessState.ExitCode(); code != 2 || !strings.Contains(stderr.String(), "interrupted") {
 		t.Errorf("exit code %d: %s", code, &stderr)
 	}
-	if drafts := must(filepath.Glob(filepath.Join(dir, "*", "*", ".partial-*"))); len(drafts) > 0 || readText(t, filepath.Join(dir, "out.txt")) != "an earlier output" {
+	if drafts := must(filepath.Glob(filepath.Join(dir, ".partial-*"))); len(drafts) > 0 || readText(t, filepath.Join(dir, "out.txt")) != "an earlier output" {
 		t.Errorf("the output has changed, or drafts are left: %v", drafts)
 	}
 }

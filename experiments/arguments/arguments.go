@@ -20,20 +20,16 @@ type job struct {
 }
 
 func (j job) Run(ctx context.Context, w *step.Work) error {
-	encoder, err := j.Open(w)
+	texts, err := j.OpenTexts(ctx, w, j.Input)
 	if err != nil {
 		return err
 	}
-	defer encoder.Close()
-	texts, err := encoder.Texts(ctx, j.Input)
+	defer texts.Encoder.Close()
+	sif, err := texts.Encoder.Methods[0].Fit(ctx, texts.Encoder.Source, texts.Bags)
 	if err != nil {
 		return err
 	}
-	sif, err := encoder.Methods[0].Fit(ctx, encoder.Source, texts.Bags)
-	if err != nil {
-		return err
-	}
-	words := encoder.Source.Vectors.Input
+	words := texts.Encoder.Source.Vectors.Input
 	shares := make([]float64, words.Rows)
 	for row := range shares {
 		shares[row] = sif.WordShare(int32(row))

@@ -28,15 +28,11 @@ type job struct {
 }
 
 func (j job) Run(ctx context.Context, w *step.Work) error {
-	encoder, err := j.Open(w)
+	texts, err := j.OpenTexts(ctx, w, j.Input)
 	if err != nil {
 		return err
 	}
-	defer encoder.Close()
-	texts, err := encoder.Texts(ctx, j.Input)
-	if err != nil {
-		return err
-	}
+	defer texts.Encoder.Close()
 	if texts.Task.Split != nil {
 		texts.Keep(texts.Task.Indices(datasets.Train))
 	}
@@ -44,7 +40,7 @@ func (j job) Run(ctx context.Context, w *step.Work) error {
 		return err
 	}
 
-	v := encoder.Source.Vectors
+	v := texts.Encoder.Source.Vectors
 	model := bound.Model{Scoring: v.Input, Prior: v.Output}
 	if j.Loss == outputTrans {
 		model = bound.Model{Scoring: v.Output, Prior: v.Input}

@@ -68,15 +68,11 @@ type fit struct {
 }
 
 func (j job) Run(ctx context.Context, w *step.Work) error {
-	encoder, err := j.Open(w)
+	texts, err := j.OpenTexts(ctx, w, j.Input)
 	if err != nil {
 		return err
 	}
-	defer encoder.Close()
-	texts, err := encoder.Texts(ctx, j.Input)
-	if err != nil {
-		return err
-	}
+	defer texts.Encoder.Close()
 	rounds, err := j.rounds(texts.Task)
 	if err != nil {
 		return err

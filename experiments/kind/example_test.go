@@ -74,15 +74,11 @@ type job struct {
 }
 
 func (j job) Run(ctx context.Context, w *step.Work) error {
-	encoder, err := j.Open(w)
+	texts, err := j.OpenTexts(ctx, w, j.Input)
 	if err != nil {
 		return err
 	}
-	defer encoder.Close()
-	texts, err := encoder.Texts(ctx, j.Input)
-	if err != nil {
-		return err
-	}
+	defer texts.Encoder.Close()
 	var scores []steps.Score
 	err = texts.Embed(ctx, nil, func(_ int, e sentvec.Embedding) error {
 		items := &records.Items{}

@@ -93,11 +93,25 @@ func (e *Encoder) Close() {
 
 // Texts is a task with its texts ready to be encoded.
 type Texts struct {
-	Task *Task
-	Bags *sentvec.Bags // nil for precomputed vectors
+	Task    *Task
+	Bags    *sentvec.Bags // nil for precomputed vectors
+	Encoder *Encoder
 
-	rows    *wordvec.Matrix
-	encoder *Encoder
+	rows *wordvec.Matrix
+}
+
+// OpenTexts is Open and then Texts, for a job with one task. Close the result's Encoder after use.
+func (e Encoding) OpenTexts(ctx context.Context, w *step.Work, in Input) (*Texts, error) {
+	encoder, err := e.Open(w)
+	if err != nil {
+		return nil, err
+	}
+	texts, err := encoder.Texts(ctx, in)
+	if err != nil {
+		encoder.Close()
+		return nil, err
+	}
+	return texts, nil
 }
 
 // Texts opens a task, and looks its words up.
@@ -106,7 +120,7 @@ func (e *Encoder) Texts(ctx context.Context, in Input) (*Texts, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := &Texts{Task: task, encoder: e}
+	t := &Texts{Task: task, Encoder: e}
 	if in.Rows != nil {
 		t.rows, err = wordvec.ReadMatrix(ctx, filepath.Join(e.work.Input(in.Rows), rowsFile))
 		if err == nil && !slices.ContainsFunc(t.rows.Data, func(x float32) bool { return x != 0 }) {
@@ -132,7 +146,7 @@ func (t *Texts) Keep(texts []int) {
 }
 
 // Variants returns how many matrices Embed visits.
-func (t *Texts) Variants() int { return max(1, len(t.encoder.Methods)) }
+func (t *Texts) Variants() int { return max(1, len(t.Encoder.Methods)) }
 
 // Embed fits each variant on the texts listed in train, or on all if that is
 // nil. It then visits the variant's vectors of all the texts.
@@ -141,8 +155,8 @@ func (t *Texts) Embed(ctx context.Context, train []int, visit func(variant int, 
 		return visit(0, sentvec.Embedding{Vectors: t.rows})
 	}
 	variant := 0
-	for methods := range slices.Chunk(t.encoder.Methods, VariantsAtOnce) {
-		embeddings, err := sentvec.Embed(ctx, methods, t.encoder.Source, t.Bags, train)
+	for methods := range slices.Chunk(t.Encoder.Methods, VariantsAtOnce) {
+		embeddings, err := sentvec.Embed(ctx, methods, t.Encoder.Source, t.Bags, train)
 		if err != nil {
 			return err
 		}
