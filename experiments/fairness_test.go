@@ -39,6 +39,10 @@ func TestCopiesCannotBeLearntByHeart(t *testing.T) {
 			t.Errorf("%s is %v on random labels", metric, got)
 		}
 	}
+	tables, err := results.Write(t.Context(), t.TempDir())
+	if err != nil || !strings.Contains(tables, "over 40 test items") {
+		t.Errorf("the interval counts copies as items: %s %v", tables, err)
+	}
 	if got := only(t, results, records.Cell{}, "test_in_train"); got != 0 {
 		t.Errorf("%v test texts were trained on", got)
 	}

@@ -34,7 +34,7 @@ var ErrUnpaired = errors.New("the two were scored on different items, so they ca
 type Interval struct {
 	Estimate, Low, High float64
 	StandardError       float64
-	Items               int
+	Items               int // with a group of items counted once
 	Warning             string
 }
 
@@ -60,7 +60,7 @@ func Bootstrap(ctx context.Context, metric Metric, tasks []Outcomes, seed int) (
 	}
 	var populations []population
 	for _, task := range tasks {
-		populations = append(populations, newPopulation(metric, task.Gold, task.Predicted, nil))
+		populations = append(populations, newPopulation(metric, task, nil))
 	}
 	draws, err := resample(ctx, populations, intervalResamples, seed)
 	if err != nil {
@@ -86,7 +86,7 @@ func PairedBootstrap(ctx context.Context, metric Metric, a, b []Outcomes, seed i
 	var populations []population
 	differing := 0
 	for i := range a {
-		populations = append(populations, newPopulation(metric, a[i].Gold, a[i].Predicted, b[i].Predicted))
+		populations = append(populations, newPopulation(metric, a[i], b[i].Predicted))
 		differing += countDiffering(metric, a[i], b[i])
 	}
 	draws, err := resample(ctx, populations, testResamples, seed)
@@ -114,20 +114,21 @@ func twoSidedP(difference Interval, sorted []float64) float64 {
 	return min(1, 2*float64(rarer+1)/float64(len(sorted)+1))
 }
 
-// countDiffering counts the items that count differently for the two sides, in any seed.
+// countDiffering counts the items, or groups of items, that count differently for the two sides, in any seed.
 func countDiffering(metric Metric, a, b Outcomes) int {
-	n := 0
+	groupOf, _ := a.numberGroups()
+	differing := map[int]bool{}
 	for i, gold := range a.Gold {
 		for seed := range max(len(a.Predicted), len(b.Predicted)) {
 			x, y := a.Predicted[seed%len(a.Predicted)][i], b.Predicted[seed%len(b.Predicted)][i]
 			bothWrong := metric == MetricAccuracy && x != gold && y != gold
 			if x != y && !bothWrong {
-				n++
+				differing[groupOf[i]] = true
 				break
 			}
 		}
 	}
-	return n
+	return len(differing)
 }
 
 func newInterval(estimate float64, sorted []float64, populations []population) Interval {

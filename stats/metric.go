@@ -26,6 +26,9 @@ const (
 type Outcomes struct {
 	Gold      []float64
 	Predicted [][]float64 // for each seed
+	// Groups, if set, numbers the items. Those with the same number, such as
+	// copies of one text, are not independent, and are resampled together.
+	Groups []int
 }
 
 // Scores returns the metric's value for each seed.

@@ -1,10 +1,13 @@
 package stats
 
 import (
+	"cmp"
+	"maps"
 	"math"
 	"math/rand/v2"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"sentbench/internal/rng"
@@ -15,29 +18,64 @@ type statistic func(counts []float64) float64
 
 // population is a task's items, ready to be resampled.
 type population struct {
-	items int
+	items int // a group of items counts as one
 	// sizes counts the items of each kind, where a kind's items are alike to the
 	// statistic. It is nil if each item is a kind of its own.
 	sizes        []float64
 	newStatistic func() statistic // one for each goroutine
 }
 
-// newPopulation prepares the mean score of the columns in plus, less that of any in minus.
-func newPopulation(metric Metric, gold []float64, plus, minus [][]float64) population {
+// numberGroups gives each item's group a number from 0, and counts the groups.
+func (o Outcomes) numberGroups() (groupOf []int, groups int) {
+	groupOf = make([]int, len(o.Gold))
+	if o.Groups == nil {
+		for i := range groupOf {
+			groupOf[i] = i
+		}
+		return groupOf, len(groupOf)
+	}
+	numbers := map[int]int{}
+	for i, group := range o.Groups {
+		if _, seen := numbers[group]; !seen {
+			numbers[group] = len(numbers)
+		}
+		groupOf[i] = numbers[group]
+	}
+	return groupOf, len(numbers)
+}
+
+// newPopulation prepares the mean score of the predictions in o, less that of any in minus.
+func newPopulation(metric Metric, o Outcomes, minus [][]float64) population {
 	if metric == MetricAccuracy {
-		return accuracyPopulation(gold, plus, minus)
+		return accuracyPopulation(o, minus)
 	}
 	prepare := func(columns [][]float64) (makers []func() statistic) {
 		for _, column := range columns {
-			makers = append(makers, counted(metric, gold, column))
+			makers = append(makers, counted(metric, o.Gold, column))
 		}
 		return makers
 	}
-	added, subtracted := prepare(plus), prepare(minus)
-	return population{items: len(gold), newStatistic: func() statistic {
+	added, subtracted := prepare(o.Predicted), prepare(minus)
+	groupOf, groups := o.numberGroups()
+	return population{items: groups, newStatistic: func() statistic {
 		a, b := meanOf(added), meanOf(subtracted)
-		return func(counts []float64) float64 { return a(counts) - b(counts) }
+		ofItems := make([]float64, len(o.Groups))
+		return func(counts []float64) float64 {
+			if o.Groups != nil {
+				counts = spread(ofItems, counts, groupOf)
+			}
+			return a(counts) - b(counts)
+		}
 	}}
+}
+
+// spread gives each item its group's count, scaled so that the items' counts sum to their number.
+func spread(ofItems, ofGroups []float64, groupOf []int) []float64 {
+	for i, group := range groupOf {
+		ofItems[i] = ofGroups[group]
+	}
+	floats.Scale(float64(len(ofItems))/floats.Sum(ofItems), ofItems)
+	return ofItems
 }
 
 func meanOf(makers []func() statistic) statistic {
@@ -53,34 +91,46 @@ func meanOf(makers []func() statistic) statistic {
 	}
 }
 
-// accuracyPopulation sorts items by what each adds to the score. There are only
-// a few such kinds, so a resample's cost does not depend on the task's size.
-func accuracyPopulation(gold []float64, plus, minus [][]float64) population {
-	// In units of 1/(up·down), an item adds a whole number between −up·down and up·down.
-	up, down := len(plus), max(1, len(minus))
-	gains := make([]int, len(gold))
+// accuracyPopulation sorts groups of items by what each adds to the score. There
+// are only a few such kinds, so a resample's cost does not depend on the task's size.
+func accuracyPopulation(o Outcomes, minus [][]float64) population {
+	// In units of 1/(up·down), an item gains a whole number between −up·down and up·down.
+	type kind struct{ gain, items int }
+	up, down := len(o.Predicted), max(1, len(minus))
+	groupOf, groups := o.numberGroups()
+	kindOf := make([]kind, groups)
+	for _, group := range groupOf {
+		kindOf[group].items++
+	}
 	add := func(columns [][]float64, gain int) {
 		for _, predicted := range columns {
 			for i, p := range predicted {
-				if p == gold[i] {
-					gains[i] += gain
+				if p == o.Gold[i] {
+					kindOf[groupOf[i]].gain += gain
 				}
 			}
 		}
 	}
-	add(plus, down)
+	add(o.Predicted, down)
 	add(minus, -up)
-	sizes := make([]float64, 2*up*down+1)
-	for _, gain := range gains {
-		sizes[gain+up*down]++
+	sizeOf := map[kind]float64{}
+	for _, k := range kindOf {
+		sizeOf[k]++
 	}
-	mean := func(counts []float64) (sum float64) {
-		for kind, count := range counts {
-			sum += count * float64(kind-up*down)
+	kinds := slices.SortedFunc(maps.Keys(sizeOf), func(a, b kind) int { return cmp.Or(a.gain-b.gain, a.items-b.items) })
+	sizes := make([]float64, len(kinds))
+	for i, k := range kinds {
+		sizes[i] = sizeOf[k]
+	}
+	mean := func(counts []float64) float64 {
+		var gain, items float64
+		for i, count := range counts {
+			gain += count * float64(kinds[i].gain)
+			items += count * float64(kinds[i].items)
 		}
-		return sum / float64(up*down*len(gold))
+		return gain / (float64(up*down) * items)
 	}
-	return population{items: len(gold), sizes: sizes, newStatistic: func() statistic { return mean }}
+	return population{items: groups, sizes: sizes, newStatistic: func() statistic { return mean }}
 }
 
 // counted does once, for a column, the work that all resamples share.

@@ -38,10 +38,15 @@ func (j job) score(texts *steps.Texts, rounds []round, fits []fit) steps.Score {
 		}
 		all.Gold = append(all.Gold, float64(label))
 		all.Predicted = append(all.Predicted, float64(prediction))
+		all.Groups = append(all.Groups, t.Copies[text])
 		if !seen[text] {
 			unseen.Gold = append(unseen.Gold, float64(label))
 			unseen.Predicted = append(unseen.Predicted, float64(prediction))
 		}
+	}
+
+	if distinct := slices.Compact(slices.Sorted(slices.Values(all.Groups))); !j.CopiesShareFolds || len(distinct) == len(all.Groups) {
+		all.Groups = nil
 	}
 
 	values := texts.Coverage(stats.Mean(frequencyCoverage))

@@ -37,6 +37,7 @@ type indexEntry struct {
 	Predicted  string            `json:"predicted,omitempty"`
 	Scores     map[string]string `json:"scores,omitempty"`
 	Numbers    string            `json:"numbers,omitempty"`
+	Groups     string            `json:"groups,omitempty"`
 	Classes    []string          `json:"classes,omitempty"`
 	Candidates string            `json:"candidates,omitempty"`
 }
@@ -49,6 +50,7 @@ func encodeItems(w io.Writer, items []Items) error {
 		entry.Gold = members.store(it.Gold)
 		entry.Predicted = members.store(it.Predicted)
 		entry.Numbers = members.store(convert[float64](it.Numbers))
+		entry.Groups = members.store(convert[float64](it.Groups))
 		for _, metric := range slices.Sorted(maps.Keys(it.Scores)) {
 			entry.Scores[metric] = members.store(it.Scores[metric])
 		}
@@ -109,7 +111,7 @@ func (it Items) checkLengths() error {
 	if len(it.Gold) != len(it.Predicted) {
 		return fmt.Errorf("%d gold values have %d predictions", len(it.Gold), len(it.Predicted))
 	}
-	lengths := []int{len(it.Gold), len(it.Numbers)}
+	lengths := []int{len(it.Gold), len(it.Numbers), len(it.Groups)}
 	for _, scores := range it.Scores {
 		lengths = append(lengths, len(scores))
 	}
@@ -151,6 +153,7 @@ func decodeItems(content []byte) ([]Items, error) {
 		it.Gold = members.column(entry.Gold)
 		it.Predicted = members.column(entry.Predicted)
 		it.Numbers = convert[int](members.column(entry.Numbers))
+		it.Groups = convert[int](members.column(entry.Groups))
 		for metric, name := range entry.Scores {
 			if it.Scores == nil {
 				it.Scores = map[string][]float64{}

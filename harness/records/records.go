@@ -46,6 +46,9 @@ type Items struct {
 	// Numbers gives each item's place in the task, from 0 and rising, where a
 	// source may cover only some of them. Otherwise it is nil.
 	Numbers []int
+	// Groups gives copies of one text the same number, so that they are
+	// resampled together. It is nil if each item stands alone.
+	Groups []int
 	// Candidates identifies the answers that could be given, where they depend
 	// on the source. Only items with the same Candidates can be compared.
 	Candidates string

@@ -155,6 +155,10 @@ func appendItems(outcomes stats.Outcomes, seeds []records.Items, shared map[int]
 	if gold == nil {
 		gold = make([]float64, seeds[0].Len())
 	}
+	outcomes.Groups = nil
+	if outcomes.Gold == nil && seeds[0].Numbers == nil { // groups are of one whole task
+		outcomes.Groups = seeds[0].Groups
+	}
 	outcomes.Gold = appendShared(outcomes.Gold, gold, seeds[0].Numbers)
 	for seed, items := range seeds {
 		if seed == len(outcomes.Predicted) {
