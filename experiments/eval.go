@@ -54,12 +54,12 @@ func (e *Eval) study(profile *study.Profile) (*study.Study, error) {
 			add("tasks", map[string]string{"task": name})
 			continue
 		}
-		c := e.Columns
 		files++
-		add("tasks", map[string]string{
-			"task": name, "name": distinctName(name, e.Tasks), "text": c.Text, "label": c.Label, "split": c.Split,
-			"sentence1": c.Sentence1, "sentence2": c.Sentence2, "score": c.Score, "test": c.TestFile, "encoding": c.Encoding,
-		})
+		values := map[string]string{"task": name, "name": distinctName(name, e.Tasks)}
+		for key, field := range columnsByKey(&e.Columns) {
+			values[key] = *field
+		}
+		add("tasks", values)
 	}
 	if files == 0 && e.Columns != (datasets.Columns{Encoding: e.Columns.Encoding}) {
 		return nil, errors.New("columns are named, but no task is a file")

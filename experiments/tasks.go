@@ -3,6 +3,7 @@ package experiments
 import (
 	"context"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"reflect"
 	"slices"
@@ -38,8 +39,16 @@ var taskSchema = settings.Schema{
 
 var (
 	builtInTaskKeys = []string{"task", "name", "max_texts", "strip"}
-	ownTaskKeys     = append([]string{"task", "name", "max_texts"}, study.Keys(&datasets.Columns{})...)
+	ownTaskKeys     = append([]string{"task", "name", "max_texts"}, slices.Sorted(maps.Keys(columnsByKey(&datasets.Columns{})))...)
 )
+
+// columnsByKey gives the fields of c by the keys that set them in a study.
+func columnsByKey(c *datasets.Columns) map[string]*string {
+	return map[string]*string{
+		"text": &c.Text, "label": &c.Label, "split": &c.Split, "sentence1": &c.Sentence1, "sentence2": &c.Sentence2, "score": &c.Score,
+		"test": &c.TestFile, "encoding": &c.Encoding,
+	}
+}
 
 func (p *planner) taskKeys(e study.Entry) ([]string, error) {
 	name, ok := e.Get("task")
@@ -104,8 +113,8 @@ func (p *planner) readBuiltInTasks(ctx context.Context, e study.Entry, options d
 // readOwnTask reads a user's file now, since only its content tells its shape.
 func (p *planner) readOwnTask(e study.Entry, maxTexts int) error {
 	var columns datasets.Columns
-	if err := e.Decode(&columns); err != nil {
-		return err
+	for key, field := range columnsByKey(&columns) {
+		*field = e.Text(key)
 	}
 	if test, ok := e.Get("test"); ok {
 		ref, err := p.resolve(test)

@@ -10,8 +10,8 @@ import (
 
 // Options say how to read a user's texts.
 type Options struct {
-	Encoding   string `json:"encoding,omitempty" yaml:"encoding"`       // "" means UTF-8
-	TextColumn string `json:"text_column,omitempty" yaml:"text_column"` // "" means one of the usual names
+	Encoding   string `json:"encoding,omitempty"`    // "" means UTF-8
+	TextColumn string `json:"text_column,omitempty"` // "" means one of the usual names
 }
 
 // Texts reads as UTF-8 with a text on each line. At the end of the input, Read

@@ -13,14 +13,14 @@ import (
 
 // Columns says how to read a user's task. An empty field means the usual names.
 type Columns struct {
-	Text      string `json:"text,omitempty" yaml:"text"`
-	Label     string `json:"label,omitempty" yaml:"label"`
-	Split     string `json:"split,omitempty" yaml:"split"`
-	Sentence1 string `json:"sentence1,omitempty" yaml:"sentence1"`
-	Sentence2 string `json:"sentence2,omitempty" yaml:"sentence2"`
-	Score     string `json:"score,omitempty" yaml:"score"`
-	TestFile  string `json:"test,omitempty" yaml:"test"`         // a second file that holds the test rows
-	Encoding  string `json:"encoding,omitempty" yaml:"encoding"` // of every file; "" means UTF-8
+	Text      string `json:"text,omitempty"`
+	Label     string `json:"label,omitempty"`
+	Split     string `json:"split,omitempty"`
+	Sentence1 string `json:"sentence1,omitempty"`
+	Sentence2 string `json:"sentence2,omitempty"`
+	Score     string `json:"score,omitempty"`
+	TestFile  string `json:"test,omitempty"`     // a second file that holds the test rows
+	Encoding  string `json:"encoding,omitempty"` // of every file; "" means UTF-8
 }
 
 // Read reads a user's task: a CSV, TSV or JSON Lines file of labelled texts or

@@ -74,10 +74,6 @@ func (e Entry) Resolve(schema settings.Schema) (settings.Values, error) {
 	return values, e.Locate(err)
 }
 
-// Decode sets the fields of the struct that into points to, by their yaml
-// tags. Fields that the entry does not name keep their values.
-func (e Entry) Decode(into any) error { return e.decodeFields(into) }
-
 // Locate places an error at the entry or, if it is about one setting, at
 // that setting. An error that has a place keeps it, and nil stays nil.
 func (e Entry) Locate(err error) error {

@@ -6,16 +6,17 @@ import (
 	"slices"
 	"strings"
 
+	"sentbench/configs/settings"
 	"sentbench/internal/inputerr"
 )
 
 // Profile changes the studies that are read under it. The zero Profile leaves
 // them as written.
 type Profile struct {
-	Name        string `yaml:"name"`
-	Description string `yaml:"description"`
-	Verdicts    bool   `yaml:"verdicts"` // whether its results may judge a paper's claims
-	MaxSeeds    int    `yaml:"max_seeds"`
+	Name        string
+	Description string
+	Verdicts    bool // whether its results may judge a paper's claims
+	MaxSeeds    int
 
 	use       Value // for each key, the values that stand in for others
 	overrides []*override
@@ -32,17 +33,21 @@ type override struct {
 
 // ReadProfile reads a profile. The file's name serves as it does for [Read].
 func ReadProfile(r io.Reader, file string) (*Profile, error) {
-	p := &Profile{Name: stem(file)}
-	root, err := readDocument(r, file, append(Keys(p), "use", "set"))
+	schema := settings.Schema{
+		{Key: "name", Kind: settings.Text, Default: stem(file)},
+		{Key: "description", Kind: settings.Text},
+		{Key: "verdicts", Kind: settings.Bool, Default: "false"},
+		{Key: "max_seeds", Kind: settings.Whole, Default: "0", Most: MaxSeeds},
+	}
+	root, err := readDocument(r, file, append(schema.Keys(), "use", "set"))
 	if err != nil {
 		return nil, err
 	}
-	if err := root.decodeFields(p); err != nil {
+	head, err := Entry{Value: root}.Resolve(schema)
+	if err != nil {
 		return nil, err
 	}
-	if err := inputerr.Range("max_seeds", p.MaxSeeds, 0, MaxSeeds); err != nil {
-		return nil, Entry{Value: root}.Locate(err)
-	}
+	p := &Profile{Name: head.Text("name"), Description: head.Text("description"), Verdicts: head.Bool("verdicts"), MaxSeeds: head.Int("max_seeds")}
 	if use, ok := root.get("use"); ok {
 		p.use = use
 		if use.shape != mapping || slices.ContainsFunc(use.fields, func(f field) bool { return f.value.shape != mapping }) {

@@ -2,6 +2,7 @@ package study
 
 import (
 	"io"
+	"math"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -9,7 +10,7 @@ import (
 
 	"gopkg.in/yaml.v3"
 
-	"sentbench/internal/inputerr"
+	"sentbench/configs/settings"
 )
 
 // Version is the newest format of studies and profiles, and the default.
@@ -23,10 +24,10 @@ var Sections = []string{"sources", "methods", "tasks", "tests", "settings"}
 
 // Study is a study under a profile.
 type Study struct {
-	Name        string `yaml:"name"` // the file's name, unless it gives one
-	Description string `yaml:"description"`
-	Experiment  string `yaml:"experiment"`
-	Seeds       []int  `yaml:"seeds"`
+	Name        string // the file's name, unless it gives one
+	Description string
+	Experiment  string
+	Seeds       []int
 
 	root    Value
 	read    Value // the sections as they were handed out
@@ -37,7 +38,7 @@ type Study struct {
 // relative paths in the study start from its folder.
 func Read(r io.Reader, file string, profile *Profile) (*Study, error) {
 	s := &Study{Name: stem(file), Seeds: []int{1}, profile: profile}
-	root, err := readDocument(r, file, append(Keys(s), Sections...))
+	root, err := readDocument(r, file, slices.Concat([]string{"name", "description", "experiment", "seeds"}, Sections))
 	if err != nil {
 		return nil, err
 	}
@@ -61,27 +62,54 @@ func New(name, experiment string, seeds []int, sections map[string][]Entry, prof
 }
 
 func (s *Study) adopt(root Value) error {
-	// Overrides are chosen by the study's name, so that is read first.
-	if err := root.decodeFields(s); err != nil {
+	head, err := Entry{Value: root}.Resolve(settings.Schema{
+		{Key: "name", Kind: settings.Text, Default: s.Name},
+		{Key: "description", Kind: settings.Text},
+		{Key: "experiment", Kind: settings.Text, Default: s.Experiment},
+	})
+	if err != nil {
 		return err
 	}
+	s.Name = head.Text("name")
+	if s.Name == "" {
+		return root.Errorf("the study needs a name")
+	}
+	s.Description = head.Text("description")
+	s.Experiment = head.Text("experiment")
 	s.root = s.profile.override(root, []string{"seeds", "sources", "methods", "tasks", "tests"}, s.Name)
-	if err := s.root.decodeFields(s); err != nil {
+	if err := s.readSeeds(); err != nil {
 		return err
-	}
-	if strings.TrimSpace(s.Name) == "" {
-		return s.Locate(inputerr.Setting("name", "is empty"))
 	}
 	if len(s.Seeds) > MaxSeeds {
-		return s.Locate(inputerr.Setting("seeds", "more than the limit of %d", MaxSeeds))
+		return s.Locate(settings.Errorf("seeds", "more than the limit of %d", MaxSeeds))
 	}
 	for i, seed := range s.Seeds {
 		if slices.Contains(s.Seeds[:i], seed) {
-			return s.Locate(inputerr.Setting("seeds", "%d is listed twice", seed))
+			return s.Locate(settings.Errorf("seeds", "%d is listed twice", seed))
 		}
 	}
 	if most := s.profile.MaxSeeds; most > 0 && len(s.Seeds) > most && !s.profile.setByFlag(s.root, "seeds") {
 		s.Seeds = s.Seeds[:most]
+	}
+	return nil
+}
+
+func (s *Study) readSeeds() error {
+	written, ok := s.root.get("seeds")
+	if !ok {
+		return nil
+	}
+	s.Seeds = nil
+	for _, item := range written.each() {
+		entry := Entry{Value: s.root.with("seeds", item)}
+		seed, err := entry.Resolve(settings.Schema{{Key: "seeds", Kind: settings.Whole, Least: math.MinInt64}})
+		if err != nil {
+			return err
+		}
+		s.Seeds = append(s.Seeds, seed.Int("seeds"))
+	}
+	if s.Seeds == nil {
+		return written.Errorf("seeds: the list is empty")
 	}
 	return nil
 }
@@ -140,15 +168,13 @@ func readDocument(r io.Reader, file string, keys []string) (Value, error) {
 	if err != nil {
 		return root, err
 	}
-	format := struct {
-		Version int `yaml:"version"`
-	}{Version}
-	if err := root.decodeFields(&format); err != nil {
+	format, err := Entry{Value: root}.Resolve(settings.Schema{{Key: "version", Kind: settings.Whole, Default: strconv.Itoa(Version)}})
+	if err != nil {
 		return root, err
 	}
-	if format.Version > Version {
+	if version := format.Int("version"); version > Version {
 		v, _ := root.get("version")
-		return root, v.Errorf("format version %d needs a newer sentbench; this one reads version %d", format.Version, Version)
+		return root, v.Errorf("format version %d needs a newer sentbench; this one reads version %d", version, Version)
 	}
 	return root, root.only(append(keys, "version"))
 }

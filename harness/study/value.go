@@ -2,10 +2,8 @@ package study
 
 import (
 	"fmt"
-	"math"
 	"os"
 	"path/filepath"
-	"reflect"
 	"slices"
 	"strings"
 
@@ -132,65 +130,4 @@ func (v Value) spell(s settings.Setting) (string, error) {
 		texts[i] = item.Text
 	}
 	return strings.Join(texts, ","), nil
-}
-
-// Keys lists the yaml tags of the struct that fields points to.
-func Keys(fields any) []string {
-	var keys []string
-	for _, f := range reflect.VisibleFields(reflect.TypeOf(fields).Elem()) {
-		if key := f.Tag.Get("yaml"); key != "" {
-			keys = append(keys, key)
-		}
-	}
-	return keys
-}
-
-// decodeFields sets the fields of a struct whose yaml tags v has as keys.
-func (v Value) decodeFields(into any) error {
-	target := reflect.ValueOf(into).Elem()
-	for _, f := range reflect.VisibleFields(target.Type()) {
-		key := f.Tag.Get("yaml")
-		if value, ok := v.get(key); ok && key != "" {
-			if err := value.decode(key, target.FieldByIndex(f.Index).Addr().Interface()); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-// decode reads a value as a setting is read. yaml.v3 would take 2.5 for the whole number 2.
-func (v Value) decode(key string, target any) error {
-	resolve := func(kind settings.Kind) (settings.Values, error) {
-		entry := Entry{Value: Value{shape: mapping}.with(key, v)}
-		return entry.Resolve(settings.Schema{{Key: key, Kind: kind, Least: math.MinInt64}})
-	}
-	switch target := target.(type) {
-	case *string:
-		text, err := v.spell(settings.Setting{Key: key})
-		*target = text
-		return err
-	case *bool:
-		values, err := resolve(settings.Bool)
-		*target = err == nil && values.Bool(key)
-		return err
-	case *int:
-		values, err := resolve(settings.Whole)
-		if err == nil {
-			*target = values.Int(key)
-		}
-		return err
-	case *[]int:
-		if len(v.each()) == 0 {
-			return v.Errorf("%s: the list is empty", key)
-		}
-		*target = make([]int, len(v.each()))
-		for i, item := range v.each() {
-			if err := item.decode(key, &(*target)[i]); err != nil {
-				return err
-			}
-		}
-		return nil
-	}
-	panic(fmt.Sprintf("study: cannot decode into %T", target))
 }
