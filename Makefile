@@ -56,7 +56,8 @@ test-slow:
 	SENTBENCH_SLOW=1 go test ./wordvec/... -run 'SciPy|Stanford' -timeout 2h -v
 
 # Edits a copy of the source one line at a time, and checks that the cache never hides the effect.
-MUTATIONS ?= 40
+# MUTATIONS=0 makes one in each package, and at least 40.
+MUTATIONS ?= 0
 SEED ?= 1
 test-mutations:
 	go run -C tools ./mutate -tree .. -count $(MUTATIONS) -seed $(SEED)

@@ -94,6 +94,9 @@ var calledByLibraries = []string{
 	"MarshalJSON", "UnmarshalJSON", "MarshalText", "UnmarshalText", "MarshalBinary", "UnmarshalBinary", "GobEncode", "GobDecode",
 }
 
+// registryLookups are the functions that find a model or an encoder by its name.
+var registryLookups = []string{"sentbench/sentvec.Parse", "sentbench/wordvec/models.Lookup", "sentbench/wordvec/models.All"}
+
 func TestNothingDependsOnTheFilesThatKeysLeaveOut(t *testing.T) {
 	counted := map[string]bool{}
 	for _, c := range jobClosures(t) {
@@ -130,8 +133,12 @@ func TestNothingDependsOnTheFilesThatKeysLeaveOut(t *testing.T) {
 			if leftOut[declarer] != nil && declarer != user {
 				t.Errorf("%v uses %s, but %s is left out of keys", positions.Position(name.Pos()), name, declarer)
 			}
-			if method, ok := object.(*types.Func); ok && method.Signature().Recv() != nil && types.IsInterface(method.Signature().Recv().Type()) {
-				dynamic = append(dynamic, method.Name())
+			function, isFunction := object.(*types.Func)
+			if isFunction && leftOut[user] != nil && slices.Contains(registryLookups, function.FullName()) {
+				t.Errorf("%v looks up another model or encoder, whose file is left out of its keys", positions.Position(name.Pos()))
+			}
+			if isFunction && function.Signature().Recv() != nil && types.IsInterface(function.Signature().Recv().Type()) {
+				dynamic = append(dynamic, function.Name())
 			}
 		}
 	}

@@ -187,19 +187,3 @@ func (c *Cache) Prune(unusedFor time.Duration) ([]Stored, error) {
 	}
 	return removed, nil
 }
-
-// Remove prunes every step and closes the cache. It then removes the cache's
-// folders, except those that hold somebody else's files.
-func (c *Cache) Remove() error {
-	if !c.exists() {
-		return nil
-	}
-	_, err := c.Prune(0)
-	if err = errors.Join(err, c.Close()); err != nil {
-		return err
-	}
-	for _, name := range []string{doneDir, workDir, locksDir, digestsDir, usersLock, ".", ".."} {
-		_ = os.Remove(c.path(name)) // This fails for a folder that is not empty.
-	}
-	return nil
-}

@@ -107,22 +107,6 @@ func TestPrune(t *testing.T) {
 	}
 }
 
-func TestRemoveLeavesOnlyOthersFiles(t *testing.T) {
-	var j journal
-	for _, foreign := range []bool{false, true} {
-		dir := filepath.Join(t.TempDir(), "cache")
-		cache := openCache(t, dir)
-		output(t, cache, j.step("a"))
-		if foreign {
-			check(t, os.WriteFile(filepath.Join(dir, "mine"), nil, 0o666))
-		}
-		check(t, cache.Remove())
-		left, err := os.ReadDir(dir)
-		equal(t, err == nil, foreign)
-		equal(t, len(left) == 1, foreign)
-	}
-}
-
 func BenchmarkVerify(b *testing.B) {
 	dir := b.TempDir()
 	const size = 64 << 20

@@ -18,7 +18,7 @@ import (
 
 func main() {
 	tree := flag.String("tree", ".", "the root of the repository")
-	count := flag.Int("count", 40, "how many mutations must run to the end")
+	count := flag.Int("count", 0, "how many mutations must run to the end (default one in each package, and at least 40)")
 	seed := flag.Uint64("seed", 1, "the seed that draws them")
 	flag.Parse()
 	log.SetFlags(0)
@@ -115,8 +115,12 @@ func checkMutations(w *workspace, candidates []mutation, count int, seed uint64)
 	control := try(candidates[known])
 
 	queues := byPackage(slices.Delete(candidates, known, known+1), seed)
+	leastTurns := 0
+	if count == 0 {
+		count, leastTurns = 40, len(queues)
+	}
 	const triesForEachTurn = 4
-	for turn := 0; ran < count && turn < count*len(queues); turn++ {
+	for turn := 0; (ran < count || turn < leastTurns) && turn < count*len(queues); turn++ {
 		queue := &queues[turn%len(queues)]
 		for range min(triesForEachTurn, len(*queue)) {
 			m := (*queue)[0]
