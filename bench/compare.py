@@ -40,7 +40,8 @@ def timed(*command, repeats=1, blas_threads=2):
     runs = []
     for _ in range(repeats):
         # GNU time is small, so a child's peak does not begin at this process's size.
-        with tempfile.NamedTemporaryFile("r") as peak:
+        with tempfile.NamedTemporaryFile("r") as peak, tempfile.TemporaryDirectory(dir=WORK) as cache:
+            environment["SENTBENCH_CACHE"] = cache  # a cached step would take no time
             start = time.perf_counter()
             done = subprocess.run(["time", "-f", "%M", "-o", peak.name, *command], env=environment, capture_output=True, text=True)
             seconds = time.perf_counter() - start
