@@ -37,7 +37,7 @@ func (p *Plan) collect(r *Results) error {
 // collect adds a study's records to all, and describes them.
 func (p *planner) collect(finished *harness.Plan, all *records.Set) (described records.Study, err error) {
 	s := p.study
-	described = records.Study{Name: s.Name, Experiment: s.Experiment, Description: s.Description, Methods: p.methodNames(), Ours: p.ours}
+	described = records.Study{Name: s.Name, Experiment: s.Experiment, Description: s.Description, Methods: p.methodNames(), Named: p.namedMethods(), Ours: p.ours}
 	if described.Config, err = s.Resolved(); err != nil {
 		return described, err
 	}

@@ -24,13 +24,14 @@ const precomputedMethod = "precomputed"
 // methodGroup is the variants of a method that one step scores. They are those
 // that are encoded in one pass, or those among which a setting is selected.
 type methodGroup struct {
+	name     string // as results show it
 	variants []*sentvec.Method
 	selected string // the key that cross-validation chooses, or ""
 	entry    study.Entry
 }
 
 // methodEntryKeys are the keys of an entry that are not settings of its method.
-var methodEntryKeys = []string{"method", "select", "encoding"}
+var methodEntryKeys = []string{"method", "name", "select", "encoding"}
 
 func methodKeys(e study.Entry) ([]string, error) {
 	name, ok := e.Get("method")
@@ -41,7 +42,7 @@ func methodKeys(e study.Entry) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	keys := append(m.Keys(), "method")
+	keys := append(m.Keys(), "method", "name")
 	if selectable(m) != nil {
 		keys = append(keys, "select")
 	}
@@ -68,6 +69,7 @@ func (p *planner) readMethods() error {
 		return err
 	}
 	groups := map[string]*methodGroup{}
+	methods := map[string]string{} // by the name that results show
 	for _, e := range entries {
 		given := e.Settings()
 		for _, key := range methodEntryKeys {
@@ -78,15 +80,20 @@ func (p *planner) readMethods() error {
 			return e.Locate(err)
 		}
 		selected := e.Text("select")
-		id := m.Name() + " " + m.Family()
+		name := cmp.Or(e.Text("name"), m.Name())
+		if method := cmp.Or(methods[name], m.Name()); method != m.Name() {
+			return e.Errorf("%s and %s are both called %q; give each its own name", method, m.Name(), name)
+		}
+		methods[name] = m.Name()
+		id := name + " " + m.Family()
 		if selected != "" {
 			if !slices.Contains(selectable(m), selected) {
 				return e.Locate(settings.Errorf("select", "%w", inputerr.Unknown("setting to choose", selected, selectable(m))))
 			}
-			id = settings.Label(m.Name(), m.Values().Without(selected))
+			id = settings.Label(name, m.Values().Without(selected))
 		}
 		if groups[id] == nil {
-			groups[id] = &methodGroup{selected: selected, entry: e}
+			groups[id] = &methodGroup{name: name, selected: selected, entry: e}
 			p.groups = append(p.groups, groups[id])
 		}
 		groups[id].add(m)
@@ -126,10 +133,11 @@ func (p *planner) methodsFor(ctx context.Context, tasks []*kind.Task) ([]*kind.M
 			}
 			for _, variant := range m.Variants {
 				// frequencies=auto may turn out to be a value that is listed too.
-				if planned[variant.String()] {
+				id := group.name + " " + variant.String()
+				if planned[id] {
 					return nil, group.entry.Errorf("on %s, %s is listed twice; an entry with select gives each value's own rows too", s.Label, variant)
 				}
-				planned[variant.String()] = true
+				planned[id] = true
 				for _, t := range tasks {
 					if err := variant.CheckTexts(t.Texts); err != nil {
 						return nil, group.entry.Locate(fmt.Errorf("on %s: %w", t.Name, err))
@@ -145,7 +153,7 @@ func (p *planner) methodsFor(ctx context.Context, tasks []*kind.Task) ([]*kind.M
 
 // methodOn settles a group's settings for a source, and finds the list of frequencies that it needs.
 func (p *planner) methodOn(ctx context.Context, s *source, group *methodGroup) (*kind.Method, error) {
-	m := &kind.Method{Name: group.variants[0].Name(), Source: &s.Source, Select: group.selected}
+	m := &kind.Method{Name: group.name, Source: &s.Source, Select: group.selected}
 	for _, variant := range group.variants {
 		variant = variant.ForSource(s.hasCounts)
 		err := variant.Check(s.hasOutput, s.Dim)
@@ -202,11 +210,22 @@ func (p *planner) describeMethod(m *sentvec.Method) {
 func (p *planner) methodNames() []string {
 	var names []string
 	for _, group := range p.groups {
-		if name := group.variants[0].Name(); !slices.Contains(names, name) {
-			names = append(names, name)
+		if !slices.Contains(names, group.name) {
+			names = append(names, group.name)
 		}
 	}
 	return names
+}
+
+// namedMethods gives the method behind each name of the study's own choosing.
+func (p *planner) namedMethods() map[string]string {
+	named := map[string]string{}
+	for _, group := range p.groups {
+		if method := group.variants[0].Name(); method != group.name {
+			named[group.name] = method
+		}
+	}
+	return named
 }
 
 // readTests reads tests that are written "a>b".

@@ -153,7 +153,7 @@ func (p *planner) plan(ctx context.Context, e *evaluation, written study.Entry) 
 		sources[&s.Source] = s
 	}
 	e.NewMethod = func(s *kind.Source, m *sentvec.Method) (*kind.Method, error) {
-		return p.methodOn(ctx, sources[s], &methodGroup{variants: []*sentvec.Method{m}, entry: written})
+		return p.methodOn(ctx, sources[s], &methodGroup{name: m.Name(), variants: []*sentvec.Method{m}, entry: written})
 	}
 	for _, s := range e.kind.Settings.Active() {
 		if value := e.Settings.Text(s.Key); value != "" {

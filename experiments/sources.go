@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"sentbench/configs/settings"
@@ -41,6 +42,7 @@ type source struct {
 var corpusSchema = settings.Schema{
 	{Key: "corpus", Kind: settings.Text},
 	{Key: "max_tokens", Kind: settings.Whole, Default: "0"},
+	{Key: "share", Default: "1", Least: 1e-9, Most: 1},
 	{Key: "encoding", Kind: settings.Text},
 	{Key: "text_column", Kind: settings.Text},
 }
@@ -141,10 +143,11 @@ func (p *planner) readTrained(ctx context.Context, s *source) error {
 	for _, key := range trainedKeys {
 		delete(given, key)
 	}
-	resolved, err := model.Resolve(given)
+	replicates, err := replicatesOf(model, given, s.Seeds)
 	if err != nil {
 		return err
 	}
+	resolved := replicates[0]
 	s.Settings = resolved.Values()
 	tokenised, tokens, err := p.readCorpus(ctx, s)
 	if err != nil {
@@ -157,17 +160,53 @@ func (p *planner) readTrained(ctx context.Context, s *source) error {
 	s.hasOutput = model.HasOutput
 	s.hasCounts = true
 	s.training = train.Model{Name: model.Name, Settings: resolved, Corpus: tokenised}
-	s.Vectors = s.training.Step(s.Label+" on "+s.Corpus, tokens)
+	s.planTraining(replicates, tokens)
 	p.trained = append(p.trained, s)
 
 	d := model.Description()
 	p.describeModel(records.Model{Name: model.Name, Input: d.Input, Output: d.Output, Hypothesis: d.Hypothesis, Loss: d.Loss})
 	for _, setting := range model.Documented() {
 		if setting.Ours {
-			p.addOurs(model.Name+"."+setting.Key, s.Settings.Text(setting.Key), setting.Help)
+			for _, replicate := range replicates {
+				p.addOurs(model.Name+"."+setting.Key, replicate.Values().Text(setting.Key), setting.Help)
+			}
 		}
 	}
 	return nil
+}
+
+// replicatesOf returns a model's settings for each of a study's seeds. It returns
+// one set if the source gives its own seed, or the model draws nothing at random.
+func replicatesOf(model models.Model, given map[string]string, seeds []int) ([]models.Settings, error) {
+	resolved, err := model.Resolve(given)
+	if _, own := given["seed"]; own || err != nil || len(seeds) == 0 || !resolved.Own.Has("seed") {
+		return []models.Settings{resolved}, err
+	}
+	replicates := make([]models.Settings, len(seeds))
+	for i, seed := range seeds {
+		given["seed"] = strconv.Itoa(seed)
+		if replicates[i], err = model.Resolve(given); err != nil {
+			return nil, fmt.Errorf("the study's seeds also seed the training: %w", err)
+		}
+	}
+	return replicates, nil
+}
+
+// planTraining makes a step for each replicate. The first is the one in s.training.
+func (s *source) planTraining(replicates []models.Settings, tokens int64) {
+	label := s.Label + " on " + s.Corpus
+	s.Vectors = s.training.Step(label, tokens)
+	if len(replicates) == 1 {
+		return
+	}
+	s.Replicates = len(replicates)
+	s.Settings = s.Settings.Without("seed")
+	s.Retrained = map[int]*step.Step{}
+	for i := 1; i < len(replicates); i++ {
+		job := s.training
+		job.Settings = replicates[i]
+		s.Retrained[s.Seeds[i]] = job.Step(fmt.Sprintf("%s, seed %d", label, s.Seeds[i]), tokens)
+	}
 }
 
 // readCorpus returns the step that tokenises a source's corpus, and about how many tokens it gives.
@@ -199,8 +238,14 @@ func (p *planner) readCorpus(ctx context.Context, s *source) (*step.Step, int64,
 	s.Settings = s.Settings.Merge(values).WithText("corpus", d.Name)
 
 	tokens := min(cmp.Or(d.Tokens, d.unpackedBytes()/bytesPerToken), cmp.Or(options.MaxTokens, math.MaxInt64))
-	tokenised := train.Corpus{Data: d.input, Options: options}.Step(d.Name, tokens, d.Slowness, parallel.Jobs(ctx))
+	job := train.Corpus{Data: d.input, Options: options}
+	tokenised := job.Step(d.Name, tokens, d.Slowness, parallel.Jobs(ctx))
 	tokenised.Downloads = d.downloads
+	if share := values.Float("share"); share < 1 {
+		job.Share, job.Whole = share, tokenised
+		tokens = int64(share * float64(tokens))
+		tokenised = job.Step(fmt.Sprintf("%g of %s", share, d.Name), tokens, d.Slowness, parallel.Jobs(ctx))
+	}
 	return p.reads(tokenised), tokens, nil
 }
 

@@ -20,9 +20,9 @@ import (
 	"sentbench/wordvec/models"
 )
 
-// DefaultStudies are those of both papers, but for the slow transfer-extended.
+// DefaultStudies are those of the built-in papers, but for the slow transfer-extended.
 func DefaultStudies() []string {
-	return []string{"transfer", "bound", "sts", "matrices", "arguments", "words"}
+	return []string{"transfer", "bound", "sts", "matrices", "arguments", "words", "scale", "arora"}
 }
 
 // Studies lists the built-in studies.

@@ -154,18 +154,33 @@ func describeClasses(classes []string) string {
 	return fmt.Sprintf("%d classes (%s).", len(classes), strings.Join(classes, ", "))
 }
 
-// seedNote explains the ± of the scores, if they have several seeds.
+// seedNote explains the ± of the scores, and says whether it covers the training of the vectors.
 func (c *chapter) seedNote() string {
 	seeds := 0
 	for _, m := range c.measures(records.Main) {
 		for _, setup := range c.setups {
-			seeds = max(seeds, len(c.Values(setup, m.task, m.Name)))
+			if values := c.Values(setup, m.task, m.Name); values != nil && slices.Min(values) < slices.Max(values) {
+				seeds = max(seeds, len(values))
+			}
 		}
 	}
-	if seeds < 2 {
+	if seeds == 0 {
 		return ""
 	}
-	return fmt.Sprintf("Mean ± standard deviation over %d seeds.", seeds)
+	var fixed []string
+	for _, source := range c.Sources {
+		if source.Replicates == 0 {
+			fixed = append(fixed, source.Label)
+		}
+	}
+	note := fmt.Sprintf("Mean ± standard deviation over %d seeds", seeds)
+	switch len(fixed) {
+	case 0:
+		return note + ", each of which trains its own word vectors."
+	case len(c.Sources):
+		return note + ". The vectors were trained once, so ± leaves out the luck of training."
+	}
+	return note + ". Each seed trains its own word vectors, but for those trained once: " + strings.Join(fixed, ", ") + "."
 }
 
 func (c *chapter) choices() {

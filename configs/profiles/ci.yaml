@@ -21,6 +21,8 @@ set:
   transfer.output-trans.lambda: [0.01, 1]
   transfer-extended.word-input-trans.lambda: [0.01, 1]
   transfer-extended.word-output-trans.lambda: [0.01, 1]
+  arora.sources: [{model: glove, corpus: enwik9}]
+  arora.tasks: [sts12, sts14, sts15]
   bound.max_texts: 0
   bound.lambda: [0.01, 1]
   arguments.directions: 200

@@ -12,6 +12,7 @@ use:
     sts13: demo-sts
     sts14: demo-sts
     sts15: demo-sts
+    sick: demo-sts
     wordsim353: demo-wordsim
     men: demo-wordsim
     simlex999: demo-wordsim
@@ -31,4 +32,5 @@ set:
   transfer-extended.word-input-trans.lambda: [0.01, 1]
   transfer-extended.word-output-trans.lambda: [0.01, 1]
   arguments.tasks: [demo-style]
+  arora.sources: [{model: glove, corpus: enwik9}]
   bound.min_tokens: 200

@@ -57,7 +57,7 @@ func plan(s *kind.Study) ([]kind.Scoring, error) {
 		for _, t := range s.Tasks {
 			for _, loss := range losses {
 				for _, seed := range source.Seeds {
-					j := job{steps.Encoding{Vectors: source.Vectors, Seed: seed}, source.Inputs[t], loss, lambdas, protocol}
+					j := job{steps.Encoding{Vectors: source.VectorsFor(seed), Seed: seed}, source.Inputs[t], loss, lambdas, protocol}
 					scorings = append(scorings, j.scoring(source, t))
 				}
 			}

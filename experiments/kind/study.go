@@ -1,6 +1,7 @@
 package kind
 
 import (
+	"cmp"
 	"maps"
 
 	"sentbench/configs/settings"
@@ -47,9 +48,16 @@ type Source struct {
 	Seeds []int // of the cells that it fills
 	Facts train.Facts
 
-	Vectors *step.Step // nil for precomputed vectors
-	Inputs  map[*Task]steps.Input
+	Vectors   *step.Step         // those of the first seed; nil for precomputed vectors
+	Retrained map[int]*step.Step // the vectors of each later seed, if each seed trains its own
+	Inputs    map[*Task]steps.Input
 }
+
+// VectorsFor returns the step that makes the vectors of one of the source's seeds.
+func (s *Source) VectorsFor(seed int) *step.Step { return cmp.Or(s.Retrained[seed], s.Vectors) }
+
+// TrainingSeeds lists the seeds whose vectors differ.
+func (s *Source) TrainingSeeds() []int { return s.Seeds[:max(1, s.Replicates)] }
 
 // Bytes estimates the size of so many of the source's vectors.
 func (s *Source) Bytes(rows int) int64 { return 4 * int64(rows) * int64(kernel.StrideFor(s.Dim)) }
@@ -63,7 +71,7 @@ func (s *Source) Memory(tokens int64) int64 {
 // Method is a method on a source, in variants that one step encodes together
 // because they share most of their work.
 type Method struct {
-	Name     string
+	Name     string // as results show it, which a study may choose
 	Source   *Source
 	Variants []*sentvec.Method // none for precomputed vectors
 	// Select names the setting that is to be chosen on training texts, or is "".
@@ -75,8 +83,9 @@ type Method struct {
 
 // Encoding returns the method as a job holds it.
 func (m *Method) Encoding(seed int) steps.Encoding {
-	e := steps.Encoding{Method: m.Name, Vectors: m.Source.Vectors, Frequencies: m.Frequencies}
+	e := steps.Encoding{Method: m.Name, Vectors: m.Source.VectorsFor(seed), Frequencies: m.Frequencies}
 	for _, variant := range m.Variants {
+		e.Method = variant.Name()
 		e.Variants = append(e.Variants, variant.Values())
 		if variant.Seeded() {
 			e.Seed = seed

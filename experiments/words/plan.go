@@ -34,9 +34,25 @@ func init() {
 	})
 }
 
-// cell has the source's first seed, since nothing here is drawn at random.
-func cell(source *kind.Source, task string) records.Cell {
-	return records.Cell{Source: source.Label, Method: records.WordsMethod, Task: task, Seed: source.Seeds[0]}
+// model is a source under one of its seeds.
+type model struct {
+	*kind.Source
+	seed int
+}
+
+// modelsOf lists the distinct vectors of a study. Only training is random here, so other seeds have no cells.
+func modelsOf(s *kind.Study) []model {
+	var models []model
+	for _, source := range s.Sources {
+		for _, seed := range source.TrainingSeeds() {
+			models = append(models, model{source, seed})
+		}
+	}
+	return models
+}
+
+func cell(source model, task string) records.Cell {
+	return records.Cell{Source: source.Label, Method: records.WordsMethod, Task: task, Seed: source.seed}
 }
 
 // secondsPerWord is the cost of indexing a vocabulary.
@@ -46,13 +62,13 @@ func plan(s *kind.Study) ([]kind.Scoring, error) {
 	var scorings []kind.Scoring
 	for _, t := range s.Tasks {
 		if t.Kind == datasets.Analogies {
-			scorings = append(scorings, planAnalogies(s.Sources, t))
+			scorings = append(scorings, planAnalogies(modelsOf(s), t))
 			continue
 		}
-		for _, source := range s.Sources {
+		for _, source := range modelsOf(s) {
 			scorings = append(scorings, kind.Scoring{
 				Step: &step.Step{
-					Job: pairsJob{source.Vectors, source.Inputs[t].Task}, Kind: "words", Label: t.Name + " by " + source.Label,
+					Job: pairsJob{source.VectorsFor(source.seed), source.Inputs[t].Task}, Kind: "words", Label: t.Name + " by " + source.Label,
 					Memory: source.Memory(int64(t.Texts)), Seconds: secondsPerWord * float64(source.Words),
 				},
 				Cells: []records.Cell{cell(source, t.Name)},
@@ -62,12 +78,12 @@ func plan(s *kind.Study) ([]kind.Scoring, error) {
 	return scorings, nil
 }
 
-func planAnalogies(sources []*kind.Source, t *kind.Task) kind.Scoring {
+func planAnalogies(sources []model, t *kind.Task) kind.Scoring {
 	j := analogiesJob{Task: sources[0].Inputs[t].Task}
 	s := &step.Step{Kind: "words", Label: t.Name}
 	var cells []records.Cell
 	for _, source := range sources {
-		j.Vectors = append(j.Vectors, source.Vectors)
+		j.Vectors = append(j.Vectors, source.VectorsFor(source.seed))
 		j.Names = append(j.Names, source.Label)
 		cells = append(cells, cell(source, t.Name))
 		rows := min(source.Words, wordvec.AnalogyWords)
@@ -80,7 +96,7 @@ func planAnalogies(sources []*kind.Source, t *kind.Task) kind.Scoring {
 
 func summarise(s *kind.Study, set *records.Set) error {
 	poolAnalogies(s, set)
-	for _, source := range s.Sources {
+	for _, source := range modelsOf(s) {
 		if spectrum := source.Facts.Spectrum; spectrum != nil {
 			matrix := cell(source, "matrix")
 			set.Add(matrix, "nonzero_cells", float64(spectrum.NonZero))
@@ -107,7 +123,7 @@ func poolAnalogies(s *kind.Study, set *records.Set) {
 	for _, r := range set.Records {
 		values[r.Key()] = r.Value
 	}
-	for _, source := range s.Sources {
+	for _, source := range modelsOf(s) {
 		var asked, scored, correct float64
 		for _, task := range pool.Pools {
 			value := func(metric string) float64 { return values[records.Key{Cell: cell(source, task), Metric: metric}] }

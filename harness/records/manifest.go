@@ -49,6 +49,9 @@ type Study struct {
 	Tasks       []string  `json:"tasks,omitempty"`   // leaf tasks, in the study's order
 	Ours        []Setting `json:"ours,omitempty"`    // settings that the paper leaves open
 
+	// Named gives the method, such as "sif+pcr", behind each name that the study gave to one.
+	Named map[string]string `json:"named,omitempty"`
+
 	Evaluations []Evaluation `json:"evaluations"`
 }
 
@@ -75,6 +78,9 @@ type Source struct {
 	Tokeniser string `json:"tokeniser,omitempty"`
 	Repeats   int    `json:"repeats,omitempty"` // words that a loaded file lists more than once
 
+	// Replicates is the number of models that were trained, one for each of the
+	// study's seeds. It is 0 if the same vectors served every seed.
+	Replicates int `json:"replicates,omitempty"`
 	// Settings holds every setting that made the vectors, defaults included.
 	Settings settings.Values `json:"settings,omitzero"`
 	// Swept names the settings that the label shows.

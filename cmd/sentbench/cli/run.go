@@ -98,7 +98,7 @@ func newRun() *cobra.Command {
 		Long: `Run studies: train, score, and write results, tables and figures.
 
 STUDY is a YAML file, or one of: ` + strings.Join(experiments.Studies(), ", ") + `.
-With none, both papers run. Every study is checked before any work starts, and
+With none, the built-in papers run. Every study is checked before any work starts, and
 only the steps that the cache lacks are computed.`,
 		Example: `  sentbench run --profile demo
   sentbench run sts --profile sample --dry-run

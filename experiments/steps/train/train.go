@@ -19,6 +19,10 @@ import (
 type Corpus struct {
 	Data    Data
 	Options corpus.Options
+
+	// If Whole is set, the job keeps only the first Share of that step's tokens.
+	Whole *step.Step
+	Share float64
 }
 
 // Run writes the corpus as word ids.
@@ -26,6 +30,16 @@ func (j Corpus) Run(ctx context.Context, w *step.Work) error {
 	path, err := j.Data.Path(ctx, datasets.Store.Corpus)
 	if err != nil {
 		return err
+	}
+	if j.Whole != nil {
+		whole, err := corpus.OpenFrequent(w.Input(j.Whole), 1, 1)
+		if err != nil {
+			return err
+		}
+		j.Options.MaxTokens = max(1, int64(j.Share*float64(whole.Tokens)))
+		if err := whole.Close(); err != nil {
+			return err
+		}
 	}
 	return corpus.Build(ctx, path, w.Dir, j.Options)
 }

@@ -54,12 +54,12 @@ func (s Scale) Signed(value float64) string {
 	return text
 }
 
-// Spread gives the mean, and the standard deviation if there are several values.
+// Spread gives the mean, and the standard deviation if the values differ.
 func (s Scale) Spread(values []float64) string {
-	switch len(values) {
-	case 0:
+	switch {
+	case len(values) == 0:
 		return Missing
-	case 1:
+	case slices.Min(values) == slices.Max(values):
 		return s.Plain(values[0])
 	}
 	return s.Plain(stats.Mean(values)) + " ± " + s.Plain(stats.StdDev(values))
