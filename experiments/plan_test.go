@@ -25,7 +25,9 @@ func planOrFail(t testing.TB, o Options) *Plan {
 func stepsOf(p *Plan) map[string]*step.Step {
 	all := slices.Clone(p.inventory.reading)
 	for _, s := range p.inventory.trained {
-		all = append(all, s.Vectors)
+		for _, seed := range s.Seeds {
+			all = append(all, s.VectorsFor(seed))
+		}
 	}
 	for _, planner := range p.planners {
 		for _, e := range planner.evaluations {
@@ -42,8 +44,12 @@ func stepsOf(p *Plan) map[string]*step.Step {
 }
 
 func TestEveryProfilePlansEveryStudy(t *testing.T) {
-	// Studies share their models: skip-gram, CBoW and GloVe, and then the matrices.
-	trained := map[string]int{"demo": 3 + 2*4, "ci": 3 + 2, "sample": 3 + 2*10, "standard": 4 + 2*10, "paper": 4 + 2*10}
+	// Studies share their models: skip-gram and CBoW for each seed, those of Figure 1, the matrices, and three smaller corpora.
+	const smaller = 2 * 3
+	trained := map[string]int{
+		"demo": 2*2 + 1 + 2*4 + smaller, "ci": 2 + 1 + 2 + smaller,
+		"sample": 2*3 + 1 + 2*10 + smaller, "standard": 2*3 + 2 + 2*10 + smaller, "paper": 2 + 2 + 2*10 + smaller,
+	}
 	for _, profile := range Profiles() {
 		o := offline(t)
 		o.Studies, o.Profile = Studies(), profile

@@ -125,9 +125,13 @@ seeds: [1, 2]
 methods: [random, {method: sif, a: [0.001, 0.01]}]
 tasks: demo-sts
 tests: sif>random`}))
-	var sif, random []float64
+	var sif, firstSeed, random []float64
 	for _, task := range results.Manifest.Studies[0].Tasks {
-		sif = append(sif, only(t, results, records.Cell{Params: "a=0.01;frequencies=source", Task: task, Seed: 2}, "pearson"))
+		sifAt := func(seed int) float64 {
+			return only(t, results, records.Cell{Params: "a=0.01;frequencies=source", Task: task, Seed: seed}, "pearson")
+		}
+		sif = append(sif, (sifAt(1)+sifAt(2))/2)
+		firstSeed = append(firstSeed, sifAt(1))
 		first, second := only(t, results, records.Cell{Method: "random", Task: task, Seed: 1}, "pearson"),
 			only(t, results, records.Cell{Method: "random", Task: task, Seed: 2}, "pearson")
 		if random = append(random, (first+second)/2); first == second {
@@ -135,8 +139,8 @@ tests: sif>random`}))
 		}
 	}
 	mean := only(t, results, records.Cell{Method: "sif", Params: "a=0.01;frequencies=source", Task: "demo-sts", Seed: 1}, "pearson_mean")
-	if math.Abs(mean-stats.Mean(sif)) > 1e-12 {
-		t.Errorf("the mean is %v, want %v", mean, stats.Mean(sif))
+	if math.Abs(mean-stats.Mean(firstSeed)) > 1e-12 {
+		t.Errorf("the mean is %v, want %v", mean, stats.Mean(firstSeed))
 	}
 	want, err := stats.Wilcoxon(sif, random)
 	if err != nil {

@@ -107,12 +107,12 @@ func (s *site) requests() map[string][]string {
 	return maps.Clone(s.ranges)
 }
 
-// run runs both papers at reduced size, and returns what it printed.
+// run runs the papers at reduced size, and returns what it printed.
 func (s *site) run(t *testing.T, profile string, flags ...string) string {
 	t.Helper()
 	args := append([]string{"run", "--profile", profile, "--out", "out", "--jobs", "8"}, flags...)
 	for _, setting := range []string{
-		"dim=8", "epochs=1", "min_count=5", "window=2", "sample=0.001", "log_z=13", "seeds=[1]", "c=1", "transfer.lambda=1", "min_tokens=200",
+		"dim=8", "epochs=1", "min_count=5", "window=2", "sample=0.001", "log_z=13", "seeds=[1]", "c=1", "scale.share=[0.5,1]", "transfer.lambda=1", "min_tokens=200",
 		"directions=20", "gap_sentences=10", "map_sentences=10",
 	} {
 		args = append(args, "--set", setting)
@@ -139,7 +139,7 @@ func (s *site) output(t *testing.T, name string) string {
 
 func TestLargeProfilesRunFromDownloads(t *testing.T) {
 	t.Parallel()
-	for profile, unused := range map[string][]string{"paper": nil, "standard": {dumpPath, "glove/glove.840B.300d.zip"}} {
+	for profile, unused := range map[string][]string{"paper": {"glove/glove.6B.zip"}, "standard": {dumpPath, "glove/glove.840B.300d.zip"}} {
 		t.Run(profile, func(t *testing.T) {
 			t.Parallel()
 			files := smallUpstream()
@@ -158,7 +158,7 @@ func TestLargeProfilesRunFromDownloads(t *testing.T) {
 			if results != faulty.output(t, "results.csv") {
 				t.Error("faults change results.csv")
 			}
-			for _, study := range []string{"transfer", "bound", "sts", "matrices", "words", "arguments"} {
+			for _, study := range []string{"transfer", "bound", "sts", "matrices", "words", "arguments", "scale", "arora"} {
 				if !strings.Contains(results, "\n"+study+",") {
 					t.Errorf("no results of %s", study)
 				}

@@ -37,15 +37,22 @@ func smallUpstream() map[string][]byte {
 		counts[word]++
 	}
 	words, r := slices.Compact(slices.Sorted(strings.FieldsSeq(text))), rng.New(1, "glove")
+	vectors := func(dim int) []byte {
+		return lines("", words, func(word string) string {
+			for range dim {
+				word += fmt.Sprintf(" %.3f", r.NormFloat64())
+			}
+			return word
+		})
+	}
 	xml := wikiXML(articles)
 	enwik9 := strings.Join(xml, "")
 	files := map[string][]byte{
-		dumpPath:            multistream(xml),
-		"text8/text8.zip":   zipped("text8", []byte(text)),
-		"enwik9/enwik9.zip": zipped("enwik9", []byte(enwik9[:strings.LastIndex(enwik9, "</text>")-9])),
-		"glove/glove.840B.300d.zip": zipped("glove.840B.300d.txt", lines("", words, func(word string) string {
-			return fmt.Sprintf("%s %.3f %.3f %.3f", word, r.NormFloat64(), r.NormFloat64(), r.NormFloat64())
-		})),
+		dumpPath:                               multistream(xml),
+		"text8/text8.zip":                      zipped("text8", []byte(text)),
+		"enwik9/enwik9.zip":                    zipped("enwik9", []byte(enwik9[:strings.LastIndex(enwik9, "</text>")-9])),
+		"glove/glove.840B.300d.zip":            zipped("glove.840B.300d.txt", vectors(3)),
+		"glove/glove.6B.zip":                   zipped("glove.6B.50d.txt", vectors(3)),
 		"enwiki-vocab/enwiki_vocab_min200.txt": lines("", words, func(word string) string { return fmt.Sprint(word, " ", counts[word]) }),
 	}
 	addLabelledTexts(files)
@@ -75,6 +82,8 @@ func addScoredItems(files map[string][]byte) {
 		items := subtasks[i%len(subtasks)].Pairs()[2*i:]
 		files[inputAndGold[0]], files[inputAndGold[1]] = pairs("", "%[1]s\t%[2]s", items), pairs("", "%[3]g", items)
 	}
+	files["sick/SICK_test_annotated.txt"] = pairs("pair_ID\tsentence_A\tsentence_B\trelatedness_score\tentailment_judgment\n",
+		"1\t%s\t%s\t%g\tNEUTRAL", demo.Subtasks()[0].Pairs())
 	files["wordsim353/combined.tab"] = pairs("Word 1\tWord 2\tHuman (mean)\n", "%s\t%s\t%g", demo.WordPairs())
 	files["men/MEN_dataset_natural_form_full"] = pairs("", "%s %s %g", demo.WordPairs()[100:])
 	files["simlex999/SimLex-999.txt"] = pairs("word1\tword2\tPOS\tSimLex999\n", "%s\t%s\tN\t%g", demo.WordPairs()[200:])
