@@ -94,7 +94,7 @@ func TestOversizedInputIsRefusedWithinAGigabyte(t *testing.T) {
 		{"tar member", "data verify imdb", "cache/data/imdb/aclImdb_v1.tar.gz", hugeTar, "limit of 1073741824 bytes"},
 		{"download", "data fetch wikipedia", "catalogue.yaml", "site: " + server.URL, "limit of 274877906944 bytes"},
 		{"large catalogue", "data list", "catalogue.yaml", sparse, "limit of 1048576 bytes"},
-		{"large results", "compare input --a avg --b sif", "input", sparse, "limit of 256 MB"},
+		{"large results", "compare input --a avg --b sif", "input", sparse, "limit of 268435456 bytes"},
 		{"large study", "run s.yaml", "s.yaml", sparse, "limit of 1048576 bytes"},
 		{"YAML nesting", "run s.yaml", "s.yaml", "a: " + strings.Repeat("[", 5000) + strings.Repeat("]", 5000), "deeper than 16"},
 		{"YAML aliases", "run s.yaml", "s.yaml", aliasBomb(), "more than 100000 values"},
