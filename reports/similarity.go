@@ -126,7 +126,7 @@ func (c *chapter) boxplots(metric records.Metric, tasks []string) {
 	printed := papers.Figure{Name: c.Name + "-boxplot", Title: titleOf(metric) + " correlation across tasks"}
 	if c.figure != nil {
 		printed = *c.figure
-		printed.Title = "In the form of " + printed.Title
+		printed.Title = printed.Caption
 	}
 	named := func(ours string) string { return cmp.Or(printed.Names[ours], ours) }
 	var panels []figure.Panel

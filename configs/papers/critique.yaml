@@ -26,8 +26,11 @@ tables:
 
 figures:
   - name: figure1
-    title: Figure 1 of Karipbayeva et al., Pearson correlation across tasks
+    kind: box
     study: sts
+    caption: In the form of Figure 1 of Karipbayeva et al.
+    optional: true
+    percent: true
     methods: [avg, sif, avg+pcr, sif+pcr]
     names: {glove: GloVe, skipgram: SGNS, avg: Avg, sif: SIF, avg+pcr: Avg+PCR, sif+pcr: SIF+PCR}
 

@@ -42,13 +42,6 @@ func (t Table) HasTask(task string) bool {
 	return slices.ContainsFunc(t.Columns, func(c Column) bool { return c.Task == task })
 }
 
-// Figure is a boxplot of a similarity study, with its boxes in the order of Methods.
-type Figure struct {
-	Name, Title, Study string
-	Methods            []string
-	Names              map[string]string // the paper's, for our sources and methods
-}
-
 // Column is a metric on a task.
 type Column struct {
 	Head, Task, Metric string

@@ -19,7 +19,7 @@ var htmlTable = template.Must(template.New("table").Funcs(template.FuncMap{
 </thead>
 <tbody>
 {{- range $i, $row := .Rows}}
-<tr{{if call $.StartsBlock $i}} class="rule"{{end}}>{{range $j, $cell := $row}}<td class="{{class (index $.Columns $j)}}">{{text $cell}}</td>{{end}}</tr>
+<tr{{if call $.StartsBlock $i}} class="rule"{{end}}>{{range $j, $cell := $row}}<td class="{{class (index $.Columns $j)}}{{if call $.IsBold $i $j}} bold{{end}}">{{text $cell}}</td>{{end}}</tr>
 {{- end}}
 </tbody>
 </table></div>
@@ -35,7 +35,8 @@ func (t *Table) HTML(w io.Writer) error {
 		*Table
 		Spans       []span
 		StartsBlock func(int) bool
-	}{Table: t, StartsBlock: t.startsBlock}
+		IsBold      func(int, int) bool
+	}{Table: t, StartsBlock: t.startsBlock, IsBold: t.isBold}
 	if t.grouped() {
 		view.Spans = t.spans()
 	}

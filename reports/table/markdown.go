@@ -36,8 +36,8 @@ func (t *Table) Markdown(w io.Writer) error {
 	}
 	line(heads)
 	line(alignments)
-	for _, row := range t.Rows {
-		line(mapped(row, EscapeMarkdown))
+	for i := range t.Rows {
+		line(t.marked(i, EscapeMarkdown, "**", "**"))
 	}
 	for _, note := range t.Notes {
 		fmt.Fprintf(&b, "\n%s\n", EscapeMarkdown(note))

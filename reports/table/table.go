@@ -37,6 +37,7 @@ type Table struct {
 	Rows    [][]string
 	Notes   []string // sentences below the table
 	rules   []int    // the rows that start a block
+	bold    [][2]int // the row and column of each cell that stands out
 }
 
 // Add appends a row.
@@ -55,6 +56,76 @@ func (t *Table) Rule() {
 }
 
 func (t *Table) startsBlock(row int) bool { return slices.Contains(t.rules, row) }
+
+// Bold makes a cell stand out in Markdown, LaTeX and HTML.
+func (t *Table) Bold(row, column int) { t.bold = append(t.bold, [2]int{row, column}) }
+
+func (t *Table) isBold(row, column int) bool { return slices.Contains(t.bold, [2]int{row, column}) }
+
+// marked returns a row's escaped cells, with the bold ones between before and after.
+func (t *Table) marked(row int, escape func(string) string, before, after string) []string {
+	cells := mapped(t.Rows[row], escape)
+	for j := range cells {
+		if t.isBold(row, j) {
+			cells[j] = before + cells[j] + after
+		}
+	}
+	return cells
+}
+
+// Pick returns a copy of the table with only those columns.
+func (t *Table) Pick(columns []int) *Table {
+	picked := &Table{Name: t.Name, Title: t.Title, Columns: pick(t.Columns, columns), Notes: slices.Clone(t.Notes), rules: t.rules}
+	for i, row := range t.Rows {
+		picked.Add(pick(row, columns)...)
+		for j, column := range columns {
+			if t.isBold(i, column) {
+				picked.Bold(i, j)
+			}
+		}
+	}
+	return picked
+}
+
+func pick[T any](all []T, places []int) []T {
+	picked := make([]T, len(places))
+	for i, place := range places {
+		picked[i] = all[place]
+	}
+	return picked
+}
+
+// keyColumns counts the columns that name the rows: those before the first number or group.
+func (t *Table) keyColumns() int {
+	if i := slices.IndexFunc(t.Columns, func(c Column) bool { return c.Kind == Number || c.Group != "" }); i >= 0 {
+		return i
+	}
+	return len(t.Columns)
+}
+
+// divide deals the columns into parts that fit, each with the columns that name
+// the rows. It cuts between groups, or inside one that no part could hold.
+func (t *Table) divide(fits func(columns []int) bool) [][]int {
+	all := make([]int, len(t.Columns))
+	for j := range all {
+		all[j] = j
+	}
+	keys := all[:t.keyColumns()]
+	parts := [][]int{keys}
+	for _, s := range t.spans()[len(keys):] {
+		group, atOnce := all[s.First:][:s.Count], s.Count
+		if !fits(slices.Concat(keys, group)) {
+			atOnce = 1
+		}
+		for piece := range slices.Chunk(group, atOnce) {
+			if last := parts[len(parts)-1]; len(last) > len(keys) && !fits(slices.Concat(last, piece)) {
+				parts = append(parts, keys)
+			}
+			parts[len(parts)-1] = slices.Concat(parts[len(parts)-1], piece)
+		}
+	}
+	return parts
+}
 
 // span is a run of columns under one upper heading, or one column without.
 type span struct {

@@ -82,6 +82,18 @@ func TestLongAndWideTableLosesNoCell(t *testing.T) {
 	}
 }
 
+func TestBoldSurvivesPicking(t *testing.T) {
+	full := &table.Table{Columns: []table.Column{{Head: "name"}, {Head: "a", Kind: table.Number}, {Head: "b", Kind: table.Number}}}
+	full.Add("x", "1", "2")
+	full.Bold(0, 2)
+	picked := full.Pick([]int{0, 2})
+	for want, got := range map[string]string{"| x | **2** |": render(picked.Markdown), `x & \textbf{2} \\`: render(picked.LaTeX), `bold">2<`: render(picked.HTML)} {
+		if !strings.Contains(got, want) {
+			t.Errorf("want %s in\n%s", want, got)
+		}
+	}
+}
+
 func checkLongAndWide(t *testing.T, perGroup int) {
 	const rows, scores = 40, 18
 	big := &table.Table{Name: "big", Columns: []table.Column{{Head: "name"}}}
@@ -103,8 +115,8 @@ func checkLongAndWide(t *testing.T, perGroup int) {
 			}
 		}
 	}
-	if parts, floats := strings.Count(terminal, "row00"), strings.Count(latex, `\begin{table}`); parts != 2 || floats != 2 {
-		t.Errorf("%d terminal parts and %d floats, want 2 of each", parts, floats)
+	if parts, floats := strings.Count(terminal, "row00"), strings.Count(latex, `\begin{table`); parts != 2 || floats != 4 {
+		t.Errorf("%d terminal parts and %d floats, want 2 and 4", parts, floats)
 	}
 	for line := range strings.Lines(terminal + render(filled(strings.Repeat("w", 20)).Terminal)) {
 		if utf8.RuneCountInString(line) > 81 {

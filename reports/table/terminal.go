@@ -86,14 +86,6 @@ func (t *Table) withoutConstantKey() *Table {
 	return narrow
 }
 
-// keyColumns counts the columns that name the rows: those before the first number or group.
-func (t *Table) keyColumns() int {
-	if i := slices.IndexFunc(t.Columns, func(c Column) bool { return c.Kind == Number || c.Group != "" }); i >= 0 {
-		return i
-	}
-	return len(t.Columns)
-}
-
 // terminalColumn is a column as it will be printed.
 type terminalColumn struct {
 	group     string
@@ -146,25 +138,15 @@ func (t *Table) wrapProse(grid []terminalColumn, width int) {
 	}
 }
 
-// parts cuts the grid between groups, or inside one that no part could hold.
-func (t *Table) parts(width int) [][]terminalColumn {
-	grid, keys := t.terminalGrid(width), t.keyColumns()
-	fits := func(columns ...[]terminalColumn) bool {
-		_, used := placeGroups(slices.Concat(columns...))
+// parts cuts the grid into parts of that width.
+func (t *Table) parts(width int) (parts [][]terminalColumn) {
+	grid := t.terminalGrid(width)
+	fits := func(columns []int) bool {
+		_, used := placeGroups(pick(grid, columns))
 		return used <= width
 	}
-	parts := [][]terminalColumn{grid[:keys]}
-	for _, s := range t.spans()[keys:] {
-		group, atOnce := grid[s.First:][:s.Count], s.Count
-		if !fits(grid[:keys], group) {
-			atOnce = 1
-		}
-		for piece := range slices.Chunk(group, atOnce) {
-			if last := parts[len(parts)-1]; len(last) > keys && !fits(last, piece) {
-				parts = append(parts, grid[:keys])
-			}
-			parts[len(parts)-1] = slices.Concat(parts[len(parts)-1], piece)
-		}
+	for _, columns := range t.divide(fits) {
+		parts = append(parts, pick(grid, columns))
 	}
 	return parts
 }
