@@ -20,7 +20,7 @@ var (
 	link        = regexp.MustCompile(`\]\(([^)#:]*)(?:#([^)]+))?\)`)
 	heading     = regexp.MustCompile(`(?m)^#+ (.*)`)
 	notInAnchor = regexp.MustCompile(`[^\w -]`)
-	fraction    = regexp.MustCompile(`\d+\.\d+`)
+	fraction    = regexp.MustCompile(`\d+\.\d+(±\d+\.\d+)?`)
 	kindFile    = regexp.MustCompile("(?s)`(experiments/\\S+\\.go)`:\n\n```go\n(.*?)```")
 )
 
