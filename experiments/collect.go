@@ -37,7 +37,10 @@ func (p *Plan) collect(r *Results) error {
 // collect adds a study's records to all, and describes them.
 func (p *planner) collect(finished *harness.Plan, all *records.Set) (described records.Study, err error) {
 	s := p.study
-	described = records.Study{Name: s.Name, Experiment: s.Experiment, Description: s.Description, Methods: p.methodNames(), Named: p.namedMethods(), Ours: p.ours}
+	described = records.Study{
+		Name: s.Name, Experiment: s.Experiment, Description: s.Description, Protocol: s.Protocol,
+		Methods: p.methodNames(), Named: p.namedMethods(), Ours: p.ours,
+	}
 	if described.Config, err = s.Resolved(); err != nil {
 		return described, err
 	}
@@ -54,6 +57,9 @@ func (p *planner) collect(finished *harness.Plan, all *records.Set) (described r
 		if d.Repeats > 0 {
 			p.note(fmt.Sprintf("%s: the file repeats %s; each word keeps its first row", d.Label, english.Plural(d.Repeats, "word", "")))
 		}
+	}
+	if p.lexical != nil {
+		described.Sources = append(described.Sources, p.lexical.Source)
 	}
 	readingNotes := map[string][]string{}
 	for _, t := range p.tasks {

@@ -20,7 +20,7 @@ type Eval struct {
 	Vectors     []string // files of word vectors, or built-in names
 	Precomputed []string // sentence vectors: a file for one task, or a folder of TASK.npy
 	Tasks       []string // built-in tasks and suites, files and folders
-	Methods     []string // such as "sif+pcr" or "sif(a=0.01)"; by default avg
+	Methods     []string // such as "sif+pcr" or "sif(a=0.01)"; by default avg, and on a user's task a baseline
 	Seeds       []int    // by default 1
 
 	Tokeniser, Case string           // by default the vectors' own
@@ -28,11 +28,8 @@ type Eval struct {
 }
 
 func (e *Eval) study(profile *study.Profile) (*study.Study, error) {
-	switch {
-	case len(e.Vectors)+len(e.Precomputed) == 0:
-		return nil, errors.New("nothing to score: give word vectors or precomputed sentence vectors")
-	case len(e.Vectors) == 0 && len(e.Methods) > 0:
-		return nil, settings.Errorf("methods", "they need word vectors; precomputed vectors are scored as they are")
+	if len(e.Vectors)+len(e.Precomputed)+len(e.Methods) == 0 {
+		return nil, errors.New("nothing to score: give --vectors, --precomputed, or a method that needs neither, as in --methods tfidf")
 	}
 	if err := table.CheckEncoding(e.Columns.Encoding); err != nil {
 		return nil, err
@@ -70,7 +67,11 @@ func (e *Eval) study(profile *study.Profile) (*study.Study, error) {
 			return nil, err
 		}
 		values["method"] = name
-		if m, err := sentvec.Parse(name, nil); err == nil && m.Values().Has("frequencies") { // the study reports any error
+		m, err := sentvec.Parse(name, nil) // the study reports any error
+		if err == nil && !m.Lexical() && len(e.Vectors) == 0 {
+			return nil, settings.Errorf("methods", "%s needs word vectors; give --vectors", name)
+		}
+		if err == nil && m.Values().Has("frequencies") {
 			values["encoding"] = cmp.Or(values["encoding"], e.Columns.Encoding)
 		}
 		add("methods", values)

@@ -94,7 +94,11 @@ func (p *planner) readMethods() error {
 		}
 		if groups[id] == nil {
 			groups[id] = &methodGroup{name: name, selected: selected, entry: e}
-			p.groups = append(p.groups, groups[id])
+			if m.Lexical() {
+				p.lexicalGroups = append(p.lexicalGroups, groups[id])
+			} else {
+				p.groups = append(p.groups, groups[id])
+			}
 		}
 		groups[id].add(m)
 	}
@@ -121,6 +125,9 @@ func (p *planner) methodsFor(ctx context.Context, tasks []*kind.Task) ([]*kind.M
 		if s.Vectors == nil {
 			methods = append(methods, &kind.Method{Name: precomputedMethod, Source: &s.Source})
 			continue
+		}
+		if p.groups == nil && p.lexicalGroups != nil {
+			return nil, p.study.Locate(settings.Errorf("methods", "none of them uses the vectors %s; add one that does, such as avg", s.Label))
 		}
 		if p.groups == nil {
 			return nil, p.study.Locate(settings.Errorf("methods", "the study lists none, and %s needs one, such as avg", s.Label))
@@ -209,18 +216,18 @@ func (p *planner) describeMethod(m *sentvec.Method) {
 // methodNames lists the study's methods in its order, each once.
 func (p *planner) methodNames() []string {
 	var names []string
-	for _, group := range p.groups {
+	for _, group := range slices.Concat(p.groups, p.lexicalGroups) {
 		if !slices.Contains(names, group.name) {
 			names = append(names, group.name)
 		}
 	}
-	return names
+	return append(names, slices.Compact(slices.Sorted(slices.Values(p.baselines)))...)
 }
 
 // namedMethods gives the method behind each name of the study's own choosing.
 func (p *planner) namedMethods() map[string]string {
 	named := map[string]string{}
-	for _, group := range p.groups {
+	for _, group := range slices.Concat(p.groups, p.lexicalGroups) {
 		if method := group.variants[0].Name(); method != group.name {
 			named[group.name] = method
 		}

@@ -30,6 +30,11 @@ type planner struct {
 	groups      []*methodGroup
 	sources     []*source
 	ours        []records.Setting
+
+	lexicalGroups  []*methodGroup // the methods that need no source, which groups leaves out
+	lexical        *kind.Source   // what stands for their source, once one is planned
+	wantsBaselines bool
+	baselines      []string // the lexical methods that were added unasked
 }
 
 // evaluation is the part of a study that falls to one kind.
@@ -39,8 +44,11 @@ type evaluation struct {
 	scorings []kind.Scoring
 }
 
-func planStudy(ctx context.Context, inv *inventory, s *study.Study) (*planner, error) {
-	p := &planner{inventory: inv, study: s}
+func planStudy(ctx context.Context, inv *inventory, s *study.Study, wantsBaselines bool) (*planner, error) {
+	p := &planner{inventory: inv, study: s, wantsBaselines: wantsBaselines}
+	if protocols := []string{records.MTEB, records.SentEval}; s.Protocol != "" && !slices.Contains(protocols, s.Protocol) {
+		return nil, s.Locate(settings.Errorf("protocol", "%w", inputerr.Unknown("protocol", s.Protocol, protocols)))
+	}
 	if err := p.chooseKinds(); err != nil {
 		return nil, s.Locate(err)
 	}
@@ -49,6 +57,9 @@ func planStudy(ctx context.Context, inv *inventory, s *study.Study) (*planner, e
 	}
 	if err := p.readMethods(); err != nil {
 		return nil, err
+	}
+	if !s.Has("sources") && (p.groups != nil || p.lexicalGroups == nil) {
+		return nil, s.Locate(settings.Errorf("sources", "the study lists none, and only tfidf and bm25 need none"))
 	}
 	if err := p.readSources(ctx); err != nil {
 		return nil, err
@@ -103,7 +114,7 @@ func (p *planner) chooseKinds() error {
 		switch {
 		case s.Has(section) && !takes[section]:
 			return settings.Errorf(section, "the %s experiment takes none", s.Experiment)
-		case !s.Has(section) && (section == "sources" || section == "tasks"):
+		case !s.Has(section) && section == "tasks":
 			return settings.Errorf(section, "the study lists none")
 		}
 	}
@@ -146,6 +157,10 @@ func (p *planner) checkUsed(tests []kind.Test) error {
 
 // plan completes what a kind sees of the study, and asks it for its steps.
 func (p *planner) plan(ctx context.Context, e *evaluation, written study.Entry) (err error) {
+	if p.sources == nil && !e.kind.TakesMethods {
+		return p.study.Locate(settings.Errorf("tasks", "%s needs word vectors, and there are none", e.Tasks[0].Name))
+	}
+	e.Protocol = p.study.Protocol
 	e.Metrics = slices.Clone(e.kind.Metrics)
 	sources := map[*kind.Source]*source{}
 	for _, s := range p.sources {
@@ -164,6 +179,11 @@ func (p *planner) plan(ctx context.Context, e *evaluation, written study.Entry) 
 		if e.Methods, err = p.methodsFor(ctx, e.Tasks); err != nil {
 			return err
 		}
+		lexical, err := p.lexicalMethods(e)
+		if err != nil {
+			return err
+		}
+		e.Methods = append(e.Methods, lexical...)
 	}
 	if e.scorings, err = e.kind.Plan(&e.Study); err != nil {
 		return written.Locate(err)

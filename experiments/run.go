@@ -54,6 +54,8 @@ type Plan struct {
 	inventory *inventory
 	planners  []*planner
 	findGoals goalFinder
+
+	noBaselines bool // one of them failed, so they are left out
 }
 
 // goalFinder fills in a plan, and returns the steps whose files are wanted.
@@ -94,8 +96,9 @@ func (p *Plan) planStudies(ctx context.Context) ([]*step.Step, error) {
 		return nil, err
 	}
 	var goals []*step.Step
-	for _, s := range studies {
-		planner, err := planStudy(ctx, p.inventory, s)
+	for i, s := range studies {
+		isEval := p.options.Eval != nil && i == len(studies)-1
+		planner, err := planStudy(ctx, p.inventory, s, isEval && len(p.options.Eval.Methods) == 0 && !p.noBaselines)
 		if err != nil {
 			return nil, err
 		}
@@ -164,6 +167,15 @@ func (p *Plan) DryRun(ctx context.Context, w io.Writer) error {
 // Run computes what the cache lacks. The results of a partial shard hold only their Outcome.
 func (p *Plan) Run(ctx context.Context) (*Results, error) {
 	results, err := p.compute(ctx)
+	if cause := err; p.isOfBaseline(cause) && ctx.Err() == nil {
+		// A baseline that nobody asked for must not cost the scores that were asked for.
+		p.noBaselines = true
+		if err := p.layOut(ctx); err != nil {
+			return nil, err
+		}
+		p.inventory.note(fmt.Sprintf("no baseline is shown: %v", cause))
+		results, err = p.compute(ctx)
+	}
 	if err != nil || p.options.Engine.Shard.Partial() {
 		return results, err
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"sentbench/harness/step"
 	"sentbench/internal/display"
 	"sentbench/internal/parallel"
 )
@@ -139,6 +140,15 @@ func (s *scheduler) startReady(ctx context.Context) error {
 	return nil
 }
 
+// StepError is the failure of one step of a plan.
+type StepError struct {
+	Step *step.Step
+	Err  error
+}
+
+func (e *StepError) Error() string { return e.Err.Error() }
+func (e *StepError) Unwrap() error { return e.Err }
+
 func (s *scheduler) work(ctx context.Context, n *node, lock *flock.Flock) result {
 	defer lock.Close()
 	ctx, ended := s.display.Begin(ctx, n.String(), n.weight())
@@ -156,7 +166,7 @@ func (s *scheduler) work(ctx context.Context, n *node, lock *flock.Flock) result
 		if !strings.HasPrefix(err.Error(), n.Label+":") { // a file's own fault names it already
 			err = fmt.Errorf("%v: %w", n, err)
 		}
-		return result{node: n, err: err}
+		return result{node: n, err: &StepError{n.Step, err}}
 	}
 	return result{node: n, timing: Timing{n.Kind, n.Label, cached, e.Seconds}}
 }

@@ -263,6 +263,8 @@ func (c *chapter) origin(label string) string {
 	switch {
 	case source.Origin == records.Loaded:
 		return "loaded vectors, not trained here"
+	case source.Origin == records.Lexical:
+		return "no word vectors"
 	case source.Origin == records.Precomputed:
 		return "precomputed sentence vectors"
 	case source.Corpus == "":

@@ -101,8 +101,26 @@ func (c *chapter) scoreTable(name string, measures []measure) *table.Table {
 		}
 		return cells
 	})
+	c.addFloors(t, measures)
 	t.Notes = slices.Concat(sameItemNotes(measures, columns), c.scoreNotes())
 	return t
+}
+
+// addFloors adds a row for each trivial rule that has a score among the measures.
+func (c *chapter) addFloors(t *table.Table, measures []measure) {
+	for _, floor := range c.evaluation.With(records.Floor) {
+		cells, found := make([]string, len(measures)), false
+		for i, m := range measures {
+			if score, ok := c.Mean(c.setups[0], m.task, floor.Name); ok && m.Name == floor.Beneath {
+				cells[i] = format.Score(m.Percent).Plain(score)
+				found = true
+			}
+		}
+		if found {
+			t.Rule()
+			t.Add(slices.Concat(make([]string, len(c.keys())-1), []string{titleOf(floor)}, cells)...)
+		}
+	}
 }
 
 // sameItemNotes says on which items the sources of each column stand side by side.

@@ -8,20 +8,44 @@ import (
 
 	"sentbench/internal/parallel"
 	"sentbench/internal/progress"
+	"sentbench/stats/matrix"
 	"sentbench/wordvec"
 )
 
 // Embedding is what one method makes of a task's texts.
 type Embedding struct {
-	Vectors           *Matrix // a row for each text; equal methods may share it
-	FrequencyCoverage float64 // see Fitted.FrequencyCoverage
+	Vectors           *Matrix        // a row for each text; equal methods may share it
+	Sparse            *matrix.Sparse // in place of Vectors, for a lexical method
+	FrequencyCoverage float64        // see Fitted.FrequencyCoverage
+}
+
+// Cosine returns the cosine of two texts' rows, or 0 if either is zero.
+func (e Embedding) Cosine(i, j int) float64 {
+	if e.Sparse != nil {
+		return e.Sparse.Cosine(i, j)
+	}
+	return wordvec.Cosine(e.Vectors.Row(i), e.Vectors.Row(j))
+}
+
+// Pick returns a copy of the listed texts' rows.
+func (e Embedding) Pick(texts []int) matrix.Table {
+	if e.Sparse != nil {
+		return e.Sparse.Pick(texts)
+	}
+	return wordvec.CopyRows(e.Vectors, texts)
 }
 
 // Embed fits each method on the texts whose indices are in train, or on all if
 // train is nil, and encodes every text. It gives the bytes that Fit and Encode
 // give, but encodes once for each Family. Texts that the vectors hardly cover
 // are refused, since any score on them would mislead.
+//
+// Lexical methods need no source, take their texts from [NewLexicalBags], and
+// cannot share a call with other methods.
 func Embed(ctx context.Context, methods []*Method, source Source, texts *Bags, train []int) ([]Embedding, error) {
+	if len(methods) > 0 && !slices.ContainsFunc(methods, func(m *Method) bool { return !m.Lexical() }) {
+		return embedLexical(ctx, methods, texts, train)
+	}
 	census := texts.Census()
 	if err := census.Check(); err != nil {
 		return nil, err
@@ -87,7 +111,7 @@ func encodeFamily(ctx context.Context, family []*Method, source Source, texts *B
 		return nil, fmt.Errorf("%s: %w", first.Name(), err)
 	}
 	return collect(family, func(m *Method) Embedding {
-		return Embedding{byLambda[slices.Index(lambdas, m.Lambda())], fitted.FrequencyCoverage()}
+		return Embedding{Vectors: byLambda[slices.Index(lambdas, m.Lambda())], FrequencyCoverage: fitted.FrequencyCoverage()}
 	}), nil
 }
 

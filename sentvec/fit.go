@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+
+	"sentbench/configs/settings"
 )
 
 // Fitted is a method with what it has learnt. It is safe for concurrent use.
@@ -60,6 +62,9 @@ func (m *Method) fitEncoder(ctx context.Context, source Source, train *Training)
 }
 
 func (m *Method) checkSource(source Source) error {
+	if m.Lexical() {
+		return settings.Errorf("method", "%s is a baseline to score against, and gives no sentence vectors; use it with eval or in a study", m)
+	}
 	return m.Check(source.Vectors.Output != nil, source.Vectors.Input.Cols)
 }
 

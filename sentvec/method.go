@@ -57,6 +57,9 @@ func lookup(name string) (*Method, error) {
 		if step == nil {
 			return nil, inputerr.Unknown("post-processing step", part, slices.Sorted(maps.Keys(postProcessors)))
 		}
+		if m.Lexical() {
+			return nil, fmt.Errorf("+%s needs dense vectors, and those of %s are sparse", part, parts[0])
+		}
 		if slices.Contains(m.after, step) {
 			return nil, fmt.Errorf("+%s is given twice", part)
 		}

@@ -120,6 +120,8 @@ type entry struct {
 	newState func() any
 	fit      func(ctx context.Context, job Job, train *Training, state any) error
 	build    func(job Job, state any) (Encoder, error)
+
+	weighting *weighting // in place of those three, for a lexical method
 }
 
 // postProcessor is a step that may follow any encoder. It is fitted on the
@@ -169,11 +171,13 @@ func registeringFile() string {
 	return strings.TrimPrefix(file, path.Dir(path.Dir(here))+"/")
 }
 
-// Encoders describes every encoder, in order of name.
+// Encoders describes every encoder of word vectors, in order of name.
 func Encoders() []Info {
 	var list []Info
 	for _, name := range slices.Sorted(maps.Keys(encoders)) {
-		list = append(list, encoders[name].Info)
+		if encoders[name].weighting == nil {
+			list = append(list, encoders[name].Info)
+		}
 	}
 	return list
 }

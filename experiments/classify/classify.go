@@ -13,7 +13,7 @@ import (
 	"sentbench/internal/progress"
 	"sentbench/sentvec"
 	"sentbench/stats/logreg"
-	"sentbench/wordvec"
+	"sentbench/stats/matrix"
 )
 
 // job scores one task under each variant of a method.
@@ -84,7 +84,7 @@ func (j job) Run(ctx context.Context, w *step.Work) error {
 	quiet := progress.With(ctx, func(int64, int64) {})
 	for i, r := range rounds {
 		err := texts.Embed(quiet, r.train, func(variant int, e sentvec.Embedding) error {
-			selection, predicted, err := j.classify(quiet, texts.Task, r, e.Vectors)
+			selection, predicted, err := j.classify(quiet, texts.Task, r, e)
 			if err != nil {
 				return err
 			}
@@ -114,10 +114,10 @@ func (j job) Run(ctx context.Context, w *step.Work) error {
 }
 
 // classify chooses and fits a classifier without the round's test texts, and then labels those.
-func (j job) classify(ctx context.Context, t *steps.Task, r round, vectors *wordvec.Matrix) (*logreg.Selection, []int, error) {
+func (j job) classify(ctx context.Context, t *steps.Task, r round, e sentvec.Embedding) (*logreg.Selection, []int, error) {
 	seen := slices.Concat(r.train, r.dev)
-	data := logreg.Data{X: wordvec.CopyRows(vectors, seen), Classes: len(t.Classes)}
-	if x := data.X; slices.Equal(x.Data[x.Stride:], x.Data[:len(x.Data)-x.Stride]) { // each row equals the next
+	data := logreg.Data{X: e.Pick(seen), Classes: len(t.Classes)}
+	if allAlike(data.X) {
 		return nil, nil, errors.New("every training text has the same vector, so there is nothing to classify by")
 	}
 	grid := j.Grid
@@ -134,7 +134,17 @@ func (j job) classify(ctx context.Context, t *steps.Task, r round, vectors *word
 	if err != nil {
 		return nil, nil, err
 	}
-	predicted := selection.Model.Predict(wordvec.CopyRows(vectors, r.test))
+	predicted := selection.Model.Predict(e.Pick(r.test))
 	selection.Model = nil // free its weights
 	return selection, predicted, nil
+}
+
+func allAlike(x matrix.Table) bool {
+	rows, _ := x.Dims()
+	for i := range rows {
+		if !x.RowsEqual(0, i) {
+			return false
+		}
+	}
+	return true
 }

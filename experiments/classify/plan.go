@@ -18,7 +18,7 @@ var anyChoice = records.Tolerance{Any: true}
 
 func init() {
 	kind.Register(kind.Kind{
-		Name: "classification", Shapes: []datasets.Kind{datasets.Labelled}, InEval: true, TakesMethods: true, TakesSelect: true,
+		Name: "classification", Shapes: []datasets.Kind{datasets.Labelled}, InEval: true, TakesMethods: true, TakesSelect: true, Baseline: "tfidf",
 		Settings: settings.Schema{
 			{Key: "c", Kind: settings.Reals, Default: "0.01,0.1,1,10,100,1000,10000", Least: 1e-12, Most: 1e12, Help: "the values of C to try"},
 			{Key: "unit_length", Kind: settings.Bools, Default: "false,true", Help: "whether to scale each vector to length 1"},
@@ -30,6 +30,7 @@ func init() {
 			{Name: "accuracy", Role: records.Main, Better: records.Higher, Statistic: stats.MetricAccuracy},
 			{Name: "macro_f1", Title: "macro-F1", Role: records.Secondary, Better: records.Higher, Statistic: stats.MetricMacroF1},
 			{Name: "accuracy_unseen", Title: "on unseen texts", Role: records.Secondary, Better: records.Higher},
+			kind.Majority(),
 			{Name: "cv_accuracy", Title: "cross-validated accuracy", Better: records.Higher},
 			{Name: "chosen_c", Title: "C", Role: records.Choice, Tolerance: anyChoice},
 			{Name: "chosen_unit_length", Title: "unit length", Role: records.Choice, Tolerance: anyChoice},

@@ -52,6 +52,7 @@ func (j job) score(texts *steps.Texts, rounds []round, fits []fit) steps.Score {
 	values := texts.Coverage(stats.Mean(frequencyCoverage))
 	values["accuracy"] = stats.Accuracy(all.Gold, all.Predicted)
 	values["macro_f1"] = stats.MacroF1(all.Gold, all.Predicted)
+	values["majority_accuracy"] = majorityAccuracy(t, all.Gold)
 	values["cv_accuracy"] = stats.Mean(heldOut)
 	values["chosen_c"] = commonest(fits, func(f fit) float64 { return f.C })
 	values["chosen_unit_length"] = commonest(fits, func(f fit) float64 {
@@ -71,6 +72,24 @@ func (j job) score(texts *steps.Texts, rounds []round, fits []fit) steps.Score {
 		values["accuracy_unseen"] = stats.Accuracy(unseen.Gold, unseen.Predicted)
 	}
 	return steps.Score{Values: values, Items: &all, Notes: notes}
+}
+
+// trainingCounts counts the training texts of each class. Without a split, those are all the texts.
+func trainingCounts(t *steps.Task) []int {
+	counts := make([]int, len(t.Classes))
+	for text, label := range t.Labels {
+		if t.Split == nil || t.Split[text] == datasets.Train {
+			counts[label]++
+		}
+	}
+	return counts
+}
+
+// majorityAccuracy scores the rule that always answers the commonest training class.
+func majorityAccuracy(t *steps.Task, gold []float64) float64 {
+	counts := trainingCounts(t)
+	majority := slices.Index(counts, slices.Max(counts))
+	return stats.Accuracy(gold, slices.Repeat([]float64{float64(majority)}, len(gold)))
 }
 
 // seenInTraining marks the test texts that have a copy among their round's training texts.
@@ -95,14 +114,8 @@ func (j job) noteRareClasses(t *steps.Task) []string {
 	if t.Split != nil {
 		folds, what = j.Grid.Folds, "training texts"
 	}
-	counts := make([]int, len(t.Classes))
-	for text, label := range t.Labels {
-		if t.Split == nil || t.Split[text] == datasets.Train {
-			counts[label]++
-		}
-	}
 	var rare []string
-	for class, count := range counts {
+	for class, count := range trainingCounts(t) {
 		if count < folds {
 			rare = append(rare, fmt.Sprintf("%.40q (%d)", t.Classes[class], count))
 		}

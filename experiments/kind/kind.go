@@ -38,6 +38,10 @@ type Kind struct {
 	WholeWords   bool // its tasks hold words, which are looked up without a tokeniser
 	Partial      bool // a source is scored only on the items that it covers, and numbers them
 	NeedsOutput  bool // every source must have output vectors
+	Searches     bool // it fits a method on documents, and ranks them for queries
+
+	// Baseline, if set, names the lexical method that "sentbench eval" adds on a user's task.
+	Baseline string
 
 	// LeadingWords, if set, says how many of a vector file's first words a task
 	// needs besides its own. It may be [AllWords].
@@ -92,5 +96,12 @@ func TextCoverage() []records.Metric {
 		Coverage(),
 		{Name: "empty_texts", Title: "texts with no known word", Role: records.Coverage, Better: records.Lower, Tolerance: exact},
 		{Name: "frequency_coverage", Title: "with a frequency", Role: records.Coverage, Better: records.Higher, Percent: true, Tolerance: exact},
+	}
+}
+
+// Majority describes the accuracy of always answering the commonest training class.
+func Majority() records.Metric {
+	return records.Metric{
+		Name: "majority_accuracy", Title: "majority class", Role: records.Floor, Beneath: "accuracy", Tolerance: records.Tolerance{Exact: true},
 	}
 }

@@ -17,11 +17,14 @@ import (
 // Study is the part of a study that falls to one kind, with every name resolved
 // and every setting checked.
 type Study struct {
+	Protocol string          // "" for our own, or records.MTEB or records.SentEval
 	Settings settings.Values // of the kind's schema
 	Tasks    []*Task         // only those of the kind
 	Sources  []*Source
-	Methods  []*Method // on each source in turn, if the kind takes methods
-	Tests    []Test
+	// Methods is empty unless the kind takes them. It lists those on each source
+	// in turn, and then the lexical ones, whose source is not among Sources.
+	Methods []*Method
+	Tests   []Test
 
 	// NewMethod prepares a method of the kind's own choosing on a source.
 	NewMethod func(source *Source, m *sentvec.Method) (*Method, error)
@@ -48,7 +51,7 @@ type Source struct {
 	Seeds []int // of the cells that it fills
 	Facts train.Facts
 
-	Vectors   *step.Step         // those of the first seed; nil for precomputed vectors
+	Vectors   *step.Step         // those of the first seed; nil for precomputed vectors and for lexical methods
 	Retrained map[int]*step.Step // the vectors of each later seed, if each seed trains its own
 	Inputs    map[*Task]steps.Input
 }
@@ -124,9 +127,15 @@ func (m *Method) Step(verb string, job step.Job, tasks ...*Task) *step.Step {
 	const scoreBytes = 16
 	source, variants := m.Source, max(1, len(m.Variants))
 	s := &step.Step{Job: job, Kind: verb, Label: records.Labelled(m.Name, m.SharedParams().String()) + " of " + source.Label}
+	if source.Origin == records.Lexical {
+		s.Label = m.Name
+	}
 	matrices := int64(1 + min(variants, steps.VariantsAtOnce))
 	for _, t := range tasks {
 		s.Memory = max(s.Memory, source.Memory(t.Tokens)+bagBytes*t.Tokens+matrices*source.Bytes(t.Texts))
+		if source.Origin == records.Lexical {
+			s.Memory = max(s.Memory, 3*bagBytes*t.Tokens) // the bags, the rows, and a copy of those
+		}
 		s.Disk += scoreBytes * int64(variants*t.Texts)
 		for _, variant := range m.Variants {
 			s.Seconds += variant.Seconds(t.Texts, t.Tokens, source.Dim)

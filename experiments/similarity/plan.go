@@ -11,7 +11,7 @@ import (
 
 func init() {
 	kind.Register(kind.Kind{
-		Name: "similarity", Shapes: []datasets.Kind{datasets.Pairs}, InEval: true, TakesMethods: true, TakesTests: true,
+		Name: "similarity", Shapes: []datasets.Kind{datasets.Pairs}, InEval: true, TakesMethods: true, TakesTests: true, Baseline: "tfidf",
 		Metrics: append([]records.Metric{
 			{Name: "pearson", Title: "Pearson", Role: records.Main, Better: records.Higher, Percent: true, Statistic: stats.MetricPearson},
 			{Name: "spearman", Title: "Spearman", Role: records.Secondary, Better: records.Higher, Percent: true, Statistic: stats.MetricSpearman},

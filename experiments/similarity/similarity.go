@@ -14,7 +14,6 @@ import (
 	"sentbench/internal/progress"
 	"sentbench/sentvec"
 	"sentbench/stats"
-	"sentbench/wordvec"
 )
 
 // job gives a score for each task, and within it for each variant of a method.
@@ -59,7 +58,7 @@ func scoreTask(ctx context.Context, encoder *steps.Encoder, input steps.Input) (
 		cosines := make([]float64, len(gold))
 		for i := range cosines {
 			// Rounding to the vectors' own precision makes pairs of equal vectors tie.
-			cosines[i] = float64(float32(wordvec.Cosine(e.Vectors.Row(2*i), e.Vectors.Row(2*i+1))))
+			cosines[i] = float64(float32(e.Cosine(2*i, 2*i+1)))
 		}
 		values := texts.Coverage(e.FrequencyCoverage)
 		if values["pearson"], err = stats.Pearson(gold, cosines); err != nil {

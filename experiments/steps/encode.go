@@ -25,7 +25,7 @@ type Encoding struct {
 	Variants []settings.Values // of the method's settings; none for precomputed vectors
 	Seed     int               // 0 for a method that draws nothing, so that seeds share their steps
 
-	Vectors     *step.Step // nil for precomputed vectors
+	Vectors     *step.Step // nil for precomputed vectors and for a lexical method
 	Frequencies *step.Step // nil unless the method needs a list
 }
 
@@ -132,7 +132,11 @@ func (e *Encoder) Texts(ctx context.Context, in Input) (*Texts, error) {
 	if err != nil {
 		return nil, err
 	}
-	t.Bags, err = sentvec.NewBags(ctx, tokens, e.Source.Vectors)
+	if e.Source.Vectors == nil {
+		t.Bags, err = sentvec.NewLexicalBags(ctx, tokens)
+	} else {
+		t.Bags, err = sentvec.NewBags(ctx, tokens, e.Source.Vectors)
+	}
 	return t, err
 }
 
@@ -164,7 +168,7 @@ func (t *Texts) Embed(ctx context.Context, train []int, visit func(variant int, 
 			if err := visit(variant, embeddings[i]); err != nil {
 				return err
 			}
-			embeddings[i].Vectors = nil // free it while the others are scored
+			embeddings[i] = sentvec.Embedding{} // free it while the others are scored
 			variant++
 		}
 	}
@@ -175,7 +179,7 @@ func (t *Texts) Embed(ctx context.Context, train []int, visit func(variant int, 
 // start of a score's values. frequencyCoverage is that of an Embedding.
 func (t *Texts) Coverage(frequencyCoverage float64) map[string]float64 {
 	values := map[string]float64{}
-	if t.Bags != nil {
+	if t.Encoder.Source.Vectors != nil {
 		values["coverage"] = t.Bags.Coverage()
 		values["empty_texts"] = float64(t.Bags.Empty())
 	}

@@ -52,13 +52,17 @@ func (j ReadTask) Run(ctx context.Context, w *step.Work) (err error) {
 	}
 	t := Task{Task: *read, Tokenised: j.Tokeniser != nil}
 	t.Name = ""
-	if t.Copies, err = findCopies(ctx, t.Texts); err != nil {
+	folded := tokenise.Tokeniser{Kind: tokenise.Words, Case: tokenise.Fold}
+	tokens, err := folded.Texts(ctx, t.Texts)
+	if err != nil {
 		return err
 	}
+	t.Copies = findCopies(tokens)
 	if t.Tokenised {
-		tokens, err := j.Tokeniser.Texts(ctx, t.Texts)
-		if err != nil {
-			return err
+		if *j.Tokeniser != folded {
+			if tokens, err = j.Tokeniser.Texts(ctx, t.Texts); err != nil {
+				return err
+			}
 		}
 		if err := atomicfile.Write(filepath.Join(w.Dir, tokensFile), tokens.Write); err != nil {
 			return err
@@ -72,12 +76,8 @@ func (j ReadTask) Run(ctx context.Context, w *step.Work) (err error) {
 func (ReadTask) Uses() []string { return nil }
 
 // findCopies identifies a bag by the sum of its words' 64-bit hashes, which their order does not change.
-func findCopies(ctx context.Context, texts []string) ([]int, error) {
-	tokens, err := tokenise.Tokeniser{Kind: tokenise.Words, Case: tokenise.Fold}.Texts(ctx, texts)
-	if err != nil {
-		return nil, err
-	}
-	copies := make([]int, len(texts))
+func findCopies(tokens *tokenise.Texts) []int {
+	copies := make([]int, tokens.Len())
 	firstWith := map[uint64]int{}
 	for i := range copies {
 		var bag uint64
@@ -89,7 +89,7 @@ func findCopies(ctx context.Context, texts []string) ([]int, error) {
 		}
 		copies[i] = firstWith[bag]
 	}
-	return copies, nil
+	return copies
 }
 
 // OpenTask returns what a ReadTask step stored.

@@ -38,6 +38,8 @@ type Metric struct {
 	// gets intervals and paired tests over items.
 	Statistic stats.Metric `json:"statistic,omitempty"`
 	Tolerance Tolerance    `json:"tolerance,omitzero"`
+	// Beneath names the metric of which a Floor is the floor.
+	Beneath string `json:"beneath,omitempty"`
 }
 
 // Role says where a report shows a metric.
@@ -51,6 +53,8 @@ const (
 	Main Role = "main"
 	// Secondary is shown beside the main metric, wherever it was recorded.
 	Secondary Role = "secondary"
+	// Floor is what a trivial rule scores on the task, whatever the method. It is shown as a last row.
+	Floor Role = "floor"
 	// Choice is a setting that cross-validation chose.
 	Choice Role = "choice"
 	// Coverage says how much of a task the vectors reached: a share if Percent is set, and otherwise a count.

@@ -43,17 +43,24 @@ type Study struct {
 	Name        string    `json:"name"`
 	Experiment  string    `json:"experiment"` // as the study names it: a kind of evaluation, or "eval" for several
 	Description string    `json:"description,omitempty"`
-	Config      string    `json:"config"`            // YAML, with the profile and overrides applied
-	Sources     []Source  `json:"sources"`           // in the study's order
-	Methods     []string  `json:"methods,omitempty"` // names, in the study's order
-	Tasks       []string  `json:"tasks,omitempty"`   // leaf tasks, in the study's order
-	Ours        []Setting `json:"ours,omitempty"`    // settings that the paper leaves open
+	Protocol    string    `json:"protocol,omitempty"` // whose rules the scores follow, if not our own
+	Config      string    `json:"config"`             // YAML, with the profile and overrides applied
+	Sources     []Source  `json:"sources"`            // in the study's order
+	Methods     []string  `json:"methods,omitempty"`  // names, in the study's order
+	Tasks       []string  `json:"tasks,omitempty"`    // leaf tasks, in the study's order
+	Ours        []Setting `json:"ours,omitempty"`     // settings that the paper leaves open
 
 	// Named gives the method, such as "sif+pcr", behind each name that the study gave to one.
 	Named map[string]string `json:"named,omitempty"`
 
 	Evaluations []Evaluation `json:"evaluations"`
 }
+
+// The protocols of other benchmarks that a study may follow.
+const (
+	MTEB     = "mteb"
+	SentEval = "senteval"
+)
 
 // Origin is where a source's vectors come from.
 type Origin string
@@ -63,6 +70,7 @@ const (
 	Trained     Origin = "trained"
 	Loaded      Origin = "loaded"
 	Precomputed Origin = "precomputed"
+	Lexical     Origin = "lexical" // there are no vectors: the methods weigh the texts' own words
 )
 
 // Source describes the rows of a study whose source column is Label.

@@ -116,7 +116,7 @@ func (p *Profile) substitute(key string, v Value) []Value {
 // One given to [Profile.Set] must have changed something. A profile serves many
 // studies, so its own need only be made of known keys and scopes.
 func (p *Profile) CheckUsed(keys, scopes []string) error {
-	keys = slices.Concat(keys, []string{"seeds"}, Sections)
+	keys = slices.Concat(keys, []string{"protocol", "seeds"}, Sections)
 	scopes = slices.Concat(scopes, Sections)
 	for _, f := range p.use.fields {
 		if !slices.Contains(keys, f.key.Text) {

@@ -27,6 +27,7 @@ type Study struct {
 	Name        string // the file's name, unless it gives one
 	Description string
 	Experiment  string
+	Protocol    string // another benchmark's rules, or ""
 	Seeds       []int
 
 	root    Value
@@ -38,7 +39,7 @@ type Study struct {
 // relative paths in the study start from its folder.
 func Read(r io.Reader, file string, profile *Profile) (*Study, error) {
 	s := &Study{Name: stem(file), Seeds: []int{1}, profile: profile}
-	root, err := readDocument(r, file, slices.Concat([]string{"name", "description", "experiment", "seeds"}, Sections))
+	root, err := readDocument(r, file, slices.Concat([]string{"name", "description", "experiment", "protocol", "seeds"}, Sections))
 	if err != nil {
 		return nil, err
 	}
@@ -76,7 +77,12 @@ func (s *Study) adopt(root Value) error {
 	}
 	s.Description = head.Text("description")
 	s.Experiment = head.Text("experiment")
-	s.root = s.profile.override(root, []string{"seeds", "sources", "methods", "tasks", "tests"}, s.Name)
+	s.root = s.profile.override(root, []string{"protocol", "seeds", "sources", "methods", "tasks", "tests"}, s.Name)
+	protocol, err := Entry{Value: s.root}.Resolve(settings.Schema{{Key: "protocol", Kind: settings.Text}})
+	if err != nil {
+		return err
+	}
+	s.Protocol = protocol.Text("protocol")
 	if err := s.readSeeds(); err != nil {
 		return err
 	}
@@ -147,6 +153,9 @@ func (s *Study) Resolved() (string, error) {
 		seeds.items = append(seeds.items, Value{Text: strconv.Itoa(seed)})
 	}
 	root := Value{shape: mapping}.with("name", Value{Text: s.Name}).with("experiment", Value{Text: s.Experiment}).with("seeds", seeds)
+	if s.Protocol != "" {
+		root = root.with("protocol", Value{Text: s.Protocol})
+	}
 	for _, section := range Sections {
 		if v, ok := s.read.get(section); ok {
 			root = root.with(section, v)

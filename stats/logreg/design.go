@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"sentbench/internal/kernel"
+	"sentbench/stats/matrix"
 )
 
 // noFold stands for the held-out fold of a fit that uses every row.
@@ -39,7 +40,7 @@ func (t transform) apply(dst, features []float32) {
 	t.centre(dst)
 }
 
-// design is the training data, sorted by fold and ending in a column of ones.
+// design is dense training data, sorted by fold and ending in a column of ones.
 type design struct {
 	transform
 	rows      *kernel.Matrix
@@ -56,7 +57,8 @@ type design struct {
 type chunk struct{ lo, hi, fold int }
 
 func newDesign(d Data, foldOf []int, folds int, unitLength bool) *design {
-	n, dim := d.X.Rows, d.X.Cols
+	features := d.X.(*matrix.Matrix)
+	n, dim := features.Dims()
 	x := &design{
 		transform: transform{unitLength: unitLength, mean: make([]float32, dim)},
 		rows:      kernel.NewMatrix(n, dim+1), labels: make([]int, n), problems: d.problems(),
@@ -77,7 +79,7 @@ func newDesign(d Data, foldOf []int, folds int, unitLength bool) *design {
 		start += size
 	}
 	for i, fold := range foldOf {
-		x.scale(x.rows.Row(next[fold]), d.X.Row(i))
+		x.scale(x.rows.Row(next[fold]), features.Row(i))
 		x.labels[next[fold]] = d.Labels[i]
 		next[fold]++
 	}

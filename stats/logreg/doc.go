@@ -9,4 +9,8 @@
 // All folds of several classes advance together, so that a pass over the
 // features is a matrix product. Each takes L-BFGS steps, preconditioned by its
 // class's Hessian, and starts from its solution at the C before.
+//
+// Sparse features have a solver of their own, whose vectors are as long as the
+// texts are many, however many features there are. [FitMultinomial] is the
+// softmax classifier that MTEB uses.
 package logreg

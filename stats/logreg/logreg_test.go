@@ -17,6 +17,8 @@ import (
 	"sentbench/stats/matrix"
 )
 
+func dense(d Data) *matrix.Matrix { return d.X.(*matrix.Matrix) }
+
 // blobs draws overlapping classes around an offset, with features of size scale.
 func blobs(seed uint64, n, dim, classes int, scale float64) Data {
 	r := rand.New(rand.NewPCG(seed, 1))
@@ -28,7 +30,7 @@ func blobs(seed uint64, n, dim, classes int, scale float64) Data {
 	for i := range n {
 		d.Labels[i] = i % classes
 		for j := range dim {
-			d.X.Row(i)[j] = float32(scale * (centres[d.Labels[i]*dim+j] + r.NormFloat64()))
+			dense(d).Row(i)[j] = float32(scale * (centres[d.Labels[i]*dim+j] + r.NormFloat64()))
 		}
 	}
 	return d
@@ -37,11 +39,11 @@ func blobs(seed uint64, n, dim, classes int, scale float64) Data {
 // objective is the package's formula over C·n, in float64. theta is w, then b.
 func objective(d Data, class int, c Choice) func(theta []float64) float64 {
 	return func(theta []float64) float64 {
-		w, b := theta[:d.X.Cols], theta[d.X.Cols]
-		sum, x := floats.Dot(w, w)/(2*c.C), make([]float64, d.X.Cols)
+		w, b := theta[:dense(d).Cols], theta[dense(d).Cols]
+		sum, x := floats.Dot(w, w)/(2*c.C), make([]float64, dense(d).Cols)
 		for i, label := range d.Labels {
-			widen(x, d.X.Row(i))
-			if c.UnitLength {
+			widen(x, dense(d).Row(i))
+			if c.UnitLength && floats.Norm(x, 2) > 0 {
 				floats.Scale(1/floats.Norm(x, 2), x)
 			}
 			margin := floats.Dot(w, x) + b
@@ -110,14 +112,14 @@ func TestSearchMatchesSeparateFits(t *testing.T) {
 }
 
 func subset(d Data, keep func(i int) bool) Data {
-	part := Data{X: matrix.New(d.X.Rows, d.X.Cols), Classes: d.Classes}
+	part := Data{X: matrix.New(dense(d).Rows, dense(d).Cols), Classes: d.Classes}
 	for i, label := range d.Labels {
 		if keep(i) {
-			copy(part.X.Row(len(part.Labels)), d.X.Row(i))
+			copy(dense(part).Row(len(part.Labels)), dense(d).Row(i))
 			part.Labels = append(part.Labels, label)
 		}
 	}
-	part.X = part.X.Slice(0, len(part.Labels))
+	part.X = dense(part).Slice(0, len(part.Labels))
 	return part
 }
 
@@ -170,7 +172,7 @@ func TestAwkwardDataConverges(t *testing.T) {
 		n, dim, classes := 5+r.IntN(80), 1+r.IntN(40), 2+r.IntN(4)
 		d := blobs(seed, n, dim, classes, math.Pow(10, float64(r.IntN(9)-4)))
 		for i := range n {
-			switch row := d.X.Row(i); seed % 5 {
+			switch row := dense(d).Row(i); seed % 5 {
 			case 1: // empty texts
 				if i%3 == 0 {
 					clear(row)
@@ -178,7 +180,7 @@ func TestAwkwardDataConverges(t *testing.T) {
 			case 2: // a constant feature, and a repeated one
 				row[0], row[dim-1] = 1, row[dim/2]
 			case 3: // all texts alike
-				copy(row, d.X.Row(0))
+				copy(row, dense(d).Row(0))
 			case 4: // a class of one
 				d.Labels[i] = min(i, 1+d.Labels[i]%(classes-1))
 			}
@@ -186,13 +188,24 @@ func TestAwkwardDataConverges(t *testing.T) {
 		if _, err := Search(t.Context(), d, DefaultGrid()); err != nil {
 			t.Errorf("seed %d: %v", seed, err)
 		}
+		// Sparse features are weights of words, so they come in one size.
+		if seed%3 == 0 {
+			g := DefaultGrid()
+			g.UnitLength = []bool{true}
+			if _, err := Search(t.Context(), asSparse(d), g); err != nil {
+				t.Errorf("seed %d, sparse: %v", seed, err)
+			}
+		}
+		if _, err := FitMultinomial(t.Context(), d, 1, 1e-6); err != nil {
+			t.Errorf("seed %d, multinomial: %v", seed, err)
+		}
 	}
 }
 
 func TestTiesGoToTheSimplerChoice(t *testing.T) {
 	d := blobs(7, 40, 2, 2, 0.01)
 	for i, label := range d.Labels {
-		d.X.Row(i)[label] += 10
+		dense(d).Row(i)[label] += 10
 	}
 	s, err := Search(t.Context(), d, DefaultGrid())
 	if err != nil {
@@ -245,7 +258,7 @@ func TestFoldsAreBalanced(t *testing.T) {
 
 func TestBadInputIsRefused(t *testing.T) {
 	for cause, spoil := range map[string]func(*Data, *Grid){
-		"NaN":             func(d *Data, _ *Grid) { d.X.Data[0] = float32(math.NaN()) },
+		"NaN":             func(d *Data, _ *Grid) { dense(*d).Data[0] = float32(math.NaN()) },
 		"2 classes":       func(d *Data, _ *Grid) { d.Classes = 1 },
 		"2 different":     func(d *Data, g *Grid) { g.Groups = make([]int, len(d.Labels)) },
 		"c: must be":      func(_ *Data, g *Grid) { g.Cs = []float64{-1, 1} },
@@ -260,9 +273,10 @@ func TestBadInputIsRefused(t *testing.T) {
 }
 
 func ExampleSearch() {
-	d := Data{X: matrix.New(10, 1), Labels: []int{0, 0, 0, 0, 0, 1, 1, 1, 1, 1}, Classes: 2}
+	features := matrix.New(10, 1)
+	d := Data{X: features, Labels: []int{0, 0, 0, 0, 0, 1, 1, 1, 1, 1}, Classes: 2}
 	for i, x := range []float32{-3, -2, -2, -1, -2, 1, 2, 3, 2, 2} {
-		d.X.Row(i)[0] = x
+		features.Row(i)[0] = x
 	}
 	best, err := Search(context.Background(), d, DefaultGrid())
 	if err != nil {

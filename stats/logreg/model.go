@@ -12,17 +12,17 @@ import (
 
 // Data is a row of features and a class, from 0, for each example.
 type Data struct {
-	X       *matrix.Matrix
+	X       matrix.Table
 	Labels  []int
 	Classes int
 }
 
 func (d Data) check() error {
-	if d.X.Rows != len(d.Labels) {
+	if rows, _ := d.X.Dims(); rows != len(d.Labels) {
 		panic("logreg: one label is needed for each row")
 	}
-	if d.Classes < 2 || d.X.Rows < 2 {
-		return fmt.Errorf("a classifier needs 2 classes and 2 texts, not %d and %d", d.Classes, d.X.Rows)
+	if d.Classes < 2 || len(d.Labels) < 2 {
+		return fmt.Errorf("a classifier needs 2 classes and 2 texts, not %d and %d", d.Classes, len(d.Labels))
 	}
 	if !d.X.Finite() {
 		return errors.New("the features hold a NaN or an infinity")
@@ -61,7 +61,11 @@ func Fit(ctx context.Context, d Data, c Choice, tolerance float64) (*Model, erro
 	if err := errors.Join(checkC(c.C), checkTolerance(tolerance), d.check()); err != nil {
 		return nil, err
 	}
-	return fit(ctx, newDesign(d, make([]int, d.X.Rows), 1, c.UnitLength), []int{noFold}, c, tolerance, nil)
+	foldOf := make([]int, len(d.Labels))
+	if sparse, ok := d.X.(*matrix.Sparse); ok {
+		return newSparseDesign(sparse, c.UnitLength).fit(ctx, d, foldOf, noFold, c.C, tolerance)
+	}
+	return fit(ctx, newDesign(d, foldOf, 1, c.UnitLength), []int{noFold}, c, tolerance, nil)
 }
 
 // fit trains on the rows outside one fold, from start's rows if there are any.
@@ -78,7 +82,34 @@ func fit(ctx context.Context, x *design, heldOut []int, c Choice, tolerance floa
 }
 
 // Predict returns the class of each row of x. Ties go to the lower class.
-func (m *Model) Predict(x *matrix.Matrix) []int {
+func (m *Model) Predict(x matrix.Table) []int {
+	if sparse, ok := x.(*matrix.Sparse); ok {
+		return m.predictSparse(sparse)
+	}
+	return m.predictDense(x.(*matrix.Matrix))
+}
+
+func (m *Model) predictSparse(x *matrix.Sparse) []int {
+	if m.unitLength {
+		x = scaledToUnitLength(x)
+	}
+	predicted, scores := newBestClasses(x.Rows, m.weights.Rows), make([]float32, x.Rows)
+	for problem := range m.weights.Rows {
+		w, b := m.Coefficients(problem)
+		for i := range scores {
+			columns, values := x.Row(i)
+			score := b
+			for k, column := range columns {
+				score += w[column] * float64(values[k])
+			}
+			scores[i] = float32(score)
+		}
+		predicted.offer(problem, 0, scores)
+	}
+	return predicted.class
+}
+
+func (m *Model) predictDense(x *matrix.Matrix) []int {
 	const rowsAtOnce = 64
 	problems := m.weights.Rows
 	rows, scores := kernel.NewMatrix(rowsAtOnce, m.weights.Cols), make([]float32, rowsAtOnce*problems)

@@ -36,7 +36,7 @@ func newProblem(x *design, c *class, heldOut, row int, moves, residuals []float3
 		x: x, class: c, heldOut: heldOut, row: row,
 		weights: vector(), direction: vector(), gradient: vector(), lossGradient: vector(), previous: vector(),
 		scores: make([]float32, x.rows.Rows), moves: moves, residuals: residuals,
-		memory: newMemory(x.rows.Cols),
+		memory: newMemory(x.rows.Cols, rememberedSteps, floats.Dot),
 	}
 }
 
@@ -50,7 +50,11 @@ func (p *problem) logOdds() float64 {
 			positives += float64(kernel.Dot(p.class.targets[c.lo:c.hi], p.x.ones[:c.hi-c.lo]))
 		}
 	}
-	return math.Log((positives + 0.5) / (float64(p.x.trainingRows(p.heldOut)) - positives + 0.5))
+	return logOdds(positives, p.x.trainingRows(p.heldOut))
+}
+
+func logOdds(positives float64, rows int) float64 {
+	return math.Log((positives + 0.5) / (float64(rows) - positives + 0.5))
 }
 
 // begin moves on to the next C, and points the direction along the path so far.
@@ -92,37 +96,6 @@ func (p *problem) slopeAt(step float64) float64 {
 		slope -= float64(kernel.Dot(residuals, moves))
 	}
 	return slope
-}
-
-// searchLine finds where the slope along the direction has nearly vanished. It
-// uses slopes alone: near the minimum, float32 cannot tell losses apart.
-func (p *problem) searchLine() float64 {
-	const (
-		flatEnough = 0.1
-		mostTrials = 40
-		mostGrowth = 8
-	)
-	first := floats.Dot(p.direction, p.gradient)
-	lo, loSlope, hi, hiSlope := 0.0, first, math.Inf(1), 0.0
-	step := 1.0
-	for trial := 1; ; trial++ {
-		slope := p.slopeAt(step)
-		if math.Abs(slope) <= -flatEnough*first || trial == mostTrials {
-			return step
-		}
-		if slope < 0 {
-			lo, loSlope = step, slope
-		} else {
-			hi, hiSlope = step, slope
-		}
-		if math.IsInf(hi, 1) {
-			step *= first / min(first-slope, first/mostGrowth)
-		} else {
-			// The secant, kept off the ends so that the bracket always shrinks.
-			step = lo + (hi-lo)*min(0.9, max(0.1, loSlope/(loSlope-hiSlope)))
-		}
-		step = float64(float32(step))
-	}
 }
 
 func (p *problem) advance(step float64) {

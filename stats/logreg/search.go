@@ -9,6 +9,7 @@ import (
 
 	"sentbench/internal/inputerr"
 	"sentbench/internal/kernel"
+	"sentbench/stats/matrix"
 )
 
 // Grid is what a search tries, and how it judges.
@@ -104,72 +105,91 @@ func Search(ctx context.Context, d Data, g Grid) (*Selection, error) {
 	if err != nil {
 		return nil, err
 	}
-	var (
-		best       *Selection
-		bestDesign *design
-		bestStart  *kernel.Matrix
-	)
-	for _, unitLength := range g.UnitLength {
-		x := newDesign(d, p.foldOf, p.folds, unitLength)
-		path, err := followPath(ctx, x, p.heldOut, slices.Sorted(slices.Values(g.Cs)), g.Tolerance)
+	cs := slices.Sorted(slices.Values(g.Cs))
+	sparse, isSparse := d.X.(*matrix.Sparse)
+	scalings := g.UnitLength
+	if isSparse && slices.Contains(scalings, false) && scaledToUnitLength(sparse) == sparse {
+		scalings = []bool{false} // scaling would change nothing, and lose the tie
+	}
+	var best *Selection
+	var refit func() (*Model, error)
+	for _, unitLength := range scalings {
+		var found path
+		if isSparse {
+			found, err = newSparseDesign(sparse, unitLength).followPath(ctx, d, p, cs, g.Tolerance)
+		} else {
+			found, err = newDesign(d, p.foldOf, p.folds, unitLength).followPath(ctx, p, cs, g.Tolerance)
+		}
 		if err != nil {
 			return nil, err
 		}
-		for _, point := range path {
-			candidate := &Selection{Choice: Choice{C: point.c, UnitLength: unitLength}, Accuracy: x.accuracy(point.predicted, p.heldOut)}
+		for i, c := range cs {
+			candidate := &Selection{Choice: Choice{C: c, UnitLength: unitLength}, Accuracy: found.accuracies[i]}
 			if candidate.Beats(best) {
-				best, bestDesign, bestStart = candidate, x, point.weights
+				best = candidate
+				refit = func() (*Model, error) { return found.refit(i) }
 			}
 		}
 	}
-	if best.Model, err = fit(ctx, bestDesign, []int{p.final}, best.Choice, g.Tolerance, bestStart); err != nil {
+	if best.Model, err = refit(); err != nil {
 		return nil, err
 	}
 	return best, nil
 }
 
-// pathPoint is what the folds found at one C.
-type pathPoint struct {
-	c         float64
-	predicted *bestClasses   // for each row, by the fits that did not see it
-	weights   *kernel.Matrix // averaged over the folds
+// path is what cross-validation found at each C, with one scaling.
+type path struct {
+	accuracies []float64
+	refit      func(i int) (*Model, error) // trains the final model at one of them
 }
 
-func followPath(ctx context.Context, x *design, heldOut []int, cs []float64, tolerance float64) ([]pathPoint, error) {
-	path := make([]pathPoint, len(cs))
-	for i, c := range cs {
-		path[i] = pathPoint{c: c, predicted: newBestClasses(x.rows.Rows, x.problems), weights: kernel.NewMatrix(x.problems, x.rows.Cols)}
+// followPath cross-validates each C.
+func (x *design) followPath(ctx context.Context, folds plan, cs []float64, tolerance float64) (path, error) {
+	predicted := make([]*bestClasses, len(cs)) // for each row, by the fits that did not see it
+	weights := make([]*kernel.Matrix, len(cs)) // averaged over the folds
+	for i := range cs {
+		predicted[i] = newBestClasses(x.rows.Rows, x.problems)
+		weights[i] = kernel.NewMatrix(x.problems, x.rows.Cols)
 	}
 	var predicting sync.Mutex
-	return path, eachGroup(ctx, x, heldOut, func(s *solver) error {
+	err := eachGroup(ctx, x, folds.heldOut, func(s *solver) error {
 		s.startFrom(ctx, nil)
-		for _, point := range path {
-			if err := s.solve(ctx, point.c, tolerance); err != nil {
+		for i, c := range cs {
+			if err := s.solve(ctx, c, tolerance); err != nil {
 				return err
 			}
-			s.storeMeans(point.weights)
+			s.storeMeans(weights[i])
 			s.scoreHeldOut(func(class, firstRow int, scores []float32) {
 				predicting.Lock()
 				defer predicting.Unlock()
-				point.predicted.offer(class, firstRow, scores)
+				predicted[i].offer(class, firstRow, scores)
 			})
 		}
 		return nil
 	})
+	found := path{refit: func(i int) (*Model, error) {
+		return fit(ctx, x, []int{folds.final}, Choice{C: cs[i], UnitLength: x.unitLength}, tolerance, weights[i])
+	}}
+	foldOf := slices.Sorted(slices.Values(folds.foldOf)) // the design's rows are sorted by fold
+	for _, best := range predicted {
+		found.accuracies = append(found.accuracies, heldOutAccuracy(best.class, x.labels, foldOf, folds.heldOut))
+	}
+	return found, err
 }
 
-func (x *design) accuracy(predicted *bestClasses, heldOut []int) float64 {
-	correct := make([]int, len(x.foldSizes))
-	for _, c := range x.chunks {
-		for i := c.lo; i < c.hi; i++ {
-			if predicted.class[i] == x.labels[i] {
-				correct[c.fold]++
-			}
+// heldOutAccuracy averages the accuracies of the held-out folds.
+func heldOutAccuracy(predicted, labels, foldOf, heldOut []int) float64 {
+	folds := slices.Max(foldOf) + 1
+	correct, sizes := make([]int, folds), make([]int, folds)
+	for i, fold := range foldOf {
+		sizes[fold]++
+		if predicted[i] == labels[i] {
+			correct[fold]++
 		}
 	}
-	sum := 0.0
+	total := 0.0
 	for _, fold := range heldOut {
-		sum += float64(correct[fold]) / float64(x.foldSizes[fold])
+		total += float64(correct[fold]) / float64(sizes[fold])
 	}
-	return sum / float64(len(heldOut))
+	return total / float64(len(heldOut))
 }

@@ -104,19 +104,24 @@ func (s *solver) solve(ctx context.Context, c, tolerance float64) error {
 			return nil
 		}
 		if iteration == mostIterations {
-			return fmt.Errorf("the classifier did not converge at C = %g; the features may be too large or too small for float32", c)
+			return notConverged(c)
 		}
 		for _, class := range s.classes {
 			s.chooseDirections(class, iteration)
 		}
 		s.findMoves(ctx, active)
 		_ = parallel.For(ctx, len(active), func(i int) error { // fails only with ctx
-			active[i].advance(active[i].searchLine())
+			p := active[i]
+			p.advance(searchLine(floats.Dot(p.direction, p.gradient), p.slopeAt))
 			return nil
 		})
 		s.findGradients(ctx, active)
 	}
 	return ctx.Err()
+}
+
+func notConverged(c float64) error {
+	return fmt.Errorf("the classifier did not converge at C = %g; the features may be too large or too small for float32", c)
 }
 
 func (s *solver) chooseDirections(c *class, iteration int) {

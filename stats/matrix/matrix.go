@@ -2,7 +2,11 @@
 // vectors and a classifier's features pass between packages.
 package matrix
 
-import "sentbench/internal/kernel"
+import (
+	"slices"
+
+	"sentbench/internal/kernel"
+)
 
 // Matrix is a row-major matrix. Make one with New, and reach its values through
 // Row: the rows in Data are padded with zeros, which must stay zero.
@@ -26,3 +30,9 @@ func (m *Matrix) Clone() *Matrix { return (*Matrix)((*kernel.Matrix)(m).Clone())
 
 // Finite reports whether the matrix is free of NaN and infinity.
 func (m *Matrix) Finite() bool { return (*kernel.Matrix)(m).Finite() }
+
+// Dims returns the numbers of rows and columns.
+func (m *Matrix) Dims() (rows, cols int) { return m.Rows, m.Cols }
+
+// RowsEqual reports whether rows i and j hold the same values.
+func (m *Matrix) RowsEqual(i, j int) bool { return slices.Equal(m.Row(i), m.Row(j)) }

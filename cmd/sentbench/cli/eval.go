@@ -39,6 +39,7 @@ pairs and analogies use the word vectors themselves.`,
 		Example: `  sentbench eval --vectors glove.txt --tasks sts12,wordsim353,mine.csv --methods avg,sif+pcr
   sentbench eval --vectors mine.bin --tasks sts --methods sif --set 'a=[1e-3,1e-4]' --format csv
   sentbench eval --vectors mine.bin --tasks reviews.csv --text-column body --out results/reviews
+  sentbench eval --tasks banking77,sts12 --methods tfidf --set protocol=mteb
   sentbench eval --precomputed bert.npy --tasks pairs.csv`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -52,7 +53,7 @@ pairs and analogies use the word vectors themselves.`,
 	flags.StringArrayVar(&f.Vectors, "vectors", nil, "a `FILE` of word vectors, or a built-in name; may be repeated")
 	flags.StringArrayVar(&f.Precomputed, "precomputed", nil, "sentence vectors: a .npy `FILE` for one task, or a folder of TASK.npy; may be repeated")
 	flags.StringSliceVar(&f.Tasks, "tasks", nil, "a `LIST` of built-in tasks, suites, files and folders, with commas")
-	flags.StringSliceVar(&f.Methods, "methods", nil, "a `LIST` of methods, such as avg,sif+pcr,'sif(a=0.01)' (default avg)")
+	flags.StringSliceVar(&f.Methods, "methods", nil, "a `LIST` of methods, such as avg,sif+pcr,'sif(a=0.01)'; tfidf and bm25 need no vectors (default avg, and one of those on your own task)")
 	flags.StringArrayVar(&f.set, "set", nil, "a setting of the methods, tasks or classifier, as `KEY=VALUE`; a list is a sweep; may be repeated")
 	flags.IntSliceVar(&f.Seeds, "seeds", nil, "a `LIST` of seeds for folds and random encoders (default 1)")
 	flags.StringVar(&f.Tokeniser, "tokeniser", "", "`KIND`: words or text8 (default the vectors' own, else words)")
@@ -60,7 +61,6 @@ pairs and analogies use the word vectors themselves.`,
 	flags.StringVar(&f.format, "format", "table", "`FORMAT` of standard output: table or csv")
 	flags.StringVarP(&f.out, "out", "o", "", "also write the results and a report to `DIR`, for compare and check")
 	bindColumnFlags(cmd, &f.Columns)
-	cmd.MarkFlagsOneRequired("vectors", "precomputed")
 	// These fail only for a flag that does not exist.
 	_ = cmd.MarkFlagRequired("tasks")
 	_ = cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(formats, cobra.ShellCompDirectiveNoFileComp))

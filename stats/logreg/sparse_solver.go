@@ -1,0 +1,153 @@
+package logreg
+
+import (
+	"context"
+	"math"
+	"slices"
+	"sync"
+
+	"gonum.org/v1/gonum/floats"
+
+	"sentbench/internal/kernel"
+	"sentbench/internal/parallel"
+)
+
+// sparseSolver advances several problems together, so that they share each
+// pass over the design. No problem's arithmetic depends on the others.
+type sparseSolver struct {
+	x      *sparseDesign
+	active []*sparseProblem
+
+	// A column for each active problem.
+	byRow, byFeature *kernel.Matrix
+}
+
+// solvePaths takes each class on each fold through the values of C in turn. It
+// calls solved, perhaps from several goroutines, whenever a problem reaches a minimum.
+func (x *sparseDesign) solvePaths(ctx context.Context, d Data, foldOf, heldOut []int, cs []float64, tolerance float64, solved func(*sparseProblem)) error {
+	const problemsPerGroup = 32 // two cache lines for each feature
+	return parallel.Chunks(ctx, d.problems()*len(heldOut), problemsPerGroup, func(lo, hi int) error {
+		s := &sparseSolver{x: x, byRow: kernel.NewMatrix(x.rows.Rows, hi-lo), byFeature: kernel.NewMatrix(x.rows.Cols, hi-lo)}
+		for i := lo; i < hi; i++ {
+			s.active = append(s.active, newSparseProblem(d.Labels, foldOf, i/len(heldOut), heldOut[i%len(heldOut)], cs[0]))
+		}
+		for len(s.active) > 0 {
+			s.findGradients(ctx)
+			err := parallel.For(ctx, len(s.active), func(column int) error {
+				p := s.active[column]
+				p.finishGradient()
+				if s.converged(column, tolerance) {
+					solved(p)
+					if p.solved++; p.solved == len(cs) {
+						return nil
+					}
+					p.begin(cs[p.solved])
+				} else {
+					p.step()
+				}
+				if p.iterations > mostIterations {
+					return notConverged(cs[p.solved])
+				}
+				return nil
+			})
+			if err != nil {
+				return err
+			}
+			s.active = slices.DeleteFunc(s.active, func(p *sparseProblem) bool { return p.solved == len(cs) })
+		}
+		return nil
+	})
+}
+
+// findGradients leaves each active problem's gradient in the centred weights in
+// its column of byFeature, and gives the problem the product of that with the design.
+func (s *sparseSolver) findGradients(ctx context.Context) {
+	for _, m := range []*kernel.Matrix{s.byRow, s.byFeature} { // narrower rows leave more of them in the cache
+		m.Cols = len(s.active)
+		m.Stride = (m.Cols + kernel.Lanes - 1) / kernel.Lanes * kernel.Lanes
+	}
+	// These fail only with ctx.
+	_ = parallel.For(ctx, len(s.active), func(i int) error {
+		s.active[i].startGradient()
+		return nil
+	})
+	const rowsAtOnce = 256
+	_ = parallel.Chunks(ctx, s.byRow.Rows, rowsAtOnce, func(lo, hi int) error {
+		block := s.byRow.Slice(lo, hi)
+		clear(block.Data)
+		for column, p := range s.active {
+			for i, value := range p.gradient[lo:hi] {
+				block.Data[i*block.Stride+column] = float32(value)
+			}
+		}
+		return nil
+	})
+	multiply(ctx, s.byFeature, s.x.transposed, s.byRow)
+	multiply(ctx, s.byRow, s.x.rows, s.byFeature)
+	_ = parallel.Chunks(ctx, s.byRow.Rows, rowsAtOnce, func(lo, hi int) error {
+		block := s.byRow.Slice(lo, hi)
+		for column, p := range s.active {
+			_, products := halves(p.gradient)
+			for i := range products[lo:hi] {
+				products[lo+i] = float64(block.Data[i*block.Stride+column])
+			}
+		}
+		return nil
+	})
+}
+
+// converged measures a problem's gradient in the uncentred coordinates that the tolerance is stated in.
+func (s *sparseSolver) converged(column int, tolerance float64) bool {
+	p := s.active[column]
+	limit, intercept := tolerance*float64(p.trainingRows), p.interceptSlope()
+	for feature, mean := range s.x.mean {
+		entry := float64(s.byFeature.Data[feature*s.byFeature.Stride+column]) + float64(mean)*intercept
+		if !(math.Abs(entry) < limit) {
+			return false
+		}
+	}
+	return math.Abs(intercept) < limit
+}
+
+// followPath cross-validates each C.
+func (x *sparseDesign) followPath(ctx context.Context, d Data, folds plan, cs []float64, tolerance float64) (path, error) {
+	predicted := make([]*bestClasses, len(cs))
+	for i := range predicted {
+		predicted[i] = newBestClasses(x.rows.Rows, d.problems())
+	}
+	var predicting sync.Mutex
+	err := x.solvePaths(ctx, d, folds.foldOf, folds.heldOut, cs, tolerance, func(p *sparseProblem) {
+		predicting.Lock()
+		defer predicting.Unlock()
+		for row, fold := range folds.foldOf {
+			if fold == p.heldOut {
+				predicted[p.solved].offer(p.class, row, p.scores[row:row+1])
+			}
+		}
+	})
+	found := path{refit: func(i int) (*Model, error) { return x.fit(ctx, d, folds.foldOf, folds.final, cs[i], tolerance) }}
+	for _, best := range predicted {
+		found.accuracies = append(found.accuracies, heldOutAccuracy(best.class, d.Labels, folds.foldOf, folds.heldOut))
+	}
+	return found, err
+}
+
+// fit trains on the rows outside one fold.
+func (x *sparseDesign) fit(ctx context.Context, d Data, foldOf []int, heldOut int, c, tolerance float64) (*Model, error) {
+	n, m := x.rows.Rows, x.newModel(c, d.problems())
+	for column, feature := range x.original {
+		m.mean[feature] = x.mean[column]
+	}
+	return m, x.solvePaths(ctx, d, foldOf, []int{heldOut}, []float64{c}, tolerance, func(p *sparseProblem) {
+		weights, mean := m.weights.Row(p.class), floats.Sum(p.weights[:n])/float64(n)
+		for column, feature := range x.original {
+			rows, values := x.transposed.Row(column)
+			weight := 0.0
+			for k, row := range rows {
+				weight += (p.weights[row] - mean) * float64(values[k])
+			}
+			weights[feature] = float32(weight)
+		}
+		weights[x.features] = float32(p.interceptScale * p.weights[n])
+	})
+}
