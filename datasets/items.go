@@ -104,7 +104,15 @@ func Lookup(name string, kinds ...Kind) (Item, error) {
 	return e.Item, err
 }
 
-func taskKinds() []Kind { return []Kind{Labelled, Pairs, WordPairs, Analogies} }
+func taskKinds() []Kind {
+	var kinds []Kind
+	for _, e := range entries() {
+		if e.Kind.IsTask() && !slices.Contains(kinds, e.Kind) {
+			kinds = append(kinds, e.Kind)
+		}
+	}
+	return kinds
+}
 
 func find(name string, kinds ...Kind) (entry, error) {
 	var valid []string

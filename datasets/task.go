@@ -17,13 +17,13 @@ type (
 
 // The kinds of item. The first four are tasks.
 const (
-	Labelled           = task.Labelled
-	Pairs              = task.Pairs
-	WordPairs          = task.WordPairs
-	Analogies          = task.Analogies
-	Corpus        Kind = "corpus"
-	Vectors       Kind = "vectors"
-	FrequencyList Kind = "frequencies"
+	Labelled      = task.Labelled
+	Pairs         = task.Pairs
+	WordPairs     = task.WordPairs
+	Analogies     = task.Analogies
+	Corpus        = task.Corpus
+	Vectors       = task.Vectors
+	FrequencyList = task.FrequencyList
 )
 
 // The parts of a split.

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"path/filepath"
 	"reflect"
 	"slices"
 
@@ -46,7 +45,7 @@ var (
 func columnsByKey(c *datasets.Columns) map[string]*string {
 	return map[string]*string{
 		"text": &c.Text, "label": &c.Label, "split": &c.Split, "sentence1": &c.Sentence1, "sentence2": &c.Sentence2, "score": &c.Score,
-		"test": &c.TestFile, "encoding": &c.Encoding,
+		"question": &c.Question, "answer": &c.Answer, "test": &c.TestFile, "encoding": &c.Encoding,
 	}
 }
 
@@ -124,11 +123,11 @@ func (p *planner) readOwnTask(e study.Entry, maxTexts int) error {
 		columns.TestFile = ref.Path
 	}
 	file, _ := e.Get("task")
-	own, err := p.readFile(file.Path(), columns)
+	own, err := kind.ReadTask(file.Path(), columns)
 	if err != nil {
 		return err
 	}
-	notes := own.MergeNotes()
+	notes := slices.Concat(own.MergeNotes(), own.Notes)
 	if own, err = own.Capped(maxTexts); err != nil {
 		return err
 	}
@@ -140,26 +139,8 @@ func (p *planner) readOwnTask(e study.Entry, maxTexts int) error {
 		item.Tokens += int64(1 + len(text)/bytesPerToken)
 	}
 	p.list(item, taskData)
-	own.Name, own.Merged = "", nil // neither bears on a score
+	own.Name, own.Merged, own.Notes = "", nil, nil // none of them bears on a score
 	return p.addTask(&task{Task: kind.Task{Item: item, Own: true}, notes: notes, job: steps.ReadTask{Own: own}, allTokens: item.Tokens}, e)
-}
-
-// readFile offers a user's task to the kinds that read shapes of their own, and then to the usual reader.
-func (p *planner) readFile(path string, columns datasets.Columns) (*datasets.Task, error) {
-	for _, e := range p.evaluations {
-		if e.kind.Read == nil {
-			continue
-		}
-		t, err := e.kind.Read(path, columns)
-		if err != nil {
-			return nil, err
-		}
-		if t != nil {
-			t.Name = filepath.Base(path)
-			return t, nil
-		}
-	}
-	return datasets.ReadTask(path, columns)
 }
 
 // addTask gives a task to the kind that takes its shape, unless the study has listed it already.

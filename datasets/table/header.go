@@ -15,8 +15,8 @@ var usualNames = map[string][]string{
 	"text":      {"sentence", "review", "document", "content", "body", "tweet", "comment", "message", "question"},
 	"label":     {"labels", "class", "category", "sentiment", "target", "topic"},
 	"split":     {"set", "subset", "partition"},
-	"sentence1": {"sentencea", "sent1", "s1", "text1", "texta", "question1", "word1"},
-	"sentence2": {"sentenceb", "sent2", "s2", "text2", "textb", "question2", "word2"},
+	"sentence1": {"sentencea", "sent1", "s1", "text1", "texta", "question1", "word1", "premise", "1string"},
+	"sentence2": {"sentenceb", "sent2", "s2", "text2", "textb", "question2", "word2", "hypothesis", "2string"},
 	"score":     {"similarity", "similarityscore", "relatedness", "relatednessscore", "gold", "goldscore", "label"},
 	"word":      {"token", "term"},
 	"count":     {"counts", "frequency", "freq", "probability"},
@@ -85,6 +85,16 @@ func (h Header) candidates(wanted Column) []int {
 
 // Has reports whether some column has a role's own name or a usual one.
 func (h Header) Has(role string) bool { return len(h.candidates(Column{Role: role})) > 0 }
+
+// First returns the first of some names that a column has, matched as by Find, or "".
+func (h Header) First(names ...string) string {
+	for _, name := range names {
+		if len(h.candidates(Column{Name: name})) > 0 {
+			return name
+		}
+	}
+	return ""
+}
 
 // Find returns the position of each wanted column. Names match in any letter
 // case, with or without spaces and punctuation.

@@ -19,14 +19,19 @@ type classError struct {
 	class int
 }
 
+func classErrorf(class int, format string, args ...any) error {
+	return classError{fmt.Errorf(format, args...), class}
+}
+
 // Check refuses a task on which no score would mean anything.
 func (t *Task) Check() error {
 	if t.Split != nil && !slices.Contains(t.Split, Test) {
 		return errors.New("the split has no test texts")
 	}
-	switch t.Kind {
-	case Labelled:
+	if t.Kind == Labelled || t.Classes != nil {
 		return t.checkClasses()
+	}
+	switch t.Kind {
 	case Pairs, WordPairs:
 		return t.checkPairs()
 	case Analogies:
@@ -61,20 +66,22 @@ func (t *Task) checkClasses() error {
 		return fmt.Errorf("only one class (%.40q); classification needs at least two", t.Classes[0])
 	case n > MaxClasses:
 		return fmt.Errorf("%d classes, and the limit is %d; is the label column the right one?", n, MaxClasses)
-	case n == len(t.Texts):
+	case n == len(t.Labels):
 		return fmt.Errorf("each of the %d texts has a class of its own; is the label column the right one?", n)
 	}
 	if !slices.ContainsFunc(t.Texts, func(text string) bool { return text != "" }) {
 		return errors.New("every text is empty")
 	}
 	trained := make([]bool, len(t.Classes))
+	width := len(t.Texts) / len(t.Labels)
 	for i, label := range t.Labels {
-		if t.Split == nil || t.Split[i] == Train {
+		// Two classes of pairs need only a threshold, for which dev pairs will do.
+		if t.Split == nil || t.Split[width*i] == Train || t.Split[width*i] == Dev && width == 2 && len(t.Classes) == 2 {
 			trained[label] = true
 		}
 	}
 	if class := slices.Index(trained, false); class >= 0 {
-		return classError{fmt.Errorf("class %.40q has no training text, so it could never be predicted", t.Classes[class]), class}
+		return classErrorf(class, "class %.40q has no training text, so it could never be predicted", t.Classes[class])
 	}
 	return nil
 }

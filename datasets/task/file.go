@@ -19,19 +19,17 @@ type Columns struct {
 	Sentence1 string `json:"sentence1,omitempty"`
 	Sentence2 string `json:"sentence2,omitempty"`
 	Score     string `json:"score,omitempty"`
+	Question  string `json:"question,omitempty"`
+	Answer    string `json:"answer,omitempty"`
 	TestFile  string `json:"test,omitempty"`     // a second file that holds the test rows
 	Encoding  string `json:"encoding,omitempty"` // of every file; "" means UTF-8
 }
 
-// Read reads a user's task: a CSV, TSV or JSON Lines file of labelled texts or
-// scored pairs, or a folder with a folder for each class. The task is named by
-// the last element of the path. Key it by [Task.Digest].
-func Read(path string, columns Columns) (*Task, error) {
-	read := readFiles
-	if info, err := os.Stat(path); err == nil && info.IsDir() {
-		read = readFolder
-	}
-	t, err := read(path, columns)
+// Read reads a user's task: a table of labelled texts or scored pairs, a folder
+// with a folder for each class, or a task of one of the further shapes. The task
+// is named by the last element of the path. Key it by [Task.Digest].
+func Read(path string, columns Columns, shapes ...*Shape) (*Task, error) {
+	t, err := read(path, columns, append(slices.Clip(shapes), scoredPairs, labelledTexts))
 	if err != nil {
 		return nil, err
 	}
@@ -40,24 +38,40 @@ func Read(path string, columns Columns) (*Task, error) {
 	return t, err
 }
 
-// taskFile is a table of a task. A row's cells are a text and its label, or two
-// texts and their score, and then its split if the table has one.
-type taskFile struct {
-	*table.Table
-	kind      Kind
-	splitName string // of the column; "" if there is none
-	parts     []Part // of each row
+func read(path string, c Columns, shapes []*Shape) (*Task, error) {
+	for _, shape := range shapes {
+		if shape.ReadLayout == nil {
+			continue
+		}
+		if t, err := shape.ReadLayout(path, c); t != nil || err != nil {
+			return t, err
+		}
+	}
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return readFolder(path, c)
+	}
+	return readFiles(path, c, shapes)
 }
 
-// choose decides from a header what kind of task the file holds, and in which columns.
-func (f *taskFile) choose(h table.Header, c Columns) ([]int, error) {
-	f.kind = Labelled
-	wanted := []table.Column{{Role: "text", Name: c.Text}, {Role: "label", Name: c.Label}}
-	namesPairs := c.Sentence1+c.Sentence2+c.Score != ""
-	namesLabels := c.Text+c.Label != ""
-	if namesPairs || !namesLabels && (h.Has("sentence1") || h.Has("sentence2")) {
-		f.kind = Pairs
-		wanted = []table.Column{{Role: "sentence1", Name: c.Sentence1}, {Role: "sentence2", Name: c.Sentence2}, {Role: "score", Name: c.Score}}
+// File is a table of a task. A row's cells are those that its shape wants, and
+// then its split if the table has one.
+type File struct {
+	*table.Table
+	Names table.Header // of the cells
+	Parts []Part       // of each row
+
+	shape     *Shape
+	splitName string // of the column; "" if there is none
+}
+
+// choose gives a table to the first of the shapes that knows its header, and finds the columns.
+func (f *File) choose(h table.Header, c Columns, shapes []*Shape) ([]int, error) {
+	var wanted []table.Column
+	for _, shape := range shapes {
+		if wanted = shape.Columns(h, c); wanted != nil {
+			f.shape = shape
+			break
+		}
 	}
 	hasSplit := c.Split != "" || h.Has("split")
 	if hasSplit {
@@ -70,17 +84,15 @@ func (f *taskFile) choose(h table.Header, c Columns) ([]int, error) {
 	if hasSplit {
 		f.splitName = h[columns[len(columns)-1]]
 	}
-	if f.kind == Pairs && (table.Header{h[columns[0]]}).Has("word1") {
-		f.kind = WordPairs
-	}
+	f.Names = pick(h, columns)
 	return columns, nil
 }
 
 // readFile reads one table. Without a split column, its rows are in the given part.
-func readFile(path string, c Columns, part Part) (*taskFile, error) {
-	f := &taskFile{}
+func readFile(path string, c Columns, shapes []*Shape, part Part) (*File, error) {
+	f := &File{}
 	var err error
-	f.Table, err = table.Read(path, table.Request{Encoding: c.Encoding, Choose: func(h table.Header) ([]int, error) { return f.choose(h, c) }})
+	f.Table, err = table.Read(path, table.Request{Encoding: c.Encoding, Choose: func(h table.Header) ([]int, error) { return f.choose(h, c, shapes) }})
 	if err != nil {
 		return nil, err
 	}
@@ -90,7 +102,7 @@ func readFile(path string, c Columns, part Part) (*taskFile, error) {
 	splitOf := func(row table.Row) string { return row.Cells[len(row.Cells)-1] }
 	namesPart := func(row table.Row) bool { _, ok := partNamed(splitOf(row)); return ok }
 	// Files of pairs often have a column such as "subset" that says where each pair came from.
-	if f.kind != Labelled && c.Split == "" && !strings.EqualFold(f.splitName, "split") && !slices.ContainsFunc(f.Rows, namesPart) {
+	if f.shape != labelledTexts && c.Split == "" && !strings.EqualFold(f.splitName, "split") && !slices.ContainsFunc(f.Rows, namesPart) {
 		f.splitName = ""
 	}
 	for _, row := range f.Rows {
@@ -103,34 +115,31 @@ func readFile(path string, c Columns, part Part) (*taskFile, error) {
 				return nil, inputerr.At(path, row.Line, "%w", inputerr.Unknown("split", splitOf(row), []string{"train", "dev", "test"}))
 			}
 		}
-		f.parts = append(f.parts, part)
+		f.Parts = append(f.Parts, part)
 	}
 	return f, nil
 }
 
 // readFiles reads a table and, if there is one, its test file.
-func readFiles(path string, c Columns) (*Task, error) {
-	first, err := readFile(path, c, Train)
+func readFiles(path string, c Columns, shapes []*Shape) (*Task, error) {
+	first, err := readFile(path, c, shapes, Train)
 	if err != nil {
 		return nil, err
 	}
-	files := []*taskFile{first}
+	files := []*File{first}
 	if c.TestFile != "" {
-		test, err := readTestFile(first, c)
+		test, err := readTestFile(first, c, shapes)
 		if err != nil {
 			return nil, err
 		}
 		files = append(files, test)
 	}
-	var t *Task
-	switch {
-	case first.kind == Labelled:
-		t, err = labelledTask(files)
-	case c.Text+c.Label != "":
-		err = inputerr.At(path, 0, "scored pairs take no text or label column")
-	default:
-		t, err = pairsTask(files)
-	}
+	return taskOf(files, c)
+}
+
+// taskOf makes a task of tables of one shape, and checks it.
+func taskOf(files []*File, c Columns) (*Task, error) {
+	t, err := files[0].shape.Build(files, c)
 	if err != nil {
 		return nil, err
 	}
@@ -140,19 +149,19 @@ func readFiles(path string, c Columns) (*Task, error) {
 	return t, nil
 }
 
-func readTestFile(training *taskFile, c Columns) (*taskFile, error) {
-	if i := slices.Index(training.parts, Test); i >= 0 {
+func readTestFile(training *File, c Columns, shapes []*Shape) (*File, error) {
+	if i := slices.Index(training.Parts, Test); i >= 0 {
 		return nil, inputerr.At(training.Path, training.Rows[i].Line, "this row is marked as a test text, but a test file is given too")
 	}
 	c.Split = ""
-	test, err := readFile(c.TestFile, c, Test)
+	test, err := readFile(c.TestFile, c, shapes, Test)
 	if err != nil {
 		return nil, err
 	}
-	if test.kind != training.kind {
-		return nil, inputerr.At(test.Path, 0, "this holds %s, but %s holds %s", test.kind, training.Path, training.kind)
+	if test.shape != training.shape {
+		return nil, inputerr.At(test.Path, 0, "this holds %s, but %s holds %s", test.shape.Holds, training.Path, training.shape.Holds)
 	}
-	if i := slices.IndexFunc(test.parts, func(p Part) bool { return p != Test }); i >= 0 {
+	if i := slices.IndexFunc(test.Parts, func(p Part) bool { return p != Test }); i >= 0 {
 		return nil, inputerr.At(test.Path, test.Rows[i].Line, "this row of the test file is marked as not for testing")
 	}
 	return test, nil
@@ -160,7 +169,7 @@ func readTestFile(training *taskFile, c Columns) (*taskFile, error) {
 
 // locate places a fault of the task at the first row of the class concerned, or
 // else at the first row of the last file.
-func locate(fault error, t *Task, files []*taskFile) error {
+func locate(fault error, t *Task, files []*File) error {
 	f, row := files[len(files)-1], 0
 	if cause := (classError{}); errors.As(fault, &cause) {
 		row = slices.Index(t.Labels, cause.class)
@@ -171,46 +180,6 @@ func locate(fault error, t *Task, files []*taskFile) error {
 		}
 	}
 	return inputerr.At(f.Path, f.Rows[row].Line, "%w", fault)
-}
-
-func pairsTask(files []*taskFile) (*Task, error) {
-	t := &Task{Kind: files[0].kind}
-	for _, f := range files {
-		gold, err := f.Numbers(2, "score")
-		if err != nil {
-			return nil, err
-		}
-		for i, row := range f.Rows {
-			if side := slices.Index(row.Cells[:2], ""); side >= 0 { // as in a row of totals
-				return nil, inputerr.At(f.Path, row.Line, "text %d of the pair is missing", side+1)
-			}
-			t.AddPair(row.Cells[0], row.Cells[1], gold[i])
-			t.Split = append(t.Split, f.parts[i], f.parts[i])
-		}
-	}
-	// Pairs need no training, so a file that holds a single part is scored whole.
-	if slices.Min(t.Split) == slices.Max(t.Split) {
-		t.Split = nil
-	}
-	return t, nil
-}
-
-func labelledTask(files []*taskFile) (*Task, error) {
-	var b Builder
-	for _, f := range files {
-		for i, row := range f.Rows {
-			text, label := row.Cells[0], row.Cells[1]
-			if slices.Contains([]string{"", "nan", "n/a", "#n/a"}, strings.ToLower(label)) {
-				return nil, inputerr.At(f.Path, row.Line, "the label is missing (%q)", label)
-			}
-			b.addLabelled(text, label, f.parts[i])
-		}
-	}
-	t := b.Task()
-	if files[0].splitName != "" {
-		t.Split = b.split
-	}
-	return t, nil
 }
 
 func partNamed(name string) (Part, bool) {

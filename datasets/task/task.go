@@ -14,7 +14,7 @@ import (
 // Kind is what a data set holds.
 type Kind string
 
-// The kinds of task.
+// The kinds of task that [Read] knows by itself. A [Shape] may add another.
 const (
 	Labelled  Kind = "labelled texts"
 	Pairs     Kind = "scored pairs"
@@ -22,8 +22,15 @@ const (
 	Analogies Kind = "analogies"
 )
 
-// IsTask reports whether k is one of the kinds of task.
-func (k Kind) IsTask() bool { return k == Labelled || k == Pairs || k == WordPairs || k == Analogies }
+// The kinds of data set that are not tasks.
+const (
+	Corpus        Kind = "corpus"
+	Vectors       Kind = "vectors"
+	FrequencyList Kind = "frequencies"
+)
+
+// IsTask reports whether k is a kind of task.
+func (k Kind) IsTask() bool { return k != Corpus && k != Vectors && k != FrequencyList }
 
 // Part is the side of a split that a text is on.
 type Part uint8
@@ -40,7 +47,7 @@ const (
 type Task struct {
 	Name  string
 	Kind  Kind
-	Texts []string // for Pairs and WordPairs, pair i is texts 2i and 2i+1
+	Texts []string // all that get a vector; in a task of pairs, pair i is texts 2i and 2i+1
 
 	Gold []float64 // a score for each pair
 
@@ -49,11 +56,21 @@ type Task struct {
 	// cross-validation, and pairs are all scored.
 	Split []Part
 
-	Labels  []int               // an index into Classes for each text
+	Labels  []int               // an index into Classes for each text, or for each pair
 	Classes []string            // in byte order; a user's are in lower case
 	Merged  map[string][]string // for each class whose label was written in several ways, those ways
 
 	Questions [][4]string // a is to b as c is to d
+
+	Links []Link // for a task whose items are neither single texts nor pairs
+
+	Notes []string // sentences for the user about how it was read
+}
+
+// Link relates one of a task's texts to another, such as a query to a document that answers it.
+type Link struct {
+	From, To int
+	Grade    float64
 }
 
 // Indices lists the texts that are in one part of the split, in order.
@@ -67,12 +84,15 @@ func (t *Task) Indices(part Part) []int {
 	return indices
 }
 
-// Digest is the SHA-256 of all that the task holds but its name and Merged. Two files that
-// differ only in how they were saved give the same one.
+// Digest is the SHA-256 of all that the task holds but its name, Merged and Notes. Two
+// files that differ only in how they were saved give the same one.
 func (t *Task) Digest() string {
 	sum := sha256.New()
 	w := bufio.NewWriter(sum)
 	fmt.Fprintf(w, "%s %v %v %q %v %q", t.Kind, t.Gold, t.Labels, t.Classes, t.Split, t.Questions)
+	for _, link := range t.Links {
+		fmt.Fprint(w, link)
+	}
 	for _, text := range t.Texts {
 		fmt.Fprintf(w, "\n%d:%s", len(text), text)
 	}

@@ -8,6 +8,7 @@ import (
 
 	"sentbench/datasets"
 	"sentbench/datasets/table"
+	"sentbench/datasets/task"
 	"sentbench/experiments"
 	"sentbench/experiments/kind"
 	"sentbench/experiments/steps"
@@ -29,29 +30,26 @@ func init() {
 		Metrics: append([]records.Metric{
 			{Name: "accuracy", Role: records.Main, Better: records.Higher, Statistic: stats.MetricAccuracy},
 		}, kind.TextCoverage()...),
-		Read: read, Plan: plan,
+		Shape: shape, Plan: plan,
 	})
 }
 
-// read takes a table with the columns anchor, positive and negative. Triplet i is texts 3i to 3i+2.
-func read(path string, columns datasets.Columns) (*datasets.Task, error) {
-	isTriplets := false
-	rows, err := table.Read(path, table.Request{Encoding: columns.Encoding, Choose: func(h table.Header) ([]int, error) {
-		chosen, err := h.Named("anchor", "positive", "negative")
-		isTriplets = isTriplets || err == nil
-		return chosen, err
-	}})
-	if !isTriplets {
-		return nil, nil
-	}
-	if err != nil {
-		return nil, err
-	}
-	t := &datasets.Task{Kind: triplets}
-	for _, row := range rows.Rows {
-		t.Texts = append(t.Texts, row.Cells...)
-	}
-	return t, nil
+// shape is a table with the columns anchor, positive and negative. Triplet i is texts 3i to 3i+2.
+var shape = &task.Shape{
+	Holds: "triplets",
+	Columns: func(h table.Header, _ task.Columns) []table.Column {
+		if !h.Has("anchor") {
+			return nil
+		}
+		return []table.Column{{Role: "anchor"}, {Role: "positive"}, {Role: "negative"}}
+	},
+	Build: func(files []*task.File, _ task.Columns) (*task.Task, error) {
+		t := &task.Task{Kind: triplets}
+		for _, row := range files[0].Rows {
+			t.Texts = append(t.Texts, row.Cells[:3]...)
+		}
+		return t, nil
+	},
 }
 
 func plan(s *kind.Study) ([]kind.Scoring, error) {

@@ -13,6 +13,7 @@ import (
 
 	"sentbench/configs/settings"
 	"sentbench/datasets"
+	"sentbench/datasets/task"
 	"sentbench/harness/records"
 	"sentbench/harness/step"
 )
@@ -28,9 +29,8 @@ type Kind struct {
 	// InEval says that "sentbench eval", and a study that names no experiment,
 	// give it the tasks of those shapes.
 	InEval bool
-	// Read, if set, reads a user's task in a shape of the kind's own. It returns
-	// nil and no error if path holds something else.
-	Read func(path string, columns datasets.Columns) (*datasets.Task, error)
+	// Shape, if set, reads users' tasks in a form of the kind's own.
+	Shape *task.Shape
 
 	TakesMethods bool // it scores sentence vectors, made by a study's methods or precomputed
 	TakesSelect  bool // it can choose a method's setting on training texts
@@ -79,6 +79,17 @@ func All() []*Kind {
 		kinds = append(kinds, registry[name])
 	}
 	return kinds
+}
+
+// ReadTask reads a user's task of any shape that a registered kind scores.
+func ReadTask(path string, columns datasets.Columns) (*datasets.Task, error) {
+	var shapes []*task.Shape
+	for _, k := range All() {
+		if k.Shape != nil {
+			shapes = append(shapes, k.Shape)
+		}
+	}
+	return task.Read(path, columns, shapes...)
 }
 
 // Coverage describes the share of a task's words or items that reach a vector.

@@ -15,6 +15,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"sentbench/datasets"
+	"sentbench/experiments/kind"
 	"sentbench/internal/atomicfile"
 	"sentbench/internal/display"
 	"sentbench/internal/inputerr"
@@ -33,6 +34,7 @@ func dataStore() (datasets.Store, error) {
 func bindColumnFlags(cmd *cobra.Command, c *datasets.Columns) {
 	for role, name := range map[string]*string{
 		"text": &c.Text, "label": &c.Label, "split": &c.Split, "sentence1": &c.Sentence1, "sentence2": &c.Sentence2, "score": &c.Score,
+		"question": &c.Question, "answer": &c.Answer,
 	} {
 		cmd.Flags().StringVar(name, role+"-column", "", "the `NAME` of the "+role+" column in your file, if not a usual one")
 	}
@@ -273,7 +275,7 @@ func taskToExport(cmd *cobra.Command, name string, columns datasets.Columns, opt
 		return nil, err
 	}
 	if !ref.BuiltIn {
-		return datasets.ReadTask(ref.Path, columns)
+		return kind.ReadTask(ref.Path, columns)
 	}
 	if ref.Note != "" {
 		fmt.Fprintln(cmd.ErrOrStderr(), ref.Note)
