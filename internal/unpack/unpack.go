@@ -13,7 +13,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"sync/atomic"
+	"slices"
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
@@ -112,10 +112,8 @@ func (r *Reader) decompress(stored *bufio.Reader) error {
 		r.content, err = zstd.NewReader(stored, zstd.WithDecoderConcurrency(1), zstd.WithDecoderLowmem(false), zstd.WithDecoderMaxWindow(mostWindowBytes))
 	case bytes.HasPrefix(head, []byte("\xfd7zXZ\x00")):
 		r.content, err = xz.NewReader(stored, mostWindowBytes)
-	case bzip2Header.Match(head):
-		unpacker := newBzip2Reader(r.ctx, stored)
-		r.content = unpacker
-		r.closers = append(r.closers, unpacker)
+	case startsBzip2(head):
+		r.content = newBzip2Reader(r.ctx, stored)
 	default:
 		r.content = stored
 		if r.strict && r.size > r.limit {
@@ -149,13 +147,22 @@ func (r *Reader) Name() string { return cmp.Or(r.memberPath, r.path) }
 // Packed says whether the content is compressed or in an archive.
 func (r *Reader) Packed() bool { return r.packed }
 
+// Seekable returns a plain file's content, to be read in any order. It returns
+// nil for a pipe, and for content that is packed.
+func (r *Reader) Seekable() *io.SectionReader {
+	if r.packed || r.size == 0 {
+		return nil
+	}
+	return io.NewSectionReader(&r.stored, 0, r.size)
+}
+
 // Progress says how much of the file has been read, in units of its own.
-func (r *Reader) Progress() (done, total int64) { return r.stored.read.Load(), r.size }
+func (r *Reader) Progress() (done, total int64) { return r.stored.read, r.size }
 
 // Close closes the file.
 func (r *Reader) Close() error {
 	var err error
-	for _, c := range r.closers { // The file is first, which frees a worker that is waiting on a pipe.
+	for _, c := range slices.Backward(r.closers) {
 		err = errors.Join(err, c.Close())
 	}
 	return err
@@ -196,14 +203,21 @@ func Text(r io.Reader) io.Reader {
 	return transform.NewReader(r, unicode.BOMOverride(transform.Nop))
 }
 
-// counter counts the bytes read. The bzip2 library reads from a goroutine of its own.
+// counter counts the bytes read.
 type counter struct {
 	io.Reader
-	read atomic.Int64
+	read int64
 }
 
 func (c *counter) Read(p []byte) (int, error) {
 	n, err := c.Reader.Read(p)
-	c.read.Add(int64(n))
+	c.read += int64(n)
+	return n, err
+}
+
+// ReadAt is only for a counter of a plain file.
+func (c *counter) ReadAt(p []byte, offset int64) (int, error) {
+	n, err := c.Reader.(io.ReaderAt).ReadAt(p, offset)
+	c.read += int64(n)
 	return n, err
 }

@@ -40,6 +40,10 @@ func (r *Reader) openMember(file *os.File, name string) error {
 	if err != nil {
 		return fmt.Errorf("%s is not a zip archive, or is cut short: %w", filepath.Base(file.Name()), err)
 	}
+	// An Office document, such as a workbook, is a zip file that only makes sense whole.
+	if name == "" && slices.ContainsFunc(archive.File, func(m *zip.File) bool { return m.Name == "[Content_Types].xml" }) {
+		return nil
+	}
 	member, err := chooseMember(archive.File, name, r.path)
 	if err != nil {
 		return err
