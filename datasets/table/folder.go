@@ -29,11 +29,16 @@ func Files(path string) ([]string, error) {
 		}
 		return nil
 	})
+	// A data set in Parquet comes with a card and other notes, which are not data.
+	if slices.ContainsFunc(files, func(file string) bool { return extension(file) == ".parquet" }) {
+		notes := []string{"readme.md", "license", "dataset_info.json", "dataset_infos.json", "_success"}
+		files = slices.DeleteFunc(files, func(file string) bool { return slices.Contains(notes, strings.ToLower(filepath.Base(file))) })
+	}
 	return files, err
 }
 
 // IsClutter recognises hidden files, and what operating systems and editors leave in folders.
 func IsClutter(name string) bool {
-	return strings.HasPrefix(name, ".") || strings.HasSuffix(name, "~") ||
+	return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "~$") || strings.HasSuffix(name, "~") ||
 		slices.Contains([]string{"thumbs.db", "desktop.ini", "__macosx"}, strings.ToLower(name))
 }

@@ -16,6 +16,13 @@ import (
 // fractions. Those of words that differ only in letter case are added. It
 // returns each lower-cased word's share of the total.
 func ReadFrequencies(path, encoding string) (map[string]float64, error) {
+	if isBinary(path) {
+		t, err := Read(path, Request{Choose: chooseCounts})
+		if err != nil {
+			return nil, err
+		}
+		return t.shares()
+	}
 	text, err := ReadText(path, encoding)
 	if err != nil {
 		return nil, err
@@ -29,11 +36,16 @@ func ParseFrequencies(path, text string) (map[string]float64, error) {
 	if err != nil {
 		return nil, err
 	}
+	return t.shares()
+}
+
+// shares turns rows of a word and its count into each word's share.
+func (t *Table) shares() (map[string]float64, error) {
 	counts, err := t.Numbers(1, "count")
 	if err != nil {
 		return nil, err
 	}
-	rows := t.Rows
+	path, rows := t.Path, t.Rows
 	if len(rows) == 0 {
 		return nil, inputerr.At(path, 0, "the file lists no words")
 	}
@@ -63,18 +75,20 @@ func ParseFrequencies(path, text string) (map[string]float64, error) {
 
 var errNotCounts = errors.New("expected a word and its count, or a header that names the columns word and count")
 
+func chooseCounts(h Header) ([]int, error) {
+	if !h.Has("word") || !h.Has("count") {
+		return nil, errNotCounts
+	}
+	return h.Find(Column{Role: "word"}, Column{Role: "count"})
+}
+
 // countRows returns rows of a word and its count, from bare lines or else from a table.
 func countRows(path, text string) (*Table, error) {
 	rows, bareErr := bareCounts(path, text)
 	if bareErr == nil {
 		return &Table{Path: path, Rows: rows}, nil
 	}
-	t, err := parse(strings.NewReader(text), path, Request{Choose: func(h Header) ([]int, error) {
-		if !h.Has("word") || !h.Has("count") {
-			return nil, errNotCounts
-		}
-		return h.Find(Column{Role: "word"}, Column{Role: "count"})
-	}})
+	t, err := parse(strings.NewReader(text), path, Request{Choose: chooseCounts})
 	if errors.As(err, new(noHeaderError)) {
 		return nil, bareErr
 	}

@@ -57,6 +57,9 @@ func (t *Table) Numbers(cell int, role string) ([]float64, error) {
 	var usesPoint, usesComma bool
 	for i, r := range rows {
 		n := readNumber(r.Cells[cell])
+		if value, ok := parseFinite(r.Cells[cell]); ok && t.typed {
+			n = readings{value, value, true, true}
+		}
 		if r.Cells[cell] == "" {
 			return nil, inputerr.At(path, r.Line, "the %s is missing", role)
 		}

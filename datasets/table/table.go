@@ -2,9 +2,9 @@
 //
 // A file may be compressed. It is UTF-8, unless a byte order mark or the user
 // names another encoding; nothing is guessed. [Read] gives the chosen columns of
-// a CSV, TSV or JSON table, and [ReadText] a whole file. Both refuse an invalid
-// byte. [NewTexts] streams texts of any size, from lines or from a table's text
-// column, and tolerates a few invalid bytes.
+// a CSV, TSV, JSON, Parquet or Excel table, and [ReadText] a whole file. Both
+// refuse an invalid byte. [NewTexts] streams texts of any size, from lines or
+// from a table's text column, and tolerates a few invalid bytes.
 package table
 
 import (
@@ -34,6 +34,7 @@ type Request struct {
 	// tried on each line that could be the header.
 	Choose   func(Header) ([]int, error)
 	Encoding string // "" means UTF-8
+	Sheet    string // of a workbook; "" means the only one with such columns
 	MaxBytes int64  // 0 means [MaxBytes]
 	// Verbatim suits a table that sentbench wrote. Its cells keep their spaces
 	// and any invalid bytes, and a row that starts with "#" is a comment.
@@ -45,7 +46,11 @@ type Table struct {
 	Path      string
 	Rows      []Row
 	Comments  []Row // with all their cells
-	Separator rune  // 0 for JSON
+	Separator rune  // 0 unless the file is delimited text
+	// ClassNames gives, by a column's name, what its numbers stand for, if the file says so.
+	ClassNames map[string][]string
+
+	typed bool // the format stores numbers, which the cells spell with a decimal point
 }
 
 // Row is the chosen cells of one record, and the line on which it starts.
@@ -57,7 +62,8 @@ type Row struct {
 // Read reads a whole table. Lines above the header, empty rows and repeats of
 // the header are skipped.
 func Read(path string, request Request) (*Table, error) {
-	file, err := open(path, cmp.Or(request.MaxBytes, MaxBytes))
+	request.MaxBytes = cmp.Or(request.MaxBytes, MaxBytes)
+	file, err := open(path, request.MaxBytes)
 	if err != nil {
 		return nil, err
 	}
@@ -70,14 +76,19 @@ func parse(r io.Reader, path string, request Request) (*Table, error) {
 	if request.Verbatim {
 		level = unchecked
 	}
-	in, err := newInput(r, path, request.Encoding, level)
+	t := &Table{Path: path}
+	rows, text, err := openBinary(r, request, t)
 	if err != nil {
 		return nil, err
 	}
-	t := &Table{Path: path}
-	rows, err := newRowReader(in, request, t)
-	if err != nil {
-		return nil, err
+	if rows == nil {
+		in, err := newInput(text, path, request.Encoding, level)
+		if err != nil {
+			return nil, err
+		}
+		if rows, err = newRowReader(in, request, t); err != nil {
+			return nil, err
+		}
 	}
 	for {
 		row, err := rows.next()
@@ -126,23 +137,18 @@ func ReadText(path, encoding string) (string, error) {
 	return withLineFeeds(text.String()), nil
 }
 
-func open(path string, limit int64) (io.ReadCloser, error) {
-	if err := checkFormat(path); err != nil {
-		return nil, err
-	}
+func open(path string, limit int64) (*unpack.Reader, error) {
 	return unpack.Open(unpack.WithLimit(context.Background(), limit), path)
-}
-
-func checkFormat(path string) error {
-	if slices.Contains([]string{".xlsx", ".xls", ".ods", ".parquet", ".arrow"}, extension(path)) {
-		return inputerr.At(path, 0, "this format is not read; save it as CSV, TSV or JSON Lines")
-	}
-	return nil
 }
 
 // IsTable reports whether a file's name says that it is a table.
 func IsTable(path string) bool {
-	return slices.Contains([]string{".csv", ".tsv", ".tab", ".jsonl", ".ndjson", ".json"}, extension(path))
+	return isBinary(path) || slices.Contains([]string{".csv", ".tsv", ".tab", ".jsonl", ".ndjson", ".json"}, extension(path))
+}
+
+// isBinary reports whether a file's name is that of Parquet or of a workbook.
+func isBinary(path string) bool {
+	return slices.Contains([]string{".parquet", ".xlsx", ".xlsm"}, extension(path))
 }
 
 // extension returns ".csv" for both "a.csv" and "A.CSV.gz".

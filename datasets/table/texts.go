@@ -6,18 +6,21 @@ import (
 	"io"
 	"regexp"
 	"strings"
+
+	"sentbench/internal/unpack"
 )
 
 // Options say how to read a user's texts.
 type Options struct {
-	Encoding   string `json:"encoding,omitempty"`    // "" means UTF-8
-	TextColumn string `json:"text_column,omitempty"` // "" means one of the usual names
+	Encoding   string `json:"encoding,omitempty"`           // "" means UTF-8
+	TextColumn string `json:"text_column,omitempty"`        // "" means one of the usual names
+	Sheet      string `json:"sheet,omitempty" yaml:"sheet"` // of a workbook; "" means the only one with texts
 }
 
 // Texts reads as UTF-8 with a text on each line. At the end of the input, Read
 // fails if [Tally.Check] does.
 type Texts struct {
-	in      *input
+	in      *input       // empty for Parquet or a workbook
 	rows    rowReader    // nil unless the input is a table
 	pending bytes.Buffer // lines made from rows, and not yet read
 }
@@ -31,17 +34,22 @@ var jsonLinesStart = regexp.MustCompile(`^\s*\{\s*("[^\n]*)?"(?i:text|` + string
 // starts with a JSON object that has a text. Each row then gives one line. Any
 // other input passes with its own lines.
 func NewTexts(r io.Reader, name string, o Options) (*Texts, error) {
-	if err := checkFormat(name); err != nil {
+	request := Request{Sheet: o.Sheet, MaxBytes: unpack.MaxBytes}
+	request.Choose = func(h Header) ([]int, error) { return h.Find(Column{"text", o.TextColumn}) }
+	rows, text, err := openBinary(r, request, &Table{Path: name})
+	if err != nil {
 		return nil, err
 	}
-	in, err := newInput(r, name, o.Encoding, tolerant)
+	if rows != nil {
+		return &Texts{in: &input{}, rows: rows}, nil
+	}
+	in, err := newInput(text, name, o.Encoding, tolerant)
 	if err != nil {
 		return nil, err
 	}
 	t := &Texts{in: in}
 	if IsTable(name) || o.TextColumn != "" || jsonLinesStart.Match(in.head) {
-		choose := func(h Header) ([]int, error) { return h.Find(Column{"text", o.TextColumn}) }
-		if t.rows, err = newRowReader(in, Request{Choose: choose}, &Table{}); err != nil {
+		if t.rows, err = newRowReader(in, request, &Table{}); err != nil {
 			return nil, err
 		}
 	}
