@@ -45,6 +45,7 @@ var corpusSchema = settings.Schema{
 	{Key: "share", Default: "1", Least: 1e-9, Most: 1},
 	{Key: "encoding", Kind: settings.Text},
 	{Key: "text_column", Kind: settings.Text},
+	{Key: "sheet", Kind: settings.Text},
 }
 
 var (
@@ -233,6 +234,7 @@ func (p *planner) readCorpus(ctx context.Context, s *source) (*step.Step, int64,
 	if d.own { // built-in data is always read as its makers wrote it
 		options.Encoding = values.Text("encoding")
 		options.TextColumn = values.Text("text_column")
+		options.Sheet = values.Text("sheet")
 	}
 	s.Corpus = d.Name
 	s.Settings = s.Settings.Merge(values).WithText("corpus", d.Name)

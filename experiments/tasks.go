@@ -9,6 +9,7 @@ import (
 
 	"sentbench/configs/settings"
 	"sentbench/datasets"
+	"sentbench/datasets/table"
 	"sentbench/datasets/tokenise"
 	"sentbench/experiments/kind"
 	"sentbench/experiments/steps"
@@ -24,6 +25,7 @@ type task struct {
 	kind.Task
 	scorer *kind.Kind
 	notes  []string
+	tables []*table.Table // that a user's task was read from
 
 	job       steps.ReadTask
 	allTokens int64 // before any cap
@@ -46,6 +48,7 @@ func columnsByKey(c *datasets.Columns) map[string]*string {
 	return map[string]*string{
 		"text": &c.Text, "label": &c.Label, "split": &c.Split, "sentence1": &c.Sentence1, "sentence2": &c.Sentence2, "score": &c.Score,
 		"question": &c.Question, "answer": &c.Answer, "test": &c.TestFile, "encoding": &c.Encoding,
+		"sheet": &c.Sheet, "test_sheet": &c.TestSheet,
 	}
 }
 
@@ -139,8 +142,9 @@ func (p *planner) readOwnTask(e study.Entry, maxTexts int) error {
 		item.Tokens += int64(1 + len(text)/bytesPerToken)
 	}
 	p.list(item, taskData)
-	own.Name, own.Merged, own.Notes = "", nil, nil // none of them bears on a score
-	return p.addTask(&task{Task: kind.Task{Item: item, Own: true}, notes: notes, job: steps.ReadTask{Own: own}, allTokens: item.Tokens}, e)
+	tables := own.Tables
+	own.Name, own.Merged, own.Notes, own.Tables = "", nil, nil, nil // none of them bears on a score
+	return p.addTask(&task{Task: kind.Task{Item: item, Own: true}, notes: notes, tables: tables, job: steps.ReadTask{Own: own}, allTokens: item.Tokens}, e)
 }
 
 // addTask gives a task to the kind that takes its shape, unless the study has listed it already.

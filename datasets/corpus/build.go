@@ -25,6 +25,7 @@ type Options struct {
 
 	Encoding   string // of the files; "" means UTF-8
 	TextColumn string // of a table; "" means one of the usual names
+	Sheet      string // of a workbook; "" means the only one with texts
 }
 
 // block is a stretch of the corpus on its way to ids.

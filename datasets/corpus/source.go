@@ -68,7 +68,8 @@ func (s *source) openNext() (err error) {
 		return err
 	}
 	s.opened++
-	if s.texts, err = table.NewTexts(s.file, s.file.Name(), table.Options{Encoding: s.options.Encoding, TextColumn: s.options.TextColumn}); err != nil {
+	reading := table.Options{Encoding: s.options.Encoding, TextColumn: s.options.TextColumn, Sheet: s.options.Sheet}
+	if s.texts, err = table.NewTexts(s.file, s.file.Name(), reading); err != nil {
 		return err
 	}
 	s.layout = layoutOf(s.texts, s.options.Tokeniser)

@@ -15,8 +15,8 @@ import (
 
 // jsonReader reads objects that follow one another, as in JSON Lines, or that fill one array.
 type jsonReader struct {
+	Request
 	in      *input
-	choose  func(Header) ([]int, error)
 	decoder *json.Decoder // reads through the jsonReader's own Read
 	inArray bool
 
@@ -31,7 +31,7 @@ type jsonReader struct {
 }
 
 func newJSONReader(in *input, request Request) *jsonReader {
-	j := &jsonReader{in: in, choose: request.Choose, line: 1}
+	j := &jsonReader{Request: request, in: in, line: 1}
 	j.decoder = json.NewDecoder(j)
 	j.inArray = bytes.HasPrefix(bytes.TrimSpace(in.head), []byte("["))
 	if j.inArray {
@@ -93,7 +93,7 @@ func (j *jsonReader) next() (Row, error) {
 	row := Row{Line: j.nextLine()}
 	for _, key := range j.chosen {
 		cell, err := jsonCell(object[key])
-		if err != nil {
+		if err != nil && (!j.AllowNull || string(object[key]) != "null") {
 			return Row{}, j.errorf("%q %w", key, err)
 		}
 		row.Cells = append(row.Cells, cell)
@@ -107,7 +107,7 @@ func (j *jsonReader) chooseKeys(keys Header) error {
 	if j.chosen != nil && slices.Equal(keys, j.keys) {
 		return nil
 	}
-	columns, err := j.choose(keys)
+	columns, err := j.Choose(keys)
 	if err != nil {
 		return err
 	}

@@ -32,10 +32,11 @@ const (
 type Request struct {
 	// Choose says which columns are wanted, or why a header will not do. It is
 	// tried on each line that could be the header.
-	Choose   func(Header) ([]int, error)
-	Encoding string // "" means UTF-8
-	Sheet    string // of a workbook; "" means the only one with such columns
-	MaxBytes int64  // 0 means [MaxBytes]
+	Choose    func(Header) ([]int, error)
+	Encoding  string // "" means UTF-8
+	Sheet     string // of a workbook; "" means the only one with such columns
+	MaxBytes  int64  // 0 means [MaxBytes]
+	AllowNull bool   // JSON's null is an empty cell, and no error
 	// Verbatim suits a table that sentbench wrote. Its cells keep their spaces
 	// and any invalid bytes, and a row that starts with "#" is a comment.
 	Verbatim bool

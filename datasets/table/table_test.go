@@ -58,7 +58,10 @@ func TestBadTexts(t *testing.T) {
 		{"a.jsonl", `{"id": 1, "msg": "a"}`, `a.jsonl:1: no text column among ["id" "msg"]; a table needs a header, and --text-column`},
 		{"a.csv", "id,text\n" + strings.Repeat("1,a\r\n", 30_000) + "2,\"b\n", "a.csv:30002: a quoted field is not closed"},
 		{"a.json", "[\n{\"text\": \"a\"},\n\n{\"text\": null}]", `a.json:4: "text" is null`},
-		{"a.parquet", "PAR1", "this format is not read"},
+		{"a.ods", "PK", "this format is not read"},
+		{"a.parquet", "text\na\n", "not a .parquet file"},
+		{"a.parquet", "version https://git-lfs.github.com/spec/v1\n", "git lfs pull"},
+		{"a.xlsx", lockedStart, "has a password"},
 		{"a.txt", "a\x00b\x00", "a.txt:1: a zero byte"},
 	} {
 		_, _, err := streamed(c[0], c[1], Options{})

@@ -1,6 +1,7 @@
 package task
 
 import (
+	"cmp"
 	"errors"
 	"os"
 	"path/filepath"
@@ -21,13 +22,16 @@ type Columns struct {
 	Score     string `json:"score,omitempty"`
 	Question  string `json:"question,omitempty"`
 	Answer    string `json:"answer,omitempty"`
-	TestFile  string `json:"test,omitempty"`     // a second file that holds the test rows
-	Encoding  string `json:"encoding,omitempty"` // of every file; "" means UTF-8
+	TestFile  string `json:"test,omitempty"`       // a second file that holds the test rows
+	Encoding  string `json:"encoding,omitempty"`   // of every file; "" means UTF-8
+	Sheet     string `json:"sheet,omitempty"`      // of a workbook; "" means the only one with such columns
+	TestSheet string `json:"test_sheet,omitempty"` // that holds the test rows, in TestFile or else in the same workbook
 }
 
-// Read reads a user's task: a table of labelled texts or scored pairs, a folder
-// with a folder for each class, or a task of one of the further shapes. The task
-// is named by the last element of the path. Key it by [Task.Digest].
+// Read reads a user's task: a table of labelled texts or scored pairs, a task of
+// one of the further shapes, or a folder with a table for each part of the split
+// or a folder for each class. The task is named by the last element of the path.
+// Key it by [Task.Digest].
 func Read(path string, columns Columns, shapes ...*Shape) (*Task, error) {
 	t, err := read(path, columns, append(slices.Clip(shapes), scoredPairs, labelledTexts))
 	if err != nil {
@@ -48,6 +52,12 @@ func read(path string, c Columns, shapes []*Shape) (*Task, error) {
 		}
 	}
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		switch tables, err := findPartTables(path); {
+		case err != nil:
+			return nil, err
+		case tables != nil:
+			return readParts(path, tables, c, shapes)
+		}
 		return readFolder(path, c)
 	}
 	return readFiles(path, c, shapes)
@@ -61,7 +71,9 @@ type File struct {
 	Parts []Part       // of each row
 
 	shape     *Shape
-	splitName string // of the column; "" if there is none
+	splitName string   // of the column; "" if there is none
+	label     int      // the cell with the label or the score, which follows the texts; -1 if there is none
+	classes   []string // that the labels number, if they are named
 }
 
 // choose gives a table to the first of the shapes that knows its header, and finds the columns.
@@ -81,6 +93,8 @@ func (f *File) choose(h table.Header, c Columns, shapes []*Shape) ([]int, error)
 	if err != nil {
 		return nil, err
 	}
+	f.label = slices.IndexFunc(wanted, func(w table.Column) bool { return w.Role == "label" || w.Role == "score" })
+	f.splitName = ""
 	if hasSplit {
 		f.splitName = h[columns[len(columns)-1]]
 	}
@@ -90,15 +104,33 @@ func (f *File) choose(h table.Header, c Columns, shapes []*Shape) ([]int, error)
 
 // readFile reads one table. Without a split column, its rows are in the given part.
 func readFile(path string, c Columns, shapes []*Shape, part Part) (*File, error) {
-	f := &File{}
-	var err error
-	f.Table, err = table.Read(path, table.Request{Encoding: c.Encoding, Choose: func(h table.Header) ([]int, error) { return f.choose(h, c, shapes) }})
+	f, err := readTable(path, c, shapes, false)
+	if err != nil {
+		return nil, err
+	}
+	return f, f.assignParts(c, part)
+}
+
+// readTable reads a table's rows, but not their parts.
+func readTable(path string, c Columns, shapes []*Shape, allowNull bool) (f *File, err error) {
+	f = &File{}
+	choose := func(h table.Header) ([]int, error) { return f.choose(h, c, shapes) }
+	f.Table, err = table.Read(path, table.Request{Choose: choose, Encoding: c.Encoding, Sheet: c.Sheet, AllowNull: allowNull})
 	if err != nil {
 		return nil, err
 	}
 	if len(f.Rows) == 0 {
 		return nil, inputerr.At(path, 0, "there are no rows below the header")
 	}
+	if f.label >= 0 {
+		f.classes = f.ClassNames[f.Names[f.label]]
+	}
+	return f, nil
+}
+
+// assignParts takes each row's part from the split column, or else gives them all one.
+func (f *File) assignParts(c Columns, part Part) error {
+	f.Parts = nil
 	splitOf := func(row table.Row) string { return row.Cells[len(row.Cells)-1] }
 	namesPart := func(row table.Row) bool { _, ok := partNamed(splitOf(row)); return ok }
 	// Files of pairs often have a column such as "subset" that says where each pair came from.
@@ -108,16 +140,16 @@ func readFile(path string, c Columns, shapes []*Shape, part Part) (*File, error)
 	for _, row := range f.Rows {
 		if f.splitName != "" {
 			if splitOf(row) == "" {
-				return nil, inputerr.At(path, row.Line, "the split is missing")
+				return inputerr.At(f.Path, row.Line, "the split is missing")
 			}
 			var ok bool
 			if part, ok = partNamed(splitOf(row)); !ok {
-				return nil, inputerr.At(path, row.Line, "%w", inputerr.Unknown("split", splitOf(row), []string{"train", "dev", "test"}))
+				return inputerr.At(f.Path, row.Line, "%w", inputerr.Unknown("split", splitOf(row), []string{"train", "dev", "test"}))
 			}
 		}
 		f.Parts = append(f.Parts, part)
 	}
-	return f, nil
+	return nil
 }
 
 // readFiles reads a table and, if there is one, its test file.
@@ -127,7 +159,7 @@ func readFiles(path string, c Columns, shapes []*Shape) (*Task, error) {
 		return nil, err
 	}
 	files := []*File{first}
-	if c.TestFile != "" {
+	if c.TestFile+c.TestSheet != "" {
 		test, err := readTestFile(first, c, shapes)
 		if err != nil {
 			return nil, err
@@ -139,10 +171,18 @@ func readFiles(path string, c Columns, shapes []*Shape) (*Task, error) {
 
 // taskOf makes a task of tables of one shape, and checks it.
 func taskOf(files []*File, c Columns) (*Task, error) {
+	var tables []*table.Table
+	for _, f := range files {
+		if err := f.nameClasses(c); err != nil {
+			return nil, err
+		}
+		tables = append(tables, f.Table)
+	}
 	t, err := files[0].shape.Build(files, c)
 	if err != nil {
 		return nil, err
 	}
+	t.Tables = tables
 	if err := t.Check(); err != nil {
 		return nil, locate(err, t, files)
 	}
@@ -154,7 +194,8 @@ func readTestFile(training *File, c Columns, shapes []*Shape) (*File, error) {
 		return nil, inputerr.At(training.Path, training.Rows[i].Line, "this row is marked as a test text, but a test file is given too")
 	}
 	c.Split = ""
-	test, err := readFile(c.TestFile, c, shapes, Test)
+	c.Sheet = c.TestSheet
+	test, err := readFile(cmp.Or(c.TestFile, training.Path), c, shapes, Test)
 	if err != nil {
 		return nil, err
 	}
@@ -173,13 +214,17 @@ func locate(fault error, t *Task, files []*File) error {
 	f, row := files[len(files)-1], 0
 	if cause := (classError{}); errors.As(fault, &cause) {
 		row = slices.Index(t.Labels, cause.class)
-		if row < len(files[0].Rows) {
-			f = files[0]
-		} else {
+		for ; row >= len(files[0].Rows); files = files[1:] {
 			row -= len(files[0].Rows)
 		}
+		f = files[0]
 	}
 	return inputerr.At(f.Path, f.Rows[row].Line, "%w", fault)
+}
+
+// isMissing recognises an empty label, and what programs and spreadsheets write in place of one.
+func isMissing(label string) bool {
+	return slices.Contains([]string{"", "nan", "n/a", "#n/a", "#ref!", "#value!", "#name?", "#div/0!", "#num!", "#null!"}, strings.ToLower(label))
 }
 
 func partNamed(name string) (Part, bool) {

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 	"golang.org/x/text/encoding/unicode"
 
 	"sentbench/internal/filetest"
@@ -15,6 +16,8 @@ import (
 func readString(t *testing.T, content string, columns Columns) (*Task, error) {
 	return Read(filetest.Write(t, filepath.Join(t.TempDir(), "mine"), content), columns)
 }
+
+var ignoreTables = cmpopts.IgnoreFields(Task{}, "Tables")
 
 const plainPairs = "sentence1,sentence2,score\ncafé,\"a, b\",1.5\n\"say \"\"hi\"\"\",c,0.25\nd,e,4.125\n"
 
@@ -41,7 +44,7 @@ func TestPairsAsPeopleSaveThem(t *testing.T) {
 	want := &Task{Name: "mine", Kind: Pairs, Texts: []string{"café", "a, b", `say "hi"`, "c", "d", "e"}, Gold: []float64{1.5, 0.25, 4.125}}
 	for name, content := range savedPairs {
 		got, err := readString(t, content, Columns{})
-		if diff := cmp.Diff(want, got); diff != "" {
+		if diff := cmp.Diff(want, got, ignoreTables); diff != "" {
 			t.Errorf("%s: %v\n%s", name, err, diff)
 		}
 	}
@@ -126,8 +129,6 @@ func TestBadTasks(t *testing.T) {
 			t.Errorf("%.60q gives %v, want %q", c.content, err, c.want)
 		}
 	}
-	_, err := Read("book.xlsx", Columns{})
-	filetest.WantError(t, err, "save it as CSV")
 }
 
 func TestPairsWithASplit(t *testing.T) {
@@ -161,7 +162,7 @@ func TestRareAndMergedClasses(t *testing.T) {
 func TestNamedEncodingGivesTheSameTask(t *testing.T) {
 	want := must(readString(t, "text,label\n"+rowsOf(2, "crème brûlée,sucré", "œuf,salé"), Columns{}))
 	saved := "text,label\r\n" + rowsOf(2, "cr\xe8me br\xfbl\xe9e,sucr\xe9\r", "\x9cuf,sal\xe9\r")
-	if diff := cmp.Diff(want, must(readString(t, saved, Columns{Encoding: "windows-1252"}))); diff != "" {
+	if diff := cmp.Diff(want, must(readString(t, saved, Columns{Encoding: "windows-1252"})), ignoreTables); diff != "" {
 		t.Error(diff)
 	}
 	_, err := readString(t, saved, Columns{})

@@ -20,7 +20,7 @@ type folderReader struct {
 // readFolder reads CLASS/FILE, or PART/CLASS/FILE where the parts are train, test and perhaps dev.
 func readFolder(root string, columns Columns) (*Task, error) {
 	if columns != (Columns{Encoding: columns.Encoding}) {
-		return nil, inputerr.At(root, 0, "a folder has no columns and takes no test file; give it the folders train and test")
+		return nil, inputerr.At(root, 0, "a folder of classes has no columns and takes no test file; give it the folders train and test")
 	}
 	names, err := subfolders(root)
 	if err != nil {
@@ -110,7 +110,7 @@ func subfolders(folder string) ([]string, error) {
 		}
 	}
 	if len(names) == 0 {
-		return nil, inputerr.At(folder, 0, "no folder for each class in here; for a table of texts, give the path of its file")
+		return nil, inputerr.At(folder, 0, "no folder for each class in here, and no table named train, validation or test; for a table of texts, give the path of its file")
 	}
 	slices.SortStableFunc(names, func(a, b string) int { return strings.Compare(className(a), className(b)) })
 	return names, nil

@@ -87,7 +87,7 @@ func WithLabels(files []*File, width int) (*Task, error) {
 	for _, f := range files {
 		for i, row := range f.Rows {
 			label := row.Cells[width]
-			if slices.Contains([]string{"", "nan", "n/a", "#n/a"}, strings.ToLower(label)) {
+			if isMissing(label) {
 				return nil, inputerr.At(f.Path, row.Line, "the label is missing (%q)", label)
 			}
 			b.addLabelled(row.Cells[0], label, f.Parts[i])

@@ -9,6 +9,8 @@ import (
 	"fmt"
 	"io"
 	"strings"
+
+	"sentbench/datasets/table"
 )
 
 // Kind is what a data set holds.
@@ -64,7 +66,8 @@ type Task struct {
 
 	Links []Link // for a task whose items are neither single texts nor pairs
 
-	Notes []string // sentences for the user about how it was read
+	Notes  []string       // sentences for the user about how it was read
+	Tables []*table.Table // that a user's task was made from, so that an error can place a text
 }
 
 // Link relates one of a task's texts to another, such as a query to a document that answers it.
@@ -84,8 +87,8 @@ func (t *Task) Indices(part Part) []int {
 	return indices
 }
 
-// Digest is the SHA-256 of all that the task holds but its name, Merged and Notes. Two
-// files that differ only in how they were saved give the same one.
+// Digest is the SHA-256 of all that the task holds but its name, Merged, Notes and
+// Tables. Two files that differ only in how they were saved give the same one.
 func (t *Task) Digest() string {
 	sum := sha256.New()
 	w := bufio.NewWriter(sum)
@@ -103,6 +106,9 @@ func (t *Task) Digest() string {
 // lineBreaks are all the characters at which Python's splitlines cuts.
 var lineBreaks = strings.NewReplacer("\n", " ", "\r", " ", "\v", " ", "\f", " ",
 	"\x1c", " ", "\x1d", " ", "\x1e", " ", "\u0085", " ", "\u2028", " ", "\u2029", " ")
+
+// OneLine returns a text as [Task.WriteTexts] writes it.
+func OneLine(text string) string { return lineBreaks.Replace(text) }
 
 // WriteTexts writes the task's texts in order, one a line. A line break inside
 // a text becomes a space, which changes no token.

@@ -35,7 +35,16 @@ const module = "sentbench"
 // Requires lists the modules that an imported module uses in turn, where the
 // importing code does not import them too. A binary does not record them, so a
 // test says when one must be added.
-var Requires = map[string][]string{}
+var Requires = map[string][]string{
+	"github.com/parquet-go/parquet-go": {
+		"github.com/andybalholm/brotli", "github.com/google/uuid", "github.com/parquet-go/bitpack", "github.com/parquet-go/jsonlite",
+		"github.com/pierrec/lz4/v4", "github.com/twpayne/go-geom", "golang.org/x/sys", "google.golang.org/protobuf",
+	},
+	"github.com/xuri/excelize/v2": {
+		"github.com/richardlehane/mscfb", "github.com/richardlehane/msoleps", "github.com/tiendc/go-deepcopy",
+		"github.com/xuri/efp", "github.com/xuri/nfp", "golang.org/x/crypto", "golang.org/x/net",
+	},
+}
 
 // Code names the code of a computation.
 type Code struct {

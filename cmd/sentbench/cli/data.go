@@ -39,6 +39,8 @@ func bindColumnFlags(cmd *cobra.Command, c *datasets.Columns) {
 		cmd.Flags().StringVar(name, role+"-column", "", "the `NAME` of the "+role+" column in your file, if not a usual one")
 	}
 	cmd.Flags().StringVar(&c.TestFile, "test-file", "", "a second `FILE` that holds the test rows")
+	cmd.Flags().StringVar(&c.Sheet, "sheet", "", sheetHelp)
+	cmd.Flags().StringVar(&c.TestSheet, "test-sheet", "", "the `NAME` of the sheet that holds the test rows")
 	cmd.Flags().StringVar(&c.Encoding, "encoding", "", encodingHelp)
 }
 

@@ -82,6 +82,7 @@ func newEmbedCommand() *cobra.Command {
 	flags.StringVar(&r.in, "in", standardStream, "a `FILE` with a text on each line, or a table, which may be compressed; - is stdin")
 	flags.StringVar(&r.reading.Encoding, "encoding", "", table.EncodingHelp)
 	flags.StringVar(&r.reading.TextColumn, "text-column", "", table.TextColumnHelp)
+	flags.StringVar(&r.reading.Sheet, "sheet", "", table.SheetHelp)
 	flags.StringVar(&r.out, "out", standardStream, "a `FILE` ending in .npy, or .txt for text; - is stdout")
 	flags.StringVar(&r.methodName, "method", "avg", "an encoder's `NAME`, with any post-processing and settings, as in sif+pcr or 'sif(a=0.01)'")
 	flags.StringArrayVar(&r.settings, "set", nil, "a setting of the method, as `KEY=VALUE`; may be repeated")

@@ -33,9 +33,10 @@ func newEval() *cobra.Command {
 		Short: "Score word vectors, or any model's sentence vectors, on built-in tasks or your own",
 		Long: `Score word vectors, or any model's sentence vectors, on built-in tasks or your own.
 
-A task is a name from "sentbench data list", or your CSV, TSV or JSON Lines file, or a folder
-per class. Labelled texts are classified, scored pairs are correlated with cosines, and word
-pairs and analogies use the word vectors themselves.`,
+A task is a name from "sentbench data list", or your CSV, TSV, JSON Lines, Parquet or .xlsx
+file, a Hugging Face data set's folder, or a folder per class. Labelled texts are classified,
+scored pairs are correlated with cosines, and word pairs and analogies use the word vectors
+themselves.`,
 		Example: `  sentbench eval --vectors glove.txt --tasks sts12,wordsim353,mine.csv --methods avg,sif+pcr
   sentbench eval --vectors mine.bin --tasks sts --methods sif --set 'a=[1e-3,1e-4]' --format csv
   sentbench eval --vectors mine.bin --tasks reviews.csv --text-column body --out results/reviews

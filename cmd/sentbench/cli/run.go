@@ -23,7 +23,10 @@ import (
 
 func init() { commands = append(commands, newRun) }
 
-const encodingHelp = table.EncodingHelp
+const (
+	encodingHelp = table.EncodingHelp
+	sheetHelp    = table.SheetHelp
+)
 
 // studyFlags say which studies run, and where their results go.
 type studyFlags struct {
@@ -38,6 +41,7 @@ func (f *studyFlags) bind(cmd *cobra.Command) {
 	for key, help := range map[string]string{
 		"encoding":    encodingHelp,
 		"text_column": "the `NAME` of the text column in a corpus that is a table",
+		"sheet":       sheetHelp,
 	} {
 		cmd.Flags().Func(settingFlag(key), help+"; short for --set "+key+"=NAME", func(name string) error {
 			f.set = append(f.set, key+"="+strconv.Quote(name))

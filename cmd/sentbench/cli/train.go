@@ -58,6 +58,7 @@ same command carries on from its last checkpoint, and gives the same bytes.`,
 	bind("case", "the `RULE` for letter case: auto and fold train on lower case, keep does not (default auto)")
 	bind("encoding", table.EncodingHelp)
 	bind("text_column", table.TextColumnHelp)
+	bind("sheet", table.SheetHelp)
 	bind("max_tokens", "read only the first `N` tokens (default all)")
 	for _, s := range models.AllSettings() {
 		bind(s.Key, "`N`: "+s.Help+" ("+modelDefaults(s.Key)+")")
