@@ -22,6 +22,10 @@ const (
 	resamplesPerStream = 125
 	// With fewer resamples than this beyond zero, their count is too rough to give a p-value.
 	fewestInTail = 10
+	// A large task gets fewer resamples, so that about mostDrawn items are drawn in
+	// all. Its score is as good as normal, and the resamples need only give its spread.
+	mostDrawn       = 10_000_000
+	fewestResamples = 2 * resamplesPerStream
 
 	fewestItems     = 30
 	fewestDiffering = 10
@@ -30,7 +34,8 @@ const (
 // ErrUnpaired reports two sides that have no items, or other items, to pair.
 var ErrUnpaired = errors.New("the two were scored on different items, so they cannot be paired")
 
-// Interval is an estimate with its percentile bootstrap interval.
+// Interval is an estimate with its bootstrap interval. That is the percentile
+// one, or for a large task Student's, from the standard error of fewer resamples.
 type Interval struct {
 	Estimate, Low, High float64
 	StandardError       float64
@@ -43,8 +48,8 @@ type Difference struct {
 	Interval
 	A, B float64
 	// P is two-sided: twice the share of resamples on the rarer side of zero,
-	// with one added to each count. In the far tail it comes from the standard
-	// error instead, so that the number of resamples sets no floor under it.
+	// with one added to each count. In the far tail, and for a large task, it comes
+	// from the standard error instead, so that the number of resamples sets no floor under it.
 	P float64
 	// Effect is Cohen's q for correlations and Cohen's h for the other metrics; EffectName says which.
 	Effect     float64
@@ -66,7 +71,7 @@ func Bootstrap(ctx context.Context, metric Metric, tasks []Outcomes, seed int) (
 	if err != nil {
 		return Interval{}, err
 	}
-	return newInterval(estimate, draws, populations), nil
+	return newInterval(estimate, draws, tasks, isLarge(populations)), nil
 }
 
 // PairedBootstrap compares two methods' mean scores over some tasks, on the
@@ -93,8 +98,8 @@ func PairedBootstrap(ctx context.Context, metric Metric, a, b []Outcomes, seed i
 	if err != nil {
 		return Difference{}, err
 	}
-	d.Interval = newInterval(d.A-d.B, draws, populations)
-	d.P = twoSidedP(d.Interval, draws)
+	d.Interval = newInterval(d.A-d.B, draws, a, isLarge(populations))
+	d.P = twoSidedP(d.Interval, draws, isLarge(populations))
 	d.Effect, d.EffectName = metric.effect(d.A, d.B)
 	if differing > 0 && differing < fewestDiffering && d.Warning == "" {
 		d.Warning = fmt.Sprintf("only %d of the items tell the two apart, and a test takes %d", differing, fewestDiffering)
@@ -102,23 +107,47 @@ func PairedBootstrap(ctx context.Context, metric Metric, a, b []Outcomes, seed i
 	return d, nil
 }
 
-func twoSidedP(difference Interval, sorted []float64) float64 {
+func twoSidedP(difference Interval, sorted []float64, large bool) float64 {
 	// A draw that ties with zero counts on both sides.
 	negative, _ := slices.BinarySearch(sorted, -Tie)
 	notPositive, _ := slices.BinarySearch(sorted, Tie)
 	rarer := min(notPositive, len(sorted)-negative)
+	standardised := math.Abs(difference.Estimate) / max(difference.StandardError, Tie)
+	if large {
+		return 2 * studentFor(sorted).CDF(-standardised)
+	}
 	if rarer < fewestInTail {
-		standardised := math.Abs(difference.Estimate) / max(difference.StandardError, Tie)
 		return 2 * distuv.UnitNormal.CDF(-standardised)
 	}
 	return min(1, 2*float64(rarer+1)/float64(len(sorted)+1))
 }
 
-// countDiffering counts the items, or groups of items, that count differently for the two sides, in any seed.
+// affordable returns how many resamples the populations can have at most.
+func affordable(populations []population) int {
+	kinds := 1
+	for _, p := range populations {
+		kinds += p.kinds()
+	}
+	return max(fewestResamples, mostDrawn/kinds)
+}
+
+// isLarge reports whether the populations get too few resamples for percentiles.
+func isLarge(populations []population) bool { return affordable(populations) < intervalResamples }
+
+// studentFor allows for the error of a standard error that comes from those draws.
+func studentFor(draws []float64) distuv.StudentsT {
+	return distuv.StudentsT{Sigma: 1, Nu: float64(max(1, len(draws)-1))}
+}
+
+// countDiffering counts the items, or groups of items, that count differently
+// for the two sides, in any seed. It stops once they are enough for a test.
 func countDiffering(metric Metric, a, b Outcomes) int {
 	groupOf, _ := a.numberGroups()
 	differing := map[int]bool{}
 	for i, gold := range a.Gold {
+		if len(differing) == fewestDiffering {
+			break
+		}
 		for seed := range max(len(a.Predicted), len(b.Predicted)) {
 			x, y := a.Predicted[seed%len(a.Predicted)][i], b.Predicted[seed%len(b.Predicted)][i]
 			bothWrong := metric == MetricAccuracy && x != gold && y != gold
@@ -131,11 +160,16 @@ func countDiffering(metric Metric, a, b Outcomes) int {
 	return len(differing)
 }
 
-func newInterval(estimate float64, sorted []float64, populations []population) Interval {
+func newInterval(estimate float64, sorted []float64, tasks []Outcomes, large bool) Interval {
 	const tail = (1 - Confidence) / 2
 	interval := Interval{Estimate: estimate, Low: Quantile(sorted, tail), High: Quantile(sorted, 1-tail), StandardError: StdDev(sorted)}
-	for _, p := range populations {
-		interval.Items += p.items
+	if large {
+		reach := studentFor(sorted).Quantile(1-tail) * interval.StandardError
+		interval.Low, interval.High = estimate-reach, estimate+reach
+	}
+	for _, task := range tasks {
+		_, groups := task.numberGroups()
+		interval.Items += groups
 	}
 	if interval.Items < fewestItems {
 		interval.Warning = fmt.Sprintf("only %d items; under %d, the interval is too narrow to decide anything", interval.Items, fewestItems)
@@ -146,6 +180,7 @@ func newInterval(estimate float64, sorted []float64, populations []population) I
 // resample returns the mean over the populations of each resample's statistic,
 // sorted. It leaves out the resamples in which a statistic is undefined.
 func resample(ctx context.Context, populations []population, resamples, seed int) ([]float64, error) {
+	resamples = min(resamples, affordable(populations))
 	draws := make([]float64, resamples)
 	err := parallel.Chunks(ctx, resamples, resamplesPerStream, func(lo, hi int) error {
 		random := rng.New(seed, "bootstrap", lo)

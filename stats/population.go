@@ -3,7 +3,6 @@ package stats
 import (
 	"cmp"
 	"maps"
-	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -49,6 +48,10 @@ func newPopulation(metric Metric, o Outcomes, minus [][]float64) population {
 	if metric == MetricAccuracy {
 		return accuracyPopulation(o, minus)
 	}
+	groupOf, groups := o.numberGroups()
+	if metric == MetricPearson && groups >= fewestBatched {
+		return batchedPopulation(o, minus)
+	}
 	prepare := func(columns [][]float64) (makers []func() statistic) {
 		for _, column := range columns {
 			makers = append(makers, counted(metric, o.Gold, column))
@@ -56,7 +59,6 @@ func newPopulation(metric Metric, o Outcomes, minus [][]float64) population {
 		return makers
 	}
 	added, subtracted := prepare(o.Predicted), prepare(minus)
-	groupOf, groups := o.numberGroups()
 	return population{items: groups, newStatistic: func() statistic {
 		a, b := meanOf(added), meanOf(subtracted)
 		ofItems := make([]float64, len(o.Groups))
@@ -183,13 +185,7 @@ func countedPearson(x, y, counts []float64) float64 {
 		cx, cy := count*x[i], count*y[i]
 		sx, sy, sxx, syy, sxy = sx+cx, sy+cy, sxx+cx*x[i], syy+cy*y[i], sxy+cx*y[i]
 	}
-	const rounding = 1e-12
-	n := float64(len(counts))
-	xSpread, ySpread := sxx-sx*sx/n, syy-sy*sy/n
-	if xSpread <= rounding*sxx || ySpread <= rounding*syy {
-		return math.NaN()
-	}
-	return (sxy - sx*sy/n) / math.Sqrt(xSpread*ySpread)
+	return moments{float64(len(counts)), sx, sy, sxx, syy, sxy}.pearson()
 }
 
 func (p population) kinds() int {
