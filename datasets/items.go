@@ -56,7 +56,7 @@ type entry struct {
 
 // entries is the registry. A new item is a function in a file of its own, and a name here.
 func entries() []entry {
-	return slices.Concat(newsgroups(), imdb(), sentenceTasks(), stsTasks(), wordTasks(),
+	return slices.Concat(newsgroups(), imdb(), sentenceTasks(), stsTasks(), wordTasks(), mrpc(), nfcorpus(),
 		frequencyLists(), corpora(), vectorSets(), demoItems())
 }
 

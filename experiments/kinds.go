@@ -11,6 +11,8 @@ import (
 	_ "sentbench/experiments/arguments"
 	_ "sentbench/experiments/bound"
 	_ "sentbench/experiments/classify"
+	_ "sentbench/experiments/pairs"
+	_ "sentbench/experiments/retrieval"
 	_ "sentbench/experiments/similarity"
 	_ "sentbench/experiments/words"
 )

@@ -17,6 +17,10 @@ const (
 	MetricMacroF1  Metric = "macro_f1"
 	MetricPearson  Metric = "pearson"
 	MetricSpearman Metric = "spearman"
+	// These three take gold values of 1 and 0.
+	MetricAveragePrecision Metric = "average_precision"
+	MetricROCAUC           Metric = "roc_auc"
+	MetricF1               Metric = "f1"
 	// MetricMean is the mean of the predicted values, which are then the items'
 	// own scores from 0 to 1, such as each query's nDCG.
 	MetricMean Metric = "mean"
@@ -80,6 +84,10 @@ func (m Metric) score(gold, predicted []float64) (float64, error) {
 		return Pearson(gold, predicted)
 	case MetricSpearman:
 		return Spearman(gold, predicted)
+	case MetricAveragePrecision, MetricROCAUC:
+		return scoreRanking(m, gold, predicted)
+	case MetricF1:
+		return F1(gold, predicted), nil
 	case MetricMean:
 		return Mean(predicted), nil
 	}

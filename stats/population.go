@@ -142,6 +142,13 @@ func counted(metric Metric, gold, predicted []float64) func() statistic {
 		return func() statistic {
 			return func(counts []float64) float64 { return countedMacroF1(gold, predicted, counts) }
 		}
+	case MetricAveragePrecision, MetricROCAUC:
+		ranked := countedRanking(metric, gold, predicted)
+		return func() statistic { return ranked }
+	case MetricF1:
+		return func() statistic {
+			return func(counts []float64) float64 { return countedF1(gold, predicted, counts) }
+		}
 	case MetricMean:
 		return func() statistic {
 			return func(counts []float64) (sum float64) {

@@ -139,6 +139,23 @@ files:
       - url: https://raw.githubusercontent.com/lukaselmer/hyperwords/bc7a84beccede98fecfe1ff3a60ada46650df6da/testsets/ws/luong_rare.txt
         bytes: 50486
         checksum: c07cd977f8439c02632351ec01263f2cb0509141efe24407f7dd9f3234b9708e
+  mrpc/msr_paraphrase_test.txt:
+    copies:
+      - url: https://raw.githubusercontent.com/galsang/ABCNN/f95b9a171f1d41cb8012af2f69d5d845f5703463/MSRP_Corpus/msr_paraphrase_test.txt
+        bytes: 431155
+        checksum: cae7a353acddbc85899caece3a83f21659223c14f3cbcb9871ed0be74378fd56
+  mrpc/msr_paraphrase_train.txt:
+    copies:
+      - url: https://raw.githubusercontent.com/galsang/ABCNN/f95b9a171f1d41cb8012af2f69d5d845f5703463/MSRP_Corpus/msr_paraphrase_train_backup.txt
+        bytes: 1022668
+        checksum: abc5c33f34aaad36d5ed3ee057e6d284dcec042aa40b271fde042af3dd476f86
+  nfcorpus/nfcorpus.zip:
+    copies:
+      - url: https://raw.githubusercontent.com/franciszekparma/DotDoRAG/9ab4c7bdbbe78585bfd1d9eecb082b849c78c410/data/nfcorpus.zip
+        bytes: 2448432
+        checksum: efe5be03f8c5b86a5870102d0599d227c8c6e2484328e68c6522560385671b0b
+      - url: https://public.ukp.informatik.tu-darmstadt.de/thakur/BEIR/datasets/nfcorpus.zip
+        bytes: 2448432
   sick/SICK_test_annotated.txt:
     copies:
       - url: https://raw.githubusercontent.com/alvations/stasis/1fc82d8a9bc988b7d2ddedc8fc61b71ec2e69c4d/SICK-data/SICK_test_annotated.txt

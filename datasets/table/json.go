@@ -116,7 +116,7 @@ func (j *jsonReader) chooseKeys(keys Header) error {
 		chosen = append(chosen, keys[column])
 	}
 	sameName := func(a, b string) bool { return plainName(a) == plainName(b) }
-	if j.chosen != nil && !slices.EqualFunc(chosen, j.chosen, sameName) {
+	if j.chosen != nil && !j.MixedKeys && !slices.EqualFunc(chosen, j.chosen, sameName) {
 		return fmt.Errorf("this record has the keys %q, but those before it have %q", chosen, j.chosen)
 	}
 	j.keys, j.chosen = keys, chosen

@@ -37,6 +37,7 @@ type Request struct {
 	Sheet     string // of a workbook; "" means the only one with such columns
 	MaxBytes  int64  // 0 means [MaxBytes]
 	AllowNull bool   // JSON's null is an empty cell, and no error
+	MixedKeys bool   // the records of a JSON file may give different columns
 	// Verbatim suits a table that sentbench wrote. Its cells keep their spaces
 	// and any invalid bytes, and a row that starts with "#" is a comment.
 	Verbatim bool

@@ -76,6 +76,18 @@ type File struct {
 	classes   []string // that the labels number, if they are named
 }
 
+// DeleteRows removes the rows for which unwanted returns true.
+func (f *File) DeleteRows(unwanted func(table.Row) bool) {
+	var kept []int
+	for i, row := range f.Rows {
+		if !unwanted(row) {
+			kept = append(kept, i)
+		}
+	}
+	f.Rows = pick(f.Rows, kept)
+	f.Parts = pick(f.Parts, kept)
+}
+
 // choose gives a table to the first of the shapes that knows its header, and finds the columns.
 func (f *File) choose(h table.Header, c Columns, shapes []*Shape) ([]int, error) {
 	var wanted []table.Column

@@ -16,8 +16,8 @@ import (
 	"sentbench/stats/matrix"
 )
 
-// job scores one task under each variant of a method.
-type job struct {
+// Job scores one task under each variant of a method.
+type Job struct {
 	steps.Encoding
 	Input steps.Input
 
@@ -34,7 +34,7 @@ type job struct {
 type round struct{ train, dev, test []int }
 
 // rounds returns the task's own split, or else the outer folds of nested cross-validation.
-func (j job) rounds(t *steps.Task) ([]round, error) {
+func (j Job) rounds(t *steps.Task) ([]round, error) {
 	if t.Split != nil {
 		return []round{{t.Indices(datasets.Train), t.Indices(datasets.Dev), t.Indices(datasets.Test)}}, nil
 	}
@@ -67,12 +67,22 @@ type fit struct {
 	predicted         []int // for the round's test texts
 }
 
-func (j job) Run(ctx context.Context, w *step.Work) error {
+// Run classifies the task's texts by their vectors.
+func (j Job) Run(ctx context.Context, w *step.Work) error {
 	texts, err := j.OpenTexts(ctx, w, j.Input)
 	if err != nil {
 		return err
 	}
 	defer texts.Encoder.Close()
+	return j.Classify(ctx, w, texts, texts.Embed)
+}
+
+// Features does what [steps.Texts.Embed] does, with a row for each labelled item.
+type Features func(ctx context.Context, train []int, visit func(variant int, e sentvec.Embedding) error) error
+
+// Classify writes the job's scores. The task must have a part and a first copy
+// for each label, but its items need not be single texts.
+func (j Job) Classify(ctx context.Context, w *step.Work, texts *steps.Texts, features Features) error {
 	rounds, err := j.rounds(texts.Task)
 	if err != nil {
 		return err
@@ -83,7 +93,7 @@ func (j job) Run(ctx context.Context, w *step.Work) error {
 	winners := make([]fit, len(rounds))
 	quiet := progress.With(ctx, func(int64, int64) {})
 	for i, r := range rounds {
-		err := texts.Embed(quiet, r.train, func(variant int, e sentvec.Embedding) error {
+		err := features(quiet, r.train, func(variant int, e sentvec.Embedding) error {
 			selection, predicted, err := j.classify(quiet, texts.Task, r, e)
 			if err != nil {
 				return err
@@ -114,7 +124,7 @@ func (j job) Run(ctx context.Context, w *step.Work) error {
 }
 
 // classify chooses and fits a classifier without the round's test texts, and then labels those.
-func (j job) classify(ctx context.Context, t *steps.Task, r round, e sentvec.Embedding) (*logreg.Selection, []int, error) {
+func (j Job) classify(ctx context.Context, t *steps.Task, r round, e sentvec.Embedding) (*logreg.Selection, []int, error) {
 	seen := slices.Concat(r.train, r.dev)
 	data := logreg.Data{X: e.Pick(seen), Classes: len(t.Classes)}
 	if allAlike(data.X) {

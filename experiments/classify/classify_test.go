@@ -10,7 +10,7 @@ import (
 
 func TestNestedFoldsTestEachTextOnce(t *testing.T) {
 	task := &steps.Task{Task: datasets.Task{Labels: slices.Repeat([]int{0, 1, 1}, 13)}}
-	rounds, err := job{OuterFolds: 10}.rounds(task)
+	rounds, err := Job{OuterFolds: 10}.rounds(task)
 	if err != nil || len(rounds) != 10 {
 		t.Fatalf("%d rounds, error %v", len(rounds), err)
 	}
@@ -33,7 +33,7 @@ func TestNestedFoldsTestEachTextOnce(t *testing.T) {
 func TestBuiltInTasksKeepTheirFolds(t *testing.T) {
 	task := &steps.Task{Task: datasets.Task{Labels: slices.Repeat([]int{0, 1}, 20)}, Copies: slices.Repeat([]int{0, 1, 2, 3}, 10)}
 	for _, own := range []bool{false, true} {
-		rounds, err := job{OuterFolds: 10, CopiesShareFolds: own}.rounds(task)
+		rounds, err := Job{OuterFolds: 10, CopiesShareFolds: own}.rounds(task)
 		if err != nil {
 			t.Fatal(err)
 		}

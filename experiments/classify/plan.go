@@ -17,8 +17,13 @@ import (
 var anyChoice = records.Tolerance{Any: true}
 
 func init() {
-	kind.Register(kind.Kind{
-		Name: "classification", Shapes: []datasets.Kind{datasets.Labelled}, InEval: true, TakesMethods: true, TakesSelect: true, Baseline: "tfidf",
+	kind.Register(Kind("classification", datasets.Labelled, func(j Job) step.Job { return j }))
+}
+
+// Kind describes the classification of one shape of task. adapt returns the job that is run.
+func Kind(name string, shape datasets.Kind, adapt func(Job) step.Job) kind.Kind {
+	return kind.Kind{
+		Name: name, Shapes: []datasets.Kind{shape}, InEval: true, TakesMethods: true, TakesSelect: true, Baseline: "tfidf",
 		Settings: settings.Schema{
 			{Key: "c", Kind: settings.Reals, Default: "0.01,0.1,1,10,100,1000,10000", Least: 1e-12, Most: 1e12, Help: "the values of C to try"},
 			{Key: "unit_length", Kind: settings.Bools, Default: "false,true", Help: "whether to scale each vector to length 1"},
@@ -37,11 +42,11 @@ func init() {
 			{Name: "chosen_lambda", Title: "λ", Role: records.Choice, Tolerance: anyChoice},
 			{Name: "test_in_train", Title: "test texts that are training texts", Role: records.Coverage, Tolerance: records.Tolerance{Exact: true}},
 		}, kind.TextCoverage()...),
-		Plan: plan,
-	})
+		Plan: func(s *kind.Study) ([]kind.Scoring, error) { return plan(s, adapt) },
+	}
 }
 
-func plan(s *kind.Study) ([]kind.Scoring, error) {
+func plan(s *kind.Study, adapt func(Job) step.Job) ([]kind.Scoring, error) {
 	grid := logreg.Grid{
 		Cs:         slices.Compact(slices.Sorted(slices.Values(s.Settings.Floats("c")))),
 		UnitLength: s.Settings.Bools("unit_length"),
@@ -53,7 +58,7 @@ func plan(s *kind.Study) ([]kind.Scoring, error) {
 		for _, m := range s.Methods {
 			for _, seed := range m.Source.Seeds {
 				grid.Seed = seed
-				j := job{
+				j := Job{
 					Encoding: m.Encoding(seed), Input: m.Source.Inputs[t],
 					Grid: grid, OuterFolds: s.Settings.Int("outer_folds"), Select: m.Select, CopiesShareFolds: t.Own,
 				}
@@ -62,7 +67,9 @@ func plan(s *kind.Study) ([]kind.Scoring, error) {
 					cells = append(cells, selectedCell(m, cells[0]))
 					describeChoice(s, m.Select)
 				}
-				scorings = append(scorings, kind.Scoring{Step: j.step(m, t), Cells: cells})
+				scoring := j.step(m, t)
+				scoring.Job = adapt(j)
+				scorings = append(scorings, kind.Scoring{Step: scoring, Cells: cells})
 			}
 		}
 	}
@@ -86,7 +93,7 @@ func describeChoice(s *kind.Study, key string) {
 }
 
 // step adds the job's name and estimates.
-func (j job) step(m *kind.Method, t *kind.Task) *step.Step {
+func (j Job) step(m *kind.Method, t *kind.Task) *step.Step {
 	s := m.Step("classify", j, t)
 	s.Label = fmt.Sprintf("%s by %s, seed %d", t.Name, s.Label, j.Grid.Seed)
 

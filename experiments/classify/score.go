@@ -16,7 +16,7 @@ const chosenPrefix = "chosen_"
 
 // score pools the predictions of a fit for each round, in the task's order. Of
 // the choices that the rounds made it reports the commonest.
-func (j job) score(texts *steps.Texts, rounds []round, fits []fit) steps.Score {
+func (j Job) score(texts *steps.Texts, rounds []round, fits []fit) steps.Score {
 	t := texts.Task
 	predictions := map[int]int{}
 	var heldOut, frequencyCoverage []float64
@@ -108,7 +108,7 @@ func seenInTraining(t *steps.Task, rounds []round) []bool {
 }
 
 // noteRareClasses names the classes that have too few texts to be in every fold.
-func (j job) noteRareClasses(t *steps.Task) []string {
+func (j Job) noteRareClasses(t *steps.Task) []string {
 	const mostNamed = 10
 	folds, what := j.OuterFolds, "texts"
 	if t.Split != nil {

@@ -53,16 +53,7 @@ var shape = &task.Shape{
 }
 
 func plan(s *kind.Study) ([]kind.Scoring, error) {
-	var scorings []kind.Scoring
-	for _, t := range s.Tasks {
-		for _, m := range s.Methods {
-			for _, seed := range m.Source.Seeds {
-				j := job{m.Encoding(seed), m.Source.Inputs[t]}
-				scorings = append(scorings, kind.Scoring{Step: m.Step("triplets", j, t), Cells: m.Cells(t.Name, seed)})
-			}
-		}
-	}
-	return scorings, nil
+	return s.Each("triplets", func(e steps.Encoding, in steps.Input, _ *kind.Task) step.Job { return job{e, in} }), nil
 }
 
 // job asks of each triplet whether the anchor is nearer to the positive text than to the negative one.

@@ -35,6 +35,22 @@ type Study struct {
 	Notes   []string         // for the user, about the run
 }
 
+// Each plans a step for each task, method and seed, with a cell for each of the
+// method's variants. verb says what the jobs do.
+func (s *Study) Each(verb string, newJob func(steps.Encoding, steps.Input, *Task) step.Job) []Scoring {
+	var scorings []Scoring
+	for _, t := range s.Tasks {
+		for _, m := range s.Methods {
+			for _, seed := range m.Source.Seeds {
+				scoring := m.Step(verb, newJob(m.Encoding(seed), m.Source.Inputs[t], t), t)
+				scoring.Label = t.Name + " by " + scoring.Label
+				scorings = append(scorings, Scoring{Step: scoring, Cells: m.Cells(t.Name, seed)})
+			}
+		}
+	}
+	return scorings
+}
+
 // Test asks whether the method called A scores higher than the one called B.
 type Test struct{ A, B string }
 

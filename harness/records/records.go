@@ -40,6 +40,7 @@ type Items struct {
 	// Both are nil if the cell has only Scores.
 	Gold, Predicted []float64
 	// Scores holds each item's own score, for each metric that is their mean.
+	// For any other metric, a column here takes the place of Predicted.
 	Scores map[string][]float64
 	// Classes names the class numbers.
 	Classes []string

@@ -110,8 +110,8 @@ func itemsOf(sides []Side, task string, metric records.Metric) [][]records.Items
 }
 
 func predictions(items records.Items, metric records.Metric) []float64 {
-	if metric.Statistic == stats.MetricMean {
-		return items.Scores[metric.Name]
+	if own := items.Scores[metric.Name]; own != nil || metric.Statistic == stats.MetricMean {
+		return own
 	}
 	return items.Predicted
 }

@@ -151,7 +151,7 @@ func dataSize(item datasets.Item) string {
 		return fmt.Sprintf("%s × %d", count(item.Words), item.Dim)
 	case datasets.FrequencyList:
 		return count(item.Words)
-	case datasets.Pairs, datasets.WordPairs:
+	case datasets.Pairs, datasets.WordPairs, datasets.LabelledPairs:
 		return count(item.Texts / 2)
 	}
 	return count(item.Texts)

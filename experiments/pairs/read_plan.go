@@ -1,0 +1,113 @@
+package pairs
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"sentbench/datasets"
+	"sentbench/datasets/table"
+	"sentbench/datasets/task"
+	"sentbench/internal/inputerr"
+)
+
+// manyClasses is the kind of a task whose pairs are in three classes or more, as in natural language inference.
+const manyClasses datasets.Kind = "pairs in several classes"
+
+// labelNames are what a column of labels is usually called, besides the names of a column of scores.
+var labelNames = []string{
+	"is_duplicate", "duplicate", "is_paraphrase", "paraphrase", "is_match", "match", "is_similar", "Quality",
+	"gold_label", "entailment_judgment", "entailment_label", "entailment", "relation", "labels", "class", "target",
+}
+
+var shape = &task.Shape{Holds: "pairs", Columns: chooseColumns, Build: build}
+
+// chooseColumns takes every table of pairs of texts but one whose scores are named as such.
+func chooseColumns(h table.Header, c task.Columns) []table.Column {
+	namesSides := c.Sentence1+c.Sentence2 != ""
+	hasSides := h.Has("sentence1") && h.Has("sentence2") && !h.Has("word1")
+	classifiesText := c.Text != "" || c.Label != "" && h.Has("text") && !namesSides
+	if !namesSides && !hasSides || classifiesText || c.Score != "" || c.Label == "" && h.First("score") != "" {
+		return nil
+	}
+	last := table.Column{Role: "label", Name: cmp.Or(c.Label, h.First(labelNames...))}
+	if c.Label == "" && h.Has("score") { // such as "similarity" or "label"
+		last = table.Column{Role: "score"}
+	} else if last.Name == "" {
+		return nil
+	}
+	return []table.Column{{Role: "sentence1", Name: c.Sentence1}, {Role: "sentence2", Name: c.Sentence2}, last}
+}
+
+// build tells labels from scores by their values. Three numbers or more are
+// scores, unless the user calls them labels or the texts are premises.
+func build(files []*task.File, c task.Columns) (*task.Task, error) {
+	numbers, numeric, named := map[float64]bool{}, 0, 0
+	var firstName error
+	for _, f := range files {
+		for _, row := range f.Rows {
+			if value, ok := parseNumber(row.Cells[2]); ok {
+				numbers[value] = true
+				numeric++
+				continue
+			}
+			named++
+			if firstName == nil {
+				firstName = inputerr.At(f.Path, row.Line, "the label %.40q is not a number, as most of the others are", row.Cells[2])
+			}
+		}
+	}
+	if numeric > named && len(numbers) > 2 && c.Label == "" && !files[0].Names.Has("premise") {
+		return task.WithScores(files, c)
+	}
+	t, err := task.WithLabels(files, 2)
+	if err != nil {
+		return nil, err
+	}
+	if numeric > named && named > 0 {
+		return nil, firstName
+	}
+	if len(t.Classes) > 2 {
+		return withManyClasses(t, files)
+	}
+	t.Kind = datasets.LabelledPairs
+	var tested []int
+	for pair, label := range t.Labels {
+		if t.Split == nil || t.Split[2*pair] == task.Test {
+			tested = append(tested, label)
+		}
+	}
+	if last := files[len(files)-1]; tested != nil && slices.Min(tested) == slices.Max(tested) {
+		return nil, inputerr.At(last.Path, last.Rows[0].Line, "one label only: every pair to test on is %.40q, and two classes are needed", t.Classes[tested[0]])
+	}
+	return t, nil
+}
+
+func parseNumber(text string) (float64, bool) {
+	value, err := strconv.ParseFloat(strings.NewReplacer(",", ".", "\u2212", "-").Replace(text), 64)
+	return value, err == nil
+}
+
+// withManyClasses leaves out the pairs on which annotators did not agree. SNLI
+// and its like label those "-" or -1, beside their three classes.
+func withManyClasses(t *task.Task, files []*task.File) (*task.Task, error) {
+	isUndecided := func(label string) bool { return label == "-" || label == "-1" }
+	if at := slices.IndexFunc(t.Classes, isUndecided); at >= 0 && len(t.Classes) == 4 {
+		all, label := len(t.Labels), t.Classes[at]
+		for _, f := range files {
+			f.DeleteRows(func(row table.Row) bool { return isUndecided(row.Cells[2]) })
+			if len(f.Rows) == 0 {
+				return nil, inputerr.At(f.Path, 0, "every pair is marked %q, which stands for no label", label)
+			}
+		}
+		var err error
+		if t, err = task.WithLabels(files, 2); err != nil {
+			return nil, err
+		}
+		t.Notes = append(t.Notes, fmt.Sprintf("%d of its %d pairs are left out, as %q stands for no label.", all-len(t.Labels), all, label))
+	}
+	t.Kind = manyClasses
+	return t, nil
+}
