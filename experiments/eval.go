@@ -18,7 +18,8 @@ import (
 // methods, tasks and classifier come from [Options.Set].
 type Eval struct {
 	Vectors     []string // files of word vectors, or built-in names
-	Precomputed []string // sentence vectors: a file for one task, or a folder of TASK.npy
+	Precomputed []string // sentence vectors: a file, or a folder of TASK.npy
+	Texts       []string // what the precomputed rows are of: one file for all, or one for each; by default a single task's texts in order
 	Tasks       []string // built-in tasks and suites, files and folders
 	Methods     []string // such as "sif+pcr" or "sif(a=0.01)"; by default avg, and on a user's task a baseline
 	Seeds       []int    // by default 1
@@ -42,8 +43,15 @@ func (e *Eval) study(profile *study.Profile) (*study.Study, error) {
 	for _, name := range e.Vectors {
 		add("sources", map[string]string{"vectors": name, "name": e.nameOf(name), "tokeniser": e.Tokeniser, "case": e.Case})
 	}
-	for _, name := range e.Precomputed {
-		add("sources", map[string]string{"precomputed": name, "name": e.nameOf(name)})
+	if len(e.Texts) > 0 && (len(e.Precomputed) == 0 || len(e.Texts) != 1 && len(e.Texts) != len(e.Precomputed)) {
+		return nil, errors.New("--texts names the texts of --precomputed rows; give it once for them all, or once for each")
+	}
+	for i, name := range e.Precomputed {
+		values := map[string]string{"precomputed": name, "name": e.nameOf(name)}
+		if len(e.Texts) > 0 {
+			values["texts"] = e.Texts[min(i, len(e.Texts)-1)]
+		}
+		add("sources", values)
 	}
 	files := 0
 	for _, name := range e.Tasks {
@@ -68,7 +76,7 @@ func (e *Eval) study(profile *study.Profile) (*study.Study, error) {
 		}
 		values["method"] = name
 		m, err := sentvec.Parse(name, nil) // the study reports any error
-		if err == nil && !m.Lexical() && len(e.Vectors) == 0 {
+		if err == nil && !m.Lexical() && !m.IsPrecomputed() && len(e.Vectors) == 0 {
 			return nil, settings.Errorf("methods", "%s needs word vectors; give --vectors", name)
 		}
 		if err == nil && m.Values().Has("frequencies") {

@@ -18,9 +18,6 @@ import (
 	"sentbench/sentvec"
 )
 
-// precomputedMethod is the method column of a source that needs none.
-const precomputedMethod = "precomputed"
-
 // methodGroup is the variants of a method that one step scores. They are those
 // that are encoded in one pass, or those among which a setting is selected.
 type methodGroup struct {
@@ -94,9 +91,12 @@ func (p *planner) readMethods() error {
 		}
 		if groups[id] == nil {
 			groups[id] = &methodGroup{name: name, selected: selected, entry: e}
-			if m.Lexical() {
+			switch {
+			case m.Lexical():
 				p.lexicalGroups = append(p.lexicalGroups, groups[id])
-			} else {
+			case m.IsPrecomputed():
+				p.precomputedGroups = append(p.precomputedGroups, groups[id])
+			default:
 				p.groups = append(p.groups, groups[id])
 			}
 		}
@@ -120,20 +120,27 @@ func (g *methodGroup) add(m *sentvec.Method) {
 
 // methodsFor checks each method against each source and some tasks.
 func (p *planner) methodsFor(ctx context.Context, tasks []*kind.Task) ([]*kind.Method, error) {
+	if p.precomputedGroups != nil && !slices.ContainsFunc(p.sources, func(s *source) bool { return s.Origin == records.Precomputed }) {
+		group := p.precomputedGroups[0]
+		return nil, group.entry.Errorf("%s is for precomputed vectors, and there are none; for word vectors name an encoder, as in avg+pcr", group.name)
+	}
 	var methods []*kind.Method
 	for _, s := range p.sources {
-		if s.Vectors == nil {
-			methods = append(methods, &kind.Method{Name: precomputedMethod, Source: &s.Source})
-			continue
+		groups := p.groups
+		if s.Origin == records.Precomputed {
+			groups = p.precomputedGroups
 		}
-		if p.groups == nil && p.lexicalGroups != nil {
+		switch {
+		case groups != nil:
+		case s.Origin == records.Precomputed:
+			methods = append(methods, &kind.Method{Name: sentvec.Precomputed, Source: &s.Source})
+		case p.lexicalGroups != nil || p.precomputedGroups != nil:
 			return nil, p.study.Locate(settings.Errorf("methods", "none of them uses the vectors %s; add one that does, such as avg", s.Label))
-		}
-		if p.groups == nil {
+		default:
 			return nil, p.study.Locate(settings.Errorf("methods", "the study lists none, and %s needs one, such as avg", s.Label))
 		}
 		planned := map[string]bool{}
-		for _, group := range p.groups {
+		for _, group := range groups {
 			m, err := p.methodOn(ctx, s, group)
 			if err != nil {
 				return nil, err
@@ -216,7 +223,7 @@ func (p *planner) describeMethod(m *sentvec.Method) {
 // methodNames lists the study's methods in its order, each once.
 func (p *planner) methodNames() []string {
 	var names []string
-	for _, group := range slices.Concat(p.groups, p.lexicalGroups) {
+	for _, group := range slices.Concat(p.groups, p.precomputedGroups, p.lexicalGroups) {
 		if !slices.Contains(names, group.name) {
 			names = append(names, group.name)
 		}
@@ -227,7 +234,7 @@ func (p *planner) methodNames() []string {
 // namedMethods gives the method behind each name of the study's own choosing.
 func (p *planner) namedMethods() map[string]string {
 	named := map[string]string{}
-	for _, group := range slices.Concat(p.groups, p.lexicalGroups) {
+	for _, group := range slices.Concat(p.groups, p.precomputedGroups, p.lexicalGroups) {
 		if method := group.variants[0].Name(); method != group.name {
 			named[group.name] = method
 		}

@@ -31,6 +31,8 @@ type planner struct {
 	sources     []*source
 	ours        []records.Setting
 
+	precomputedGroups []*methodGroup // the methods on precomputed vectors, which groups leaves out
+
 	lexicalGroups  []*methodGroup // the methods that need no source, which groups leaves out
 	lexical        *kind.Source   // what stands for their source, once one is planned
 	wantsBaselines bool
@@ -65,7 +67,7 @@ func planStudy(ctx context.Context, inv *inventory, s *study.Study, wantsBaselin
 		return nil, err
 	}
 	variants := 0
-	for _, group := range p.groups {
+	for _, group := range slices.Concat(p.groups, p.precomputedGroups) {
 		variants += len(group.variants)
 	}
 	if cells := len(p.sources) * max(1, variants) * len(p.tasks) * len(s.Seeds); cells > MaxCells {
@@ -144,7 +146,7 @@ func (p *planner) readSettings() (study.Entry, error) {
 // checkUsed finds the parts of a study that none of its tasks can use.
 func (p *planner) checkUsed(tests []kind.Test) error {
 	selects := slices.ContainsFunc(p.evaluations, func(e *evaluation) bool { return e.kind.TakesSelect })
-	for _, group := range p.groups {
+	for _, group := range slices.Concat(p.groups, p.precomputedGroups) {
 		if group.selected != "" && !selects {
 			return group.entry.Locate(settings.Errorf("select", "these tasks have no training set to choose on"))
 		}

@@ -6,11 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"os"
-	"path/filepath"
 	"slices"
 	"strconv"
-	"strings"
 
 	"sentbench/configs/settings"
 	"sentbench/datasets"
@@ -51,7 +48,7 @@ var corpusSchema = settings.Schema{
 var (
 	trainedKeys     = append([]string{"name", "model", "tokeniser", "case"}, corpusSchema.Keys()...)
 	loadedKeys      = []string{"name", "vectors", "tokeniser", "case"}
-	precomputedKeys = []string{"name", "precomputed"}
+	precomputedKeys = []string{"name", "precomputed", "texts"}
 )
 
 func sourceKeys(e study.Entry) ([]string, error) {
@@ -312,54 +309,4 @@ func (p *planner) loadJob(s *source) (job steps.LoadVectors, words int) {
 		return job, kind.AllWords
 	}
 	return job, job.Leading + train.DistinctWords(tokens)
-}
-
-func (p *planner) readPrecomputed(ctx context.Context, s *source) error {
-	name, _ := s.entry.Get("precomputed")
-	ref, err := p.resolve(name)
-	if err != nil {
-		return err
-	}
-	s.identify(records.Precomputed, "precomputed", filepath.Base(ref.Path))
-	for _, t := range p.tasks {
-		switch {
-		case !t.scorer.TakesMethods:
-			return fmt.Errorf("precomputed vectors are of sentences, and %s needs word vectors here", t.Name)
-		case t.job.Options.MaxTexts > 0:
-			return fmt.Errorf("precomputed vectors cover a whole task, but max_texts cuts %s down", t.Name)
-		}
-		path, err := rowsFileOf(ref.Path, t.Name, len(p.tasks))
-		if err != nil {
-			return err
-		}
-		d, err := p.ownData(ctx, path, datasets.Vectors)
-		if err != nil {
-			return err
-		}
-		file := d.input.File
-		s.Dim = max(s.Dim, int(file.Bytes/4)/t.Texts)
-		s.Inputs[&t.Task] = steps.Input{Rows: p.reads(&step.Step{
-			Job: steps.LoadRows{File: file, Task: p.taskStep(t, s.tokeniser)}, Kind: "load", Label: s.Label + " for " + t.Name,
-			Memory: 2 * file.Bytes, Disk: file.Bytes, Seconds: 5e-9 * float64(file.Bytes),
-		})}
-	}
-	return nil
-}
-
-// rowsFileOf finds a task's vectors: path itself, or in that folder the task's
-// name with .npy after it or in place of its extension.
-func rowsFileOf(path, task string, tasks int) (string, error) {
-	if info, err := os.Stat(path); err != nil || !info.IsDir() {
-		if tasks > 1 {
-			return "", fmt.Errorf("%s holds one task's vectors, but there are %d tasks; give a folder with TASK.npy for each", path, tasks)
-		}
-		return path, nil
-	}
-	stem := filepath.Join(path, filepath.FromSlash(task))
-	for _, file := range []string{stem + ".npy", strings.TrimSuffix(stem, filepath.Ext(stem)) + ".npy"} {
-		if _, err := os.Stat(file); err == nil {
-			return file, nil
-		}
-	}
-	return "", fmt.Errorf("no vectors for %s: expected %s.npy", task, stem)
 }

@@ -85,7 +85,7 @@ func Embed(ctx context.Context, methods []*Method, source Source, texts *Bags, t
 		}
 		for k, i := range families[f] {
 			results[i] = encoded[k]
-			if results[i].Vectors, err = methods[i].postProcess(ctx, encoded[k].Vectors, train); err != nil {
+			if results[i].Vectors, err = methods[i].PostProcess(ctx, encoded[k].Vectors, train); err != nil {
 				return err
 			}
 		}
@@ -115,8 +115,9 @@ func encodeFamily(ctx context.Context, family []*Method, source Source, texts *B
 	}), nil
 }
 
-// postProcess fits each step on the rows in train, and applies it to all.
-func (m *Method) postProcess(ctx context.Context, vectors *Matrix, train []int) (*Matrix, error) {
+// PostProcess fits each step that follows the encoder on the rows in train, or on
+// all if that is nil, and applies it to all. It leaves vectors unchanged.
+func (m *Method) PostProcess(ctx context.Context, vectors *Matrix, train []int) (*Matrix, error) {
 	for _, step := range m.after {
 		if err := m.checkFinite(ctx, vectors); err != nil {
 			return nil, err

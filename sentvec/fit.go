@@ -62,6 +62,9 @@ func (m *Method) fitEncoder(ctx context.Context, source Source, train *Training)
 }
 
 func (m *Method) checkSource(source Source) error {
+	if m.IsPrecomputed() {
+		return settings.Errorf("method", "%s is for eval's --precomputed vectors; name an encoder, as in avg+pcr", m)
+	}
 	if m.Lexical() {
 		return settings.Errorf("method", "%s is a baseline to score against, and gives no sentence vectors; use it with eval or in a study", m)
 	}

@@ -49,6 +49,9 @@ func Parse(label string, more Settings) (*Method, error) {
 func lookup(name string) (*Method, error) {
 	parts := strings.Split(name, "+")
 	m := &Method{encoder: encoders[parts[0]]}
+	if parts[0] == Precomputed || parts[0] == "" && len(parts) > 1 {
+		m.encoder = precomputed
+	}
 	if m.encoder == nil {
 		return nil, inputerr.Unknown("method", parts[0], slices.Sorted(maps.Keys(encoders)))
 	}

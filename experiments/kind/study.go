@@ -92,7 +92,7 @@ func (s *Source) Memory(tokens int64) int64 {
 type Method struct {
 	Name     string // as results show it, which a study may choose
 	Source   *Source
-	Variants []*sentvec.Method // none for precomputed vectors
+	Variants []*sentvec.Method // none for precomputed vectors as they are
 	// Select names the setting that is to be chosen on training texts, or is "".
 	// The variants then differ only in that setting, which rises.
 	Select string

@@ -22,7 +22,7 @@ const VariantsAtOnce = 6
 // then keyed by the code of its own methods and of no others.
 type Encoding struct {
 	Method   string            // such as "sif+pcr"
-	Variants []settings.Values // of the method's settings; none for precomputed vectors
+	Variants []settings.Values // of the method's settings; none for precomputed vectors as they are
 	Seed     int               // 0 for a method that draws nothing, so that seeds share their steps
 
 	Vectors     *step.Step // nil for precomputed vectors and for a lexical method
@@ -156,7 +156,7 @@ func (t *Texts) Variants() int { return max(1, len(t.Encoder.Methods)) }
 // nil. It then visits the variant's vectors of all the texts.
 func (t *Texts) Embed(ctx context.Context, train []int, visit func(variant int, e sentvec.Embedding) error) error {
 	if t.rows != nil {
-		return visit(0, sentvec.Embedding{Vectors: t.rows})
+		return t.postProcess(ctx, train, visit)
 	}
 	variant := 0
 	for methods := range slices.Chunk(t.Encoder.Methods, VariantsAtOnce) {
@@ -170,6 +170,23 @@ func (t *Texts) Embed(ctx context.Context, train []int, visit func(variant int, 
 			}
 			embeddings[i] = sentvec.Embedding{} // free it while the others are scored
 			variant++
+		}
+	}
+	return nil
+}
+
+// postProcess is Embed for precomputed vectors.
+func (t *Texts) postProcess(ctx context.Context, train []int, visit func(variant int, e sentvec.Embedding) error) error {
+	if len(t.Encoder.Methods) == 0 {
+		return visit(0, sentvec.Embedding{Vectors: t.rows})
+	}
+	for variant, m := range t.Encoder.Methods {
+		vectors, err := m.PostProcess(ctx, t.rows, train)
+		if err != nil {
+			return err
+		}
+		if err := visit(variant, sentvec.Embedding{Vectors: vectors}); err != nil {
+			return err
 		}
 	}
 	return nil

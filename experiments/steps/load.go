@@ -2,7 +2,6 @@ package steps
 
 import (
 	"context"
-	"path/filepath"
 
 	"sentbench/datasets"
 	"sentbench/datasets/table"
@@ -10,15 +9,11 @@ import (
 	"sentbench/experiments/internal/gobfile"
 	"sentbench/experiments/steps/train"
 	"sentbench/harness/step"
-	"sentbench/internal/inputerr"
 	"sentbench/sentvec"
 	"sentbench/wordvec"
 )
 
-const (
-	rowsFile        = "rows.npy"
-	frequenciesFile = "frequencies.gob"
-)
+const frequenciesFile = "frequencies.gob"
 
 // LoadVectors is the job that reads a file of word vectors.
 type LoadVectors struct {
@@ -80,35 +75,6 @@ func wordsOf(w *step.Work, task *step.Step) ([]string, error) {
 	}
 	return words, nil
 }
-
-// LoadRows is the job that reads the vectors that an outside model gave a task's texts.
-type LoadRows struct {
-	File step.File
-	Task *step.Step
-}
-
-// Run stores a row for each text.
-func (j LoadRows) Run(ctx context.Context, w *step.Work) error {
-	t, err := OpenTask(w, j.Task)
-	if err != nil {
-		return err
-	}
-	rows, err := wordvec.ReadMatrix(ctx, j.File.Path)
-	if err != nil {
-		return err
-	}
-	if rows.Rows != len(t.Texts) {
-		return inputerr.At(j.File.Path, 0, "has %d rows, but the task has %d texts; give a row for each line of \"sentbench data export\"",
-			rows.Rows, len(t.Texts))
-	}
-	if err := train.WriteFacts(w.Dir, train.Facts{Dim: rows.Cols}); err != nil {
-		return err
-	}
-	return wordvec.WriteRows(ctx, filepath.Join(w.Dir, rowsFile), rows.Cols, func(write func(*wordvec.Matrix) error) error { return write(rows) })
-}
-
-// Uses says that loading depends on no model or encoder.
-func (LoadRows) Uses() []string { return nil }
 
 // LoadFrequencies is the job that reads a list of word frequencies.
 type LoadFrequencies struct {

@@ -15,8 +15,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"sentbench/datasets"
-	"sentbench/experiments/kind"
-	"sentbench/internal/atomicfile"
 	"sentbench/internal/display"
 	"sentbench/internal/inputerr"
 	"sentbench/internal/unpack"
@@ -56,7 +54,7 @@ file of other addresses. SENTBENCH_CONTACT adds your e-mail address to each requ
 as Wikimedia asks of those who download its dumps.`,
 		Example: `  sentbench data list
   sentbench data fetch sts 20news text8
-  sentbench data export sts12/MSRpar --out texts.txt`,
+  sentbench data export sts --out texts.txt`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) > 0 {
 				return inputerr.Unknown("data command", args[0], []string{"list", "fetch", "verify", "export"})
@@ -235,61 +233,6 @@ func verifyData(cmd *cobra.Command, store datasets.Store, names []string) error 
 		fmt.Fprintln(cmd.OutOrStdout(), verdict, name)
 	}
 	return errors.Join(failures...)
-}
-
-func newDataExport() *cobra.Command {
-	var out string
-	var columns datasets.Columns
-	var options datasets.Options
-	cmd := &cobra.Command{
-		Use:   "export TASK",
-		Short: "Write a task's texts in order, one a line, for an outside model to embed",
-		Long: `Write a task's texts in order, one a line, for an outside model to embed.
-
-TASK is a built-in task, or your own file or folder. The two sides of a pair follow each other.
-An empty text is an empty line, and needs its row of vectors too.`,
-		Example: "  sentbench data export sts12/MSRpar --out texts.txt\n  sentbench data export reviews.csv --text-column body",
-		Args:    cobra.ExactArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			task, err := taskToExport(cmd, args[0], columns, options)
-			switch {
-			case err != nil:
-				return err
-			case task.Kind == datasets.Analogies:
-				return fmt.Errorf("%s holds analogies between words, and has no texts to embed", task.Name)
-			case out == "" || out == "-":
-				return task.WriteTexts(cmd.OutOrStdout())
-			case sameFile(out, args[0]) || sameFile(out, columns.TestFile):
-				return fmt.Errorf("--out %s would overwrite the task itself", out)
-			}
-			return atomicfile.Write(out, task.WriteTexts)
-		},
-	}
-	cmd.Flags().StringVarP(&out, "out", "o", "", "the `FILE` to write (default standard output)")
-	cmd.Flags().BoolVar(&options.Strip, "strip", false, "20news without headers, footers and quotes")
-	bindColumnFlags(cmd, &columns)
-	return cmd
-}
-
-func taskToExport(cmd *cobra.Command, name string, columns datasets.Columns, options datasets.Options) (*datasets.Task, error) {
-	ref, err := datasets.Resolve(name, name, datasets.Labelled)
-	if err != nil {
-		return nil, err
-	}
-	if !ref.BuiltIn {
-		return kind.ReadTask(ref.Path, columns)
-	}
-	if ref.Note != "" {
-		fmt.Fprintln(cmd.ErrOrStderr(), ref.Note)
-	}
-	store, err := dataStore()
-	if err != nil {
-		return nil, err
-	}
-	if tasks, err := datasets.Expand([]string{name}); err == nil && len(tasks) == 1 {
-		name = tasks[0]
-	}
-	return store.Task(cmd.Context(), name, options)
 }
 
 // sameFile reports whether writing to target would destroy the file at path,

@@ -41,7 +41,7 @@ themselves.`,
   sentbench eval --vectors mine.bin --tasks sts --methods sif --set 'a=[1e-3,1e-4]' --format csv
   sentbench eval --vectors mine.bin --tasks reviews.csv --text-column body --out results/reviews
   sentbench eval --tasks banking77,sts12 --methods tfidf --set protocol=mteb
-  sentbench eval --precomputed bert.npy --tasks pairs.csv`,
+  sentbench eval --precomputed bert.npy --texts texts.txt --tasks sts,pairs.csv --methods precomputed,+pcr`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if !slices.Contains(formats, f.format) {
@@ -52,7 +52,8 @@ themselves.`,
 	}
 	flags := cmd.Flags()
 	flags.StringArrayVar(&f.Vectors, "vectors", nil, "a `FILE` of word vectors, or a built-in name; may be repeated")
-	flags.StringArrayVar(&f.Precomputed, "precomputed", nil, "sentence vectors: a .npy `FILE` for one task, or a folder of TASK.npy; may be repeated")
+	flags.StringArrayVar(&f.Precomputed, "precomputed", nil, "sentence vectors: a .npy `FILE`, or a folder of TASK.npy; may be repeated")
+	flags.StringArrayVar(&f.Texts, "texts", nil, "the `FILE` of texts that the precomputed rows are of, from \"data export\"; one for all, or one for each")
 	flags.StringSliceVar(&f.Tasks, "tasks", nil, "a `LIST` of built-in tasks, suites, files and folders, with commas")
 	flags.StringSliceVar(&f.Methods, "methods", nil, "a `LIST` of methods, such as avg,sif+pcr,'sif(a=0.01)'; tfidf and bm25 need no vectors (default avg, and one of those on your own task)")
 	flags.StringArrayVar(&f.set, "set", nil, "a setting of the methods, tasks or classifier, as `KEY=VALUE`; a list is a sweep; may be repeated")
