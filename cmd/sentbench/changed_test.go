@@ -29,7 +29,8 @@ func TestAChangedVectorFileFailsTheGateAndSpoilsNoOtherResult(t *testing.T) {
 		fmt.Fprintf(&pairs, "w%d,w%d,%d\n", scored, scored+1+i, i)
 	}
 	bad := bytes.Clone(good.Bytes())
-	row := bad[bytes.Index(bad, fmt.Appendf(nil, "\nw%d ", scored)):][:3*dim]
+	_, rest, _ := bytes.Cut(bad, fmt.Appendf(nil, "\nw%d", scored))
+	row := rest[:3*dim]
 	copy(row, bytes.ReplaceAll(row, []byte(" 0."), []byte(" 9.")))
 
 	dir := t.TempDir()
