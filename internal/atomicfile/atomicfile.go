@@ -41,7 +41,7 @@ func Together(write func(g *Group) error) error {
 			_ = os.Remove(d.partial) // the first error is the one to report
 		}
 		unnamed.Delete(d.partial)
-		d.release()
+		_ = d.lock.Close() // It ends with the process anyway.
 	}
 	return err
 }

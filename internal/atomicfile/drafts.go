@@ -5,8 +5,11 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"sync"
 	"time"
+
+	"github.com/gofrs/flock"
 )
 
 const draftPrefix = ".partial-"
@@ -23,7 +26,7 @@ var (
 // draft is a file that is being written under a temporary name.
 type draft struct {
 	partial, path string
-	release       func() // ends the sign that its writer is alive
+	lock          *flock.Flock // shows that its writer is alive
 }
 
 // createDraft starts a draft beside path.
@@ -40,9 +43,18 @@ func createDraft(path string) (draft, *os.File, error) {
 		return draft{}, nil, err
 	}
 	unnamed.Store(partial, nil)
-	release, _ := lock(partial) // Where locks do not work, nobody can take it for stale either.
-	return draft{partial, path, release}, f, nil
+	d := draft{partial, path, lockOf(partial)}
+	if locksDrafts {
+		_, _ = d.lock.TryLock() // Where locks do not work, nobody can take it for stale either.
+	}
+	return d, f, nil
 }
+
+// On Windows a lock would keep a draft from being written and renamed.
+const locksDrafts = runtime.GOOS != "windows"
+
+// lockOf opens the draft for writing, as NFS demands of an exclusive lock.
+func lockOf(path string) *flock.Flock { return flock.New(path, flock.SetFlag(os.O_RDWR)) }
 
 // isStale says whether a draft's writer was killed, which released its lock.
 func isStale(path string) bool {
@@ -50,8 +62,12 @@ func isStale(path string) bool {
 	if err != nil || info.Size() == 0 && time.Since(info.ModTime()) < time.Minute {
 		return false // Its writer may be about to lock it.
 	}
-	release, locked := lock(path)
-	release()
+	if !locksDrafts {
+		return time.Since(info.ModTime()) > 24*time.Hour
+	}
+	lock := lockOf(path)
+	defer lock.Close()
+	locked, _ := lock.TryLock()
 	return locked
 }
 
