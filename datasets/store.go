@@ -149,7 +149,7 @@ func (s Store) writeCorpus(ctx context.Context, e entry) (string, error) {
 		return "", err
 	}
 	target := filepath.Join(s.Cache, "data", e.Name, hex.EncodeToString(sum.Sum(nil))[:digestInName]+".txt")
-	return target, atomicfile.Write(target, corpus.WriteTexts)
+	return target, atomicfile.WriteUnsynced(target, corpus.WriteTexts)
 }
 
 // Fetch makes sure that an item is on this machine and sound, downloading what is not.

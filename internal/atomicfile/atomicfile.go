@@ -1,15 +1,20 @@
 // Package atomicfile replaces a file whole or not at all, on every platform
-// that sentbench is built for. A file is written as a draft and then renamed.
+// that sentbench is built for. A file is written as a draft, flushed to the disk
+// and then renamed, so not even a power cut leaves part of one under its name.
 // The first write to a folder removes the drafts that killed processes left there.
 package atomicfile
 
 import (
 	"bufio"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
+	"syscall"
+
+	"golang.org/x/sync/errgroup"
 )
 
 // Write creates path, and its folder, from what fill writes. If anything
@@ -18,19 +23,37 @@ func Write(path string, fill func(w io.Writer) error) error {
 	return Together(func(g *Group) error { return g.Write(path, fill) })
 }
 
+// WriteUnsynced is Write without the wait for the disk. It is for files in the
+// cache, whose checksums show any damage.
+func WriteUnsynced(path string, fill func(w io.Writer) error) error {
+	return Together(func(g *Group) error {
+		g.unsynced = true
+		return g.Write(path, fill)
+	})
+}
+
 // WriteFile is Write for callers that seek.
 func WriteFile(path string, fill func(f *os.File) error) error {
 	return Together(func(g *Group) error { return g.writeFile(path, fill) })
 }
 
+// mostOpen limits the files of a Group that wait for the disk at once.
+const mostOpen = 64
+
 // Group is files that are written, but do not have their names yet.
-type Group struct{ drafts []draft }
+type Group struct {
+	drafts   []draft
+	unsynced bool
+	closing  errgroup.Group // The files are flushed side by side, which costs little more than one.
+}
 
 // Together names the files that write adds, in their order, once it has
 // succeeded. So a full disk leaves an earlier set of files whole.
 func Together(write func(g *Group) error) error {
 	var g Group
+	g.closing.SetLimit(mostOpen)
 	err := write(&g)
+	err = cmp.Or(err, g.closing.Wait())
 	naming.RLock()
 	defer naming.RUnlock()
 	for _, d := range g.drafts {
@@ -78,5 +101,18 @@ func (g *Group) writeFile(path string, fill func(f *os.File) error) error {
 		return fmt.Errorf("cannot write %s: %w", path, errors.Unwrap(err))
 	}
 	g.drafts = append(g.drafts, d)
-	return errors.Join(fill(f), f.Close())
+	if err := fill(f); err != nil || g.unsynced {
+		return errors.Join(err, f.Close())
+	}
+	g.closing.Go(func() error { return errors.Join(flush(f), f.Close()) })
+	return nil
+}
+
+// flush accepts a file system that cannot flush, as some network ones cannot.
+func flush(f *os.File) error {
+	err := f.Sync()
+	if errors.Is(err, errors.ErrUnsupported) || errors.Is(err, syscall.EINVAL) {
+		return nil
+	}
+	return err
 }
