@@ -1,6 +1,7 @@
 package corpus
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,7 +12,6 @@ import (
 
 	"sentbench/datasets/table"
 	"sentbench/datasets/tokenise"
-	"sentbench/internal/atomicfile"
 	"sentbench/internal/inputerr"
 	"sentbench/internal/pipeline"
 	"sentbench/internal/progress"
@@ -42,42 +42,16 @@ type block struct {
 // Build tokenises the text at path into the folder dir. path is a file in any
 // form that package unpack opens, or a folder of them. A file holds a document
 // on each line or in each row of a table, or Wikipedia's XML, or WikiExtractor's output.
-func Build(ctx context.Context, path, dir string, o Options) error {
+//
+// It writes ids in order of first appearance in their segment, since ranks are
+// known only at the end, and then renumbers the file in place.
+func Build(ctx context.Context, path, dir string, o Options) (err error) {
 	files, err := Files(path)
 	if err != nil {
 		return err
 	}
-	s := &source{ctx: ctx, options: o, files: files}
-	defer s.close()
-	return build(ctx, path, dir, o, s.read)
-}
-
-// FromTexts is Build for documents in memory.
-func FromTexts(ctx context.Context, texts []string, dir string, o Options) error {
-	next := 0
-	return build(ctx, "the texts", dir, o, func(b *block) error {
-		if next == len(texts) {
-			return io.EOF
-		}
-		first := next
-		for size := 0; next < len(texts) && size < blockBytes; next++ {
-			size += len(texts[next]) + 1
-		}
-		some := texts[first:next]
-		b.done, b.total = int64(next), int64(len(texts))
-		b.fill = func(b *block) {
-			for _, text := range some {
-				b.Add(text)
-				b.AddMark()
-			}
-		}
-		return nil
-	})
-}
-
-// build writes ids in order of first appearance in their segment, since ranks
-// are known only at the end, and then renumbers the file in place.
-func build(ctx context.Context, name, dir string, o Options, read func(*block) error) error {
+	texts := &source{ctx: ctx, options: o, files: files}
+	defer texts.close()
 	tokeniser, err := tokenise.New(o.Tokeniser.Kind, o.Tokeniser.Case)
 	if err != nil {
 		return err
@@ -90,21 +64,27 @@ func build(ctx context.Context, name, dir string, o Options, read func(*block) e
 		return err
 	}
 	defer n.scratch.Close()
-	var words int
-	var notes []string
-	err = atomicfile.WriteFile(filepath.Join(dir, idsFile), func(file *os.File) error {
-		if err := n.writeIDs(ctx, file, tokeniser, read); err != nil {
-			return err
-		}
-		if notes, err = n.judge(name, tokeniser); err != nil {
-			return err
-		}
-		if words, err = n.rank(ctx, filepath.Join(dir, vocabularyFile)); err != nil {
-			return err
-		}
-		return n.renumber(ctx, file)
-	})
+	file, err := os.Create(filepath.Join(dir, idsFile))
 	if err != nil {
+		return err
+	}
+	defer func() {
+		if err = cmp.Or(err, file.Close()); err != nil {
+			_ = os.Remove(file.Name()) // It only takes up room.
+		}
+	}()
+	if err := n.writeIDs(ctx, file, tokeniser, texts.read); err != nil {
+		return err
+	}
+	notes, err := n.judge(path, tokeniser)
+	if err != nil {
+		return err
+	}
+	words, err := n.rank(ctx, filepath.Join(dir, vocabularyFile))
+	if err != nil {
+		return err
+	}
+	if err := n.renumber(ctx, file); err != nil {
 		return err
 	}
 	progress.Report(ctx, progressUnits, progressUnits)

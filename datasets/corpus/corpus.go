@@ -55,10 +55,10 @@ type summary struct {
 
 // write comes after the other files: it marks the folder as whole.
 func (s summary) write(dir string) error {
-	return atomicfile.Write(filepath.Join(dir, summaryFile), func(w io.Writer) error { return json.NewEncoder(w).Encode(s) })
+	return atomicfile.WriteUnsynced(filepath.Join(dir, summaryFile), func(w io.Writer) error { return json.NewEncoder(w).Encode(s) })
 }
 
-// Open opens a folder that Build or FromTexts wrote, with all its words.
+// Open opens a folder that Build wrote, with all its words.
 func Open(dir string) (*Corpus, error) { return OpenFrequent(dir, 1, 0) }
 
 // OpenFrequent is Open with only the words that [Corpus.Vocabulary] keeps for

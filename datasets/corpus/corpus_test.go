@@ -19,6 +19,7 @@ import (
 	"pgregory.net/rapid"
 
 	"sentbench/datasets/tokenise"
+	"sentbench/internal/filetest"
 	"sentbench/internal/mirrortest"
 	"sentbench/internal/parallel"
 	"sentbench/internal/rawbytes"
@@ -143,26 +144,27 @@ func TestLossesAreNotedOrRefused(t *testing.T) {
 	if err := Build(t.Context(), folder, t.TempDir(), Options{}); err == nil || !strings.Contains(err.Error(), "b0:2: not UTF-8") {
 		t.Errorf("ten invalid bytes in several files: %v", err)
 	}
-	err = FromTexts(t.Context(), []string{"我们明天去图书馆，然后一起吃晚饭。"}, t.TempDir(), Options{})
+	err = Build(t.Context(), filetest.Lines(t, "我们明天去图书馆，然后一起吃晚饭。"), t.TempDir(), Options{})
 	if !errors.Is(err, tokenise.ErrUnsegmented) {
 		t.Errorf("text without spaces: %v", err)
 	}
-	check(t, FromTexts(t.Context(), []string{"我们 明天 去 图书馆 ， 然后 一起 吃 晚饭 。"}, t.TempDir(), Options{}))
+	check(t, Build(t.Context(), filetest.Lines(t, "我们 明天 去 图书馆 ， 然后 一起 吃 晚饭 。"), t.TempDir(), Options{}))
 }
 
 func TestMaxTokensKeepsAPrefix(t *testing.T) {
-	dir := t.TempDir()
+	dir, path := t.TempDir(), filetest.Lines(t)
 	line := rapid.SliceOf(rapid.SampledFrom([]string{"a", "b", "prefixedone", "prefixedtwo"}))
 	rapid.Check(t, func(t *rapid.T) {
 		limit := rapid.IntRange(1, 40).Draw(t, "limit")
 		texts, want, left := []string{"first"}, "first\n", limit-1
 		for _, words := range rapid.SliceOf(line).Draw(t, "lines") {
-			texts = append(texts, strings.Join(words, "\n"))
+			texts = append(texts, strings.Join(words, "\t"))
 			if words = words[:min(left, len(words))]; len(words) > 0 {
 				want, left = want+strings.Join(words, " ")+"\n", left-len(words)
 			}
 		}
-		check(t, FromTexts(context.Background(), texts, dir, Options{MaxTokens: int64(limit)}))
+		check(t, os.WriteFile(path, []byte(strings.Join(texts, "\n")), 0o666))
+		check(t, Build(context.Background(), path, dir, Options{MaxTokens: int64(limit)}))
 		if got := spell(t, dir); got != want {
 			t.Fatalf("got %q, want %q", got, want)
 		}
@@ -214,7 +216,7 @@ func TestOpenRefusesDamageAndNewerFormats(t *testing.T) {
 		{summaryFile, `{"version": 2}`, "format 2"},
 	} {
 		dir := t.TempDir()
-		check(t, FromTexts(t.Context(), []string{"a b a"}, dir, Options{}))
+		check(t, Build(t.Context(), filetest.Lines(t, "a b a"), dir, Options{}))
 		write(t, dir, c[0], c[1])
 		if _, err := Open(dir); err == nil || !strings.Contains(err.Error(), c[2]) {
 			t.Errorf("got %v, want %q", err, c[2])
@@ -235,7 +237,7 @@ func TestSpillingChangesNoByte(t *testing.T) {
 		var whole string
 		for _, lexiconBytes = range []int{math.MaxInt, 400_000, 0} {
 			dir := t.TempDir()
-			check(t, FromTexts(parallel.WithJobs(t.Context(), 3), texts, dir, Options{MaxTokens: maxTokens}))
+			check(t, Build(parallel.WithJobs(t.Context(), 3), filetest.Lines(t, texts...), dir, Options{MaxTokens: maxTokens}))
 			got := spell(t, dir) + unpacked(t, filepath.Join(dir, vocabularyFile)) + unpacked(t, filepath.Join(dir, summaryFile))
 			if whole = cmp.Or(whole, got); got != whole {
 				t.Errorf("a lexicon of %d bytes gives another corpus", lexiconBytes)
@@ -268,7 +270,7 @@ func TestLexiconStaysWithinItsBound(t *testing.T) {
 
 func TestOpenFrequentLeavesRareWordsOnDisk(t *testing.T) {
 	dir := t.TempDir()
-	check(t, FromTexts(t.Context(), []string{"c b a b a a d"}, dir, Options{}))
+	check(t, Build(t.Context(), filetest.Lines(t, "c b a b a a d"), dir, Options{}))
 	for limits, want := range map[[2]int]string{{1, 0}: "a b c d", {2, 0}: "a b", {1, 3}: "a b c", {2, 1}: "a", {4, 0}: ""} {
 		c, err := OpenFrequent(dir, limits[0], limits[1])
 		check(t, err)
@@ -383,10 +385,12 @@ func BenchmarkBuildWiki17m(b *testing.B) {
 	}
 }
 
-func ExampleFromTexts() {
+func ExampleBuild() {
 	dir, _ := os.MkdirTemp("", "corpus")
 	defer os.RemoveAll(dir)
-	_ = FromTexts(context.Background(), []string{"To be, or not", "to be"}, dir, Options{})
+	path := filepath.Join(dir, "corpus.txt")
+	_ = os.WriteFile(path, []byte("To be, or not\nto be"), 0o666)
+	_ = Build(context.Background(), path, dir, Options{})
 	c, _ := Open(dir)
 	defer c.Close()
 	ids := make([]int32, c.Len())

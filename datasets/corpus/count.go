@@ -82,7 +82,8 @@ func (n *counter) commit(b *block) ([]int32, error) {
 
 // add counts ids, and returns them without markers, empty lines, or tokens past the limit.
 func (n *counter) add(ids []int32) []int32 {
-	counts, room, inLine, kept := n.counts, n.limit-n.tokens, n.inLine, 0
+	counts, inLine := n.counts, n.inLine
+	room, kept := n.limit-n.tokens, 0
 	for _, id := range ids {
 		switch {
 		case id >= 0 && room > 0:

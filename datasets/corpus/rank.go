@@ -3,6 +3,7 @@ package corpus
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"container/heap"
 	"context"
 	"encoding/binary"
@@ -15,7 +16,6 @@ import (
 	"slices"
 	"strconv"
 
-	"sentbench/internal/atomicfile"
 	"sentbench/internal/parallel"
 	"sentbench/internal/rawbytes"
 )
@@ -51,41 +51,41 @@ func (n *counter) rank(ctx context.Context, path string) (words int, err error) 
 	if err != nil {
 		return 0, err
 	}
-	err = atomicfile.WriteFile(path, func(file *os.File) error {
-		var writers []*bufio.Writer // they keep their first error for Flush
-		for _, s := range n.segments {
-			writers = append(writers, bufio.NewWriterSize(n.scratch.Writer(s.ranks), mergeBufferBytes))
+	file, err := os.Create(path)
+	if err != nil {
+		return 0, err
+	}
+	defer func() { err = cmp.Or(err, file.Close()) }()
+	var writers []*bufio.Writer // they keep their first error for Flush
+	for _, s := range n.segments {
+		writers = append(writers, bufio.NewWriterSize(n.scratch.Writer(s.ranks), mergeBufferBytes))
+	}
+	var offset int64
+	for _, count := range slices.Backward(slices.Sorted(maps.Keys(tiers))) {
+		t := tiers[count]
+		t.nextRank = words
+		t.lines = bufio.NewWriterSize(io.NewOffsetWriter(file, offset), min(t.lineBytes, mergeBufferBytes))
+		writers = append(writers, t.lines)
+		words += t.words
+		offset += int64(t.lineBytes)
+	}
+	if words > maxDistinctWords {
+		return 0, fmt.Errorf("the corpus has %d distinct words, and the limit is %d", words, maxDistinctWords)
+	}
+	pair := make([]int32, 2)
+	err = n.merge(ctx, func(word []byte, count int64, occurrences []occurrence) {
+		t := tiers[count]
+		line = appendLine(line[:0], word, count)
+		_, _ = t.lines.Write(line)
+		for _, o := range occurrences {
+			pair[0], pair[1] = o.id, int32(t.nextRank)
+			_, _ = writers[o.segment].Write(rawbytes.Of(pair))
 		}
-		var offset int64
-		for _, count := range slices.Backward(slices.Sorted(maps.Keys(tiers))) {
-			t := tiers[count]
-			t.nextRank = words
-			t.lines = bufio.NewWriterSize(io.NewOffsetWriter(file, offset), min(t.lineBytes, mergeBufferBytes))
-			writers = append(writers, t.lines)
-			words += t.words
-			offset += int64(t.lineBytes)
-		}
-		if words > maxDistinctWords {
-			return fmt.Errorf("the corpus has %d distinct words, and the limit is %d", words, maxDistinctWords)
-		}
-		pair := make([]int32, 2)
-		err := n.merge(ctx, func(word []byte, count int64, occurrences []occurrence) {
-			t := tiers[count]
-			line = appendLine(line[:0], word, count)
-			_, _ = t.lines.Write(line)
-			for _, o := range occurrences {
-				pair[0], pair[1] = o.id, int32(t.nextRank)
-				_, _ = writers[o.segment].Write(rawbytes.Of(pair))
-			}
-			t.nextRank++
-		})
-		for _, w := range writers {
-			if err == nil {
-				err = w.Flush()
-			}
-		}
-		return err
+		t.nextRank++
 	})
+	for _, w := range writers {
+		err = cmp.Or(err, w.Flush())
+	}
 	return words, err
 }
 

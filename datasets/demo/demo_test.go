@@ -13,6 +13,7 @@ import (
 	"sentbench/datasets/corpus"
 	"sentbench/datasets/demo"
 	"sentbench/datasets/tokenise"
+	"sentbench/internal/filetest"
 	"sentbench/sentvec"
 	"sentbench/stats"
 	"sentbench/wordvec"
@@ -89,7 +90,7 @@ func TestSkipGramFindsWhatWasPlanted(t *testing.T) {
 		t.Skip("trains a model")
 	}
 	dir := t.TempDir()
-	must(0, corpus.FromTexts(t.Context(), demo.Corpus(), dir, corpus.Options{Tokeniser: must(tokenise.New("text8", "fold"))}))
+	must(0, corpus.Build(t.Context(), filetest.Lines(t, demo.Corpus()...), dir, corpus.Options{Tokeniser: must(tokenise.New("text8", "fold"))}))
 	c := must(corpus.Open(dir))
 	defer c.Close()
 	train := func(sample float64) *wordvec.Vectors {

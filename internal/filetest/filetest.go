@@ -22,6 +22,12 @@ func Write[T string | []byte](t testing.TB, path string, content T) string {
 	return path
 }
 
+// Lines makes a temporary text file, and returns its path.
+func Lines(t testing.TB, lines ...string) string {
+	t.Helper()
+	return Write(t, filepath.Join(t.TempDir(), "lines.txt"), strings.Join(lines, "\n"))
+}
+
 // WantError fails the test unless err's message holds each of the parts.
 func WantError(t testing.TB, err error, parts ...string) {
 	t.Helper()

@@ -50,7 +50,11 @@ var demoVectors = sync.OnceValues(func() (*wordvec.Vectors, error) {
 		return nil, err
 	}
 	defer os.RemoveAll(dir)
-	if err := corpus.FromTexts(ctx, demo.Corpus(), dir, corpus.Options{}); err != nil {
+	path := filepath.Join(dir, "corpus.txt")
+	if err := os.WriteFile(path, []byte(strings.Join(demo.Corpus(), "\n")), 0o666); err != nil {
+		return nil, err
+	}
+	if err := corpus.Build(ctx, path, dir, corpus.Options{}); err != nil {
 		return nil, err
 	}
 	c, err := corpus.Open(dir)

@@ -148,7 +148,9 @@ func ExampleCount() {
 	ctx := context.Background()
 	dir, _ := os.MkdirTemp("", "cooccur")
 	defer os.RemoveAll(dir)
-	_ = corpus.FromTexts(ctx, []string{"to be or not to be"}, dir, corpus.Options{})
+	path := filepath.Join(dir, "corpus.txt")
+	_ = os.WriteFile(path, []byte("to be or not to be"), 0o666)
+	_ = corpus.Build(ctx, path, dir, corpus.Options{})
 	c, _ := corpus.Open(dir)
 	defer c.Close()
 

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"sentbench/datasets/corpus"
+	"sentbench/internal/filetest"
 	"sentbench/internal/kernel"
 	"sentbench/internal/rng"
 	"sentbench/wordvec"
@@ -17,7 +18,7 @@ import (
 func New(t testing.TB, lines ...string) *corpus.Corpus {
 	t.Helper()
 	dir := t.TempDir()
-	if err := corpus.FromTexts(t.Context(), lines, dir, corpus.Options{}); err != nil {
+	if err := corpus.Build(t.Context(), filetest.Lines(t, lines...), dir, corpus.Options{}); err != nil {
 		t.Fatal(err)
 	}
 	c, err := corpus.Open(dir)

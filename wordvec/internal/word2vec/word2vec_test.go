@@ -15,6 +15,7 @@ import (
 	"sentbench/datasets/corpus"
 	"sentbench/datasets/tokenise"
 	"sentbench/internal/checkpoint"
+	"sentbench/internal/filetest"
 	"sentbench/internal/kernel"
 	"sentbench/internal/parallel"
 	"sentbench/internal/progress"
@@ -24,7 +25,7 @@ import (
 func openTexts(t testing.TB, texts []string) *corpus.Corpus {
 	t.Helper()
 	dir := t.TempDir()
-	if err := corpus.FromTexts(t.Context(), texts, dir, corpus.Options{Tokeniser: tokenise.Tokeniser{Kind: "words", Case: "fold"}}); err != nil {
+	if err := corpus.Build(t.Context(), filetest.Lines(t, texts...), dir, corpus.Options{Tokeniser: tokenise.Tokeniser{Kind: "words", Case: "fold"}}); err != nil {
 		t.Fatal(err)
 	}
 	c, err := corpus.Open(dir)
