@@ -116,7 +116,8 @@ func runJob(ctx context.Context, s *step.Step, w *step.Work) (err error) {
 		if err != nil {
 			return err
 		}
-		if err := checkRoom("it", memory, disk-diskUsed(w.Scratch), w.Scratch); err != nil {
+		used, _ := measure(w.Scratch)
+		if err := checkRoom("it", memory, disk-used, w.Scratch); err != nil {
 			return err
 		}
 	}

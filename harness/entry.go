@@ -121,7 +121,8 @@ func copyFile(ctx context.Context, w io.Writer, path string) (size int64, err er
 	defer copyBuffers.Put(buffer)
 	for ctx.Err() == nil {
 		n, err := io.CopyBuffer(w, io.LimitReader(f, 1<<24), buffer[:])
-		if size += n; err != nil || n == 0 {
+		size += n
+		if err != nil || n == 0 {
 			return size, err
 		}
 	}

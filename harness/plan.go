@@ -48,9 +48,8 @@ func (p *Plan) add(s *step.Step) *node {
 	}
 	p.byStep[s] = nil
 	n := &node{Step: s}
-	if err := p.setKey(n); err != nil {
-		p.err = cmp.Or(p.err, err)
-	}
+	err := p.setKey(n)
+	p.err = cmp.Or(p.err, err)
 	if twin := p.byKey[n.key]; twin != nil {
 		n = twin
 	} else {
@@ -85,10 +84,13 @@ type survey struct {
 	damaged map[*node]error
 }
 
-func surveyCache(ctx context.Context, cache *Cache, goals []*node) (*survey, error) {
+func (p *Plan) survey(ctx context.Context, cache *Cache, shard Shard) (*survey, error) {
+	if p.err != nil {
+		return nil, p.err
+	}
 	s := &survey{cached: map[*node]*entry{}, toDo: map[*node]bool{}, damaged: map[*node]error{}}
 	seen := map[*node]bool{}
-	for wanted := goals; len(wanted) > 0; {
+	for wanted := p.goalsOf(shard); len(wanted) > 0; {
 		var level []*node
 		for _, n := range wanted {
 			if !seen[n] {
@@ -128,18 +130,14 @@ type Estimate struct {
 	Disk    int64   // of them all
 }
 
-func (e *Estimate) add(s *step.Step) {
-	e.Steps++
-	e.Seconds += s.Seconds
-	e.Memory = max(e.Memory, s.Memory)
-	e.Disk += s.Disk
-}
-
 func (p *Plan) estimate(chosen map[*node]bool) Estimate {
 	var e Estimate
 	for _, n := range p.nodes {
 		if chosen[n] {
-			e.add(n.Step)
+			e.Steps++
+			e.Seconds += n.Seconds
+			e.Memory = max(e.Memory, n.Memory)
+			e.Disk += n.Disk
 		}
 	}
 	return e

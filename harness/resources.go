@@ -70,12 +70,6 @@ func nearestExisting(dir string) string {
 	return nearestExisting(filepath.Dir(dir))
 }
 
-// diskUsed returns the size of the files under dir.
-func diskUsed(dir string) int64 {
-	bytes, _ := measure(dir)
-	return bytes
-}
-
 func (p *Plan) checkFits(cache *Cache, toDo map[*node]bool) error {
 	disk := p.estimate(toDo).Disk + downloads(toDo)
 	for _, n := range p.nodes {
@@ -86,7 +80,8 @@ func (p *Plan) checkFits(cache *Cache, toDo map[*node]bool) error {
 			return checkRoom(n.String(), n.Memory, 0, cache.root)
 		}
 		// A checkpoint, or another process's work on the step, has taken its room already.
-		disk -= min(diskUsed(cache.path(workDir, n.key)), n.Disk)
+		used, _ := measure(cache.path(workDir, n.key))
+		disk -= min(used, n.Disk)
 	}
 	if err := checkRoom("the run", 0, disk, cache.Dir()); err != nil {
 		return fmt.Errorf("%w; make room, as with `sentbench cache prune`, or set SENTBENCH_CACHE", err)

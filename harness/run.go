@@ -88,13 +88,6 @@ func (p *Plan) Run(ctx context.Context, cache *Cache, o Options) (*Outcome, erro
 	return outcome, nil
 }
 
-func (p *Plan) survey(ctx context.Context, cache *Cache, shard Shard) (*survey, error) {
-	if p.err != nil {
-		return nil, p.err
-	}
-	return surveyCache(ctx, cache, p.goalsOf(shard))
-}
-
 // DryRun lists what Run would find cached and what it would compute, with the
 // estimated cost. It returns the error with which Run would refuse to start.
 func (p *Plan) DryRun(ctx context.Context, cache *Cache, o Options, w io.Writer) error {

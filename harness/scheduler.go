@@ -181,7 +181,8 @@ func (s *scheduler) finish(r result, timings map[*node]Timing) {
 	delete(s.missing, r.node)
 	for _, dependent := range r.node.dependents {
 		if _, toDo := s.missing[dependent]; toDo {
-			if s.missing[dependent]--; s.missing[dependent] == 0 {
+			s.missing[dependent]--
+			if s.missing[dependent] == 0 {
 				s.enqueue(dependent)
 			}
 		}

@@ -74,14 +74,11 @@ func (n *node) weight() float64 { return max(n.Seconds, 0.001) }
 // Estimate returns the cost of a shard's own steps. Its Memory allows for
 // their inputs too, which the shard computes if nobody else has.
 func (p *Plan) Estimate(s Shard) Estimate {
-	var e Estimate
 	own := map[*node]bool{}
 	for _, n := range p.goalsOf(s) {
-		if !own[n] {
-			own[n] = true
-			e.add(n.Step)
-		}
+		own[n] = true
 	}
+	e := p.estimate(own)
 	for _, n := range slices.Backward(p.nodes) {
 		if own[n] {
 			e.Memory = max(e.Memory, n.Memory)
