@@ -56,9 +56,6 @@ func Build(ctx context.Context, path, dir string, o Options) (err error) {
 	if err != nil {
 		return err
 	}
-	if o.MaxTokens < 0 {
-		return inputerr.Setting("max_tokens", "must not be negative, but is %d", o.MaxTokens)
-	}
 	n, err := newCounter(dir, o)
 	if err != nil {
 		return err

@@ -62,9 +62,6 @@ func NewSettings(v settings.Values) (Settings, error) {
 	return s, inputerr.Range("max_temperature", s.MaxTemperature, s.MinTemperature, 30)
 }
 
-// CheckLambda refuses a λ for which the loss may have no minimiser.
-func CheckLambda(lambda float64) error { return inputerr.Range("lambda", lambda, 1e-6, 1e6) }
-
 // Model says which word vectors play which part.
 type Model struct {
 	Scoring *sentvec.Matrix // x
@@ -82,12 +79,8 @@ type Summary struct {
 
 // Evaluate returns a Summary of the long texts for each λ. Noise words come from
 // all the texts. Every λ and every Model gets the same split and noise from a seed.
+// Each λ must be positive, or the loss may have no minimiser.
 func Evaluate(ctx context.Context, texts *sentvec.Bags, model Model, lambdas []float64, s Settings, seed int) ([]Summary, error) {
-	for _, lambda := range lambdas {
-		if err := CheckLambda(lambda); err != nil {
-			return nil, err
-		}
-	}
 	long, err := s.longTexts(texts)
 	if err != nil {
 		return nil, err

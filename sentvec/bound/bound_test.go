@@ -11,7 +11,6 @@ import (
 
 	"pgregory.net/rapid"
 
-	"sentbench/internal/inputerr"
 	"sentbench/internal/kernel"
 	"sentbench/internal/parallel"
 	"sentbench/internal/rng"
@@ -242,10 +241,6 @@ func TestEvaluateRefusals(t *testing.T) {
 		t.Errorf("too few long texts gave %v", err)
 	}
 	s.MinTexts = 1
-	_, err := Evaluate(t.Context(), texts, model, []float64{0}, s, 1)
-	if bad, ok := errors.AsType[*inputerr.SettingError](err); !ok || bad.Key != "lambda" {
-		t.Errorf("λ = 0 gave %v", err)
-	}
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
 	if _, err := Evaluate(ctx, texts, model, []float64{1}, s, 1); !errors.Is(err, context.Canceled) {

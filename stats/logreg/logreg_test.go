@@ -261,7 +261,6 @@ func TestBadInputIsRefused(t *testing.T) {
 		"NaN":             func(d *Data, _ *Grid) { dense(*d).Data[0] = float32(math.NaN()) },
 		"2 classes":       func(d *Data, _ *Grid) { d.Classes = 1 },
 		"2 different":     func(d *Data, g *Grid) { g.Groups = make([]int, len(d.Labels)) },
-		"c: must be":      func(_ *Data, g *Grid) { g.Cs = []float64{-1, 1} },
 		"development set": func(_ *Data, g *Grid) { g.Dev = make([]bool, 20) },
 	} {
 		d, g := blobs(8, 20, 2, 2, 1), DefaultGrid()

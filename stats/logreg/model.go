@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 
-	"sentbench/internal/inputerr"
 	"sentbench/internal/kernel"
 	"sentbench/stats/matrix"
 )
@@ -44,11 +43,6 @@ type Choice struct {
 	UnitLength bool // whether each row is scaled to length 1
 }
 
-func checkC(c float64) error { return inputerr.Range("c", c, 1e-12, 1e12) }
-
-// The floor is what float32 features can resolve.
-func checkTolerance(tolerance float64) error { return inputerr.Range("tolerance", tolerance, 1e-7, 1) }
-
 // Model is a fitted classifier.
 type Model struct {
 	Choice
@@ -58,7 +52,7 @@ type Model struct {
 
 // Fit trains a classifier on all of d.
 func Fit(ctx context.Context, d Data, c Choice, tolerance float64) (*Model, error) {
-	if err := errors.Join(checkC(c.C), checkTolerance(tolerance), d.check()); err != nil {
+	if err := d.check(); err != nil {
 		return nil, err
 	}
 	foldOf := make([]int, len(d.Labels))

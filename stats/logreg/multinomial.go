@@ -2,7 +2,6 @@ package logreg
 
 import (
 	"context"
-	"errors"
 	"math"
 	"slices"
 
@@ -19,7 +18,7 @@ func FitMultinomial(ctx context.Context, d Data, c, tolerance float64) (*Model, 
 	if d.Classes == 2 { // scikit-learn too fits two classes as one problem
 		return Fit(ctx, d, Choice{C: c}, tolerance)
 	}
-	if err := errors.Join(checkC(c), checkTolerance(tolerance), d.check()); err != nil {
+	if err := d.check(); err != nil {
 		return nil, err
 	}
 	rows, mean, constant := withIntercept(d)

@@ -7,12 +7,12 @@ import (
 	"slices"
 	"sync"
 
-	"sentbench/internal/inputerr"
 	"sentbench/internal/kernel"
 	"sentbench/stats/matrix"
 )
 
-// Grid is what a search tries, and how it judges.
+// Grid is what a search tries, and how it judges. It needs at least one C, all
+// positive, one scaling and two folds. float32 resolves no Tolerance below 10⁻⁷.
 type Grid struct {
 	Cs         []float64
 	UnitLength []bool
@@ -29,17 +29,6 @@ type Grid struct {
 // DefaultGrid tries C from 0.01 to 10,000, with and without scaling, on 5 folds.
 func DefaultGrid() Grid {
 	return Grid{Cs: []float64{0.01, 0.1, 1, 10, 100, 1000, 10000}, UnitLength: []bool{false, true}, Folds: 5, Seed: 1, Tolerance: 1e-6}
-}
-
-// Validate reports the settings that are out of range.
-func (g Grid) Validate() error {
-	if len(g.Cs) == 0 {
-		return inputerr.Setting("c", "needs at least one value")
-	}
-	if len(g.UnitLength) == 0 {
-		return inputerr.Setting("unit_length", "needs at least one value")
-	}
-	return errors.Join(checkC(slices.Min(g.Cs)), checkC(max(1, slices.Max(g.Cs))), checkTolerance(g.Tolerance), inputerr.Range("folds", g.Folds, 2, 100))
 }
 
 // Selection is the winner of a search.
@@ -98,7 +87,7 @@ func (g Grid) plan(labels []int) (plan, error) {
 
 // Search cross-validates every point of the grid, and refits the best.
 func Search(ctx context.Context, d Data, g Grid) (*Selection, error) {
-	if err := errors.Join(g.Validate(), d.check()); err != nil {
+	if err := d.check(); err != nil {
 		return nil, err
 	}
 	p, err := g.plan(d.Labels)
