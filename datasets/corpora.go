@@ -19,7 +19,8 @@ func corpora() []entry {
 	// The tokens are the transfer paper's count for the dump of 2018-08-01; a newer one has more.
 	dump := wiki("wikipedia", "the latest dump of English Wikipedia", 4_500_000_000, 12_000_000,
 		"wikipedia/enwiki-latest-pages-articles-multistream.xml.bz2")
-	dump.bytesPerToken, dump.Slowness = 6, 25
+	dump.bytesPerToken = 6
+	dump.Slowness = 25
 	return []entry{
 		{
 			Item: Item{

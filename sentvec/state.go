@@ -186,10 +186,11 @@ func (s *State) Restore(v *wordvec.Vectors) (*Fitted, error) {
 	}
 	rows := make([]int32, len(s.header.Words))
 	for i, word := range s.header.Words {
-		var known bool
-		if rows[i], known = v.Lookup(word); !known {
+		row, known := v.Lookup(word)
+		if !known {
 			return nil, fmt.Errorf("the state was fitted with other vectors: these lack the word %q", word)
 		}
+		rows[i] = row
 	}
 	if !bytes.Equal(s.method.digestOf(v, rows), s.header.Digest) {
 		return nil, errors.New("the state was fitted with other vectors: their values or their side files differ from these")

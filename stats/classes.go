@@ -28,7 +28,8 @@ func countedMacroF1[T Class](gold, predicted []T, counts []float64) float64 {
 	for i, count := range counts {
 		g, p := int(gold[i]), int(predicted[i])
 		for len(hits) <= max(g, p) {
-			hits, mentions = append(hits, 0), append(mentions, 0)
+			hits = append(hits, 0)
+			mentions = append(mentions, 0)
 		}
 		mentions[g] += count
 		mentions[p] += count

@@ -31,7 +31,8 @@ func fillWikifil(b *block) {
 
 func redirects(piece string) bool {
 	for more := true; more; {
-		if _, piece, more = strings.Cut(piece, "#"); hasPrefixFold(piece, "redirect") {
+		_, piece, more = strings.Cut(piece, "#")
+		if hasPrefixFold(piece, "redirect") {
 			return true
 		}
 	}

@@ -31,7 +31,8 @@ func encodeColumn(column []float64) ([]byte, error) {
 func narrow[T stored](column []float64) ([]T, bool) {
 	narrowed := make([]T, len(column))
 	for i, v := range column {
-		if narrowed[i] = T(v); float64(narrowed[i]) != v {
+		narrowed[i] = T(v)
+		if float64(narrowed[i]) != v {
 			return nil, false
 		}
 	}

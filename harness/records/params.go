@@ -19,7 +19,8 @@ func ParseParams(text string) Params {
 	params, last := Params{}, ""
 	for piece := range strings.SplitSeq(text, ";") {
 		if name, value, ok := strings.Cut(piece, "="); ok {
-			params[name], last = value, name
+			params[name] = value
+			last = name
 		} else if last != "" {
 			params[last] += ";" + piece
 		}

@@ -92,7 +92,8 @@ func (p *Profile) override(v Value, keys []string, scopes ...string) Value {
 	outside := func(scope string) bool { return scope == "" || !slices.Contains(scopes, scope) }
 	for _, o := range p.overrides {
 		if slices.Contains(keys, o.key) && !slices.ContainsFunc(o.scopes, outside) {
-			v, o.used = v.with(o.key, o.value), true
+			v = v.with(o.key, o.value)
+			o.used = true
 		}
 	}
 	return v

@@ -69,8 +69,8 @@ type Display struct {
 	Close func()
 }
 
-// screen shows the jobs, of which the last sums up the rest if there are
-// several steps, below the notes, which are to stay.
+// screen prints the notes for good, and below them the state of the jobs. If
+// there are several steps, the last job stands for the whole run.
 type screen interface {
 	draw(now time.Time, notes []string, jobs []job)
 }
@@ -100,7 +100,10 @@ func New(w io.Writer, steps int, weight float64) *Display {
 			}
 		}
 	})
-	d.Close = func() { close(closing); drawing.Wait() }
+	d.Close = func() {
+		close(closing)
+		drawing.Wait()
+	}
 	return d
 }
 

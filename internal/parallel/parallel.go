@@ -82,12 +82,15 @@ func ForWith[S any](ctx context.Context, n int, newScratch func() S, do func(scr
 	}
 	help := func() {
 		scratch := newScratch()
-		for more := true; more; more = more && slots.TryAcquire(1) {
-			var i int
-			if i, more = claim(); more {
+		for {
+			i, claimed := claim()
+			if claimed {
 				failure.note(i, do(scratch, i))
 			}
-			slots.Release(1)
+			slots.Release(1) // A step that is waiting for a slot takes this one.
+			if !claimed || !slots.TryAcquire(1) {
+				return
+			}
 		}
 	}
 	scratch := newScratch()

@@ -6,8 +6,8 @@ import "context"
 
 type listenerKey struct{}
 
-// Listener hears that done of total units are finished. It may be called from
-// several goroutines at once.
+// Listener is called with the number of finished units, and their total.
+// It may be called from several goroutines at once.
 type Listener func(done, total int64)
 
 // With returns a context whose work reports to listen.

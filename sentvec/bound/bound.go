@@ -141,7 +141,8 @@ func (s Settings) evaluateText(ctx context.Context, m *kernel.Matrix, fit, heldO
 		}
 		v := m.Clone()
 		kernel.Axpy(v.Row(0), 1, u)
-		empirical, kl := fit.risk(v.All(), s.Variance), dot(u, u)/(2*s.Variance)
+		empirical := fit.risk(v.All(), s.Variance)
+		kl := dot(u, u) / (2 * s.Variance)
 		outcomes[k] = outcome{s.best(empirical, kl, 2*fit.tokens), empirical, heldOut.risk(v.All(), s.Variance), kl}
 	}
 	return outcomes, nil

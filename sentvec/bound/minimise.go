@@ -86,7 +86,8 @@ func (o *objective) search(scores, changes []float32, ud, dd float64) (t float64
 			slope -= float64(residual * change)
 			curvature += float64(expected * (1 - expected/o.totals[i]) * change * change)
 		}
-		slope, curvature = slope/o.tokens+o.alpha*(ud+t*dd), max(0, curvature)/o.tokens+o.alpha*dd
+		slope = slope/o.tokens + o.alpha*(ud+t*dd)
+		curvature = max(0, curvature)/o.tokens + o.alpha*dd
 		if step == 0 {
 			first = -slope
 		}

@@ -110,8 +110,8 @@ func (c *ascent) next(here evaluation) []float64 {
 		} else {
 			c.step *= 2
 		}
-		// A step turns by at most 45°.
-		c.best, c.step = here, min(c.step, 1/floats.Norm(here.gradient, 2))
+		c.best = here
+		c.step = min(c.step, 1/floats.Norm(here.gradient, 2)) // A step turns by at most 45°.
 	}
 	point := slices.Clone(c.best.at)
 	floats.AddScaled(point, c.step, c.best.gradient)

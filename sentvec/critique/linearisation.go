@@ -36,7 +36,8 @@ func (m *model) gaps(ctx context.Context, directions *kernel.Matrix, alpha float
 		for k, r := range radii {
 			var gain, tangent float64
 			for j, row := range text.Rows {
-				score, weight := float64(kernel.Dot(m.words.Row(int(row)), c)), float64(text.Counts[j])/float64(text.Known)
+				score := float64(kernel.Dot(m.words.Row(int(row)), c))
+				weight := float64(text.Counts[j]) / float64(text.Known)
 				common, topical := alpha*m.shares[row], (1-alpha)/float64(m.words.Rows)
 				gain += weight * math.Log((common+topical*exp(r*score)*(float64(m.words.Rows)/sums[i][k]))/(common+topical))
 				tangent += weight * r * topical / (common + topical) * (score - drift)

@@ -46,7 +46,8 @@ func (m *model) partition(ctx context.Context, directions *kernel.Matrix) (Parti
 
 // randomDirections draws uniformly from the unit sphere.
 func randomDirections(n, dim, seed int) *kernel.Matrix {
-	directions, normal, random := kernel.NewMatrix(n, dim), make([]float64, dim), rng.New(seed, "critique directions")
+	random := rng.New(seed, "critique directions")
+	directions, normal := kernel.NewMatrix(n, dim), make([]float64, dim)
 	for i := range n {
 		for j := range normal {
 			normal[j] = random.NormFloat64()

@@ -82,7 +82,8 @@ type expectation struct {
 // terms by the largest so far, so that none overflows.
 func expectations(ctx context.Context, words *kernel.Matrix, gains []float32, directions kernel.Rows) ([]expectation, error) {
 	n := directions.Len()
-	results, sums, shifts := make([]expectation, n), make([]float64, n), slices.Repeat([]float64{math.Inf(-1)}, n)
+	results, sums := make([]expectation, n), make([]float64, n)
+	shifts := slices.Repeat([]float64{math.Inf(-1)}, n)
 	for i := range results {
 		results[i].mean = make([]float64, words.Cols)
 	}

@@ -125,15 +125,18 @@ func sampleRows(curvature []float32, size float64) (rows []int32, weights []floa
 		}
 		certain = max(1e-12, float32(below/max(1, size-above)))
 	}
-	var owed float32
+	var skipped float32 // the curvature of the rows that no sampled row stands for yet
 	for i, h := range curvature {
 		if h < certain {
-			if owed += h; owed < certain {
+			skipped += h
+			if skipped < certain {
 				continue
 			}
-			owed, h = owed-certain, certain
+			skipped -= certain
+			h = certain
 		}
-		rows, weights = append(rows, int32(i)), append(weights, h)
+		rows = append(rows, int32(i))
+		weights = append(weights, h)
 	}
 	return rows, weights
 }

@@ -2,6 +2,7 @@ package logreg
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 )
@@ -33,20 +34,25 @@ func newMemory(dim, steps int, dot func(u, v []float64) float64) memory {
 }
 
 func (m *memory) forget() {
-	m.spare, m.pairs, m.started = append(m.spare, m.pairs...), m.pairs[:0], false
+	m.spare = append(m.spare, m.pairs...)
+	m.pairs = m.pairs[:0]
+	m.started = false
 }
 
 // observe records the step that led to these weights.
 func (m *memory) observe(weights, gradient []float64) {
 	if m.started {
 		if len(m.spare) == 0 {
-			m.spare, m.pairs = append(m.spare, m.pairs[0]), append(m.pairs[:0], m.pairs[1:]...)
+			m.spare = append(m.spare, m.pairs[0])
+			m.pairs = slices.Delete(m.pairs, 0, 1)
 		}
 		p := m.spare[len(m.spare)-1]
 		floats.SubTo(p.step, weights, m.lastWeights)
 		floats.SubTo(p.change, gradient, m.lastSlopes)
-		if p.curvature = m.dot(p.step, p.change); p.curvature > 0 {
-			m.pairs, m.spare = append(m.pairs, p), m.spare[:len(m.spare)-1]
+		p.curvature = m.dot(p.step, p.change)
+		if p.curvature > 0 {
+			m.pairs = append(m.pairs, p)
+			m.spare = m.spare[:len(m.spare)-1]
 		}
 	}
 	copy(m.lastWeights, weights)
@@ -90,7 +96,8 @@ func searchLine(first float64, slopeAt func(step float64) float64) float64 {
 		mostTrials = 40
 		mostGrowth = 8
 	)
-	lo, loSlope, hi, hiSlope := 0.0, first, math.Inf(1), 0.0
+	lo, loSlope := 0.0, first
+	hi, hiSlope := math.Inf(1), 0.0
 	step := 1.0
 	for trial := 1; ; trial++ {
 		slope := slopeAt(step)

@@ -68,7 +68,8 @@ func newSolver(x *design, firstClass, endClass int, heldOut []int) *solver {
 		for _, fold := range heldOut {
 			row := len(s.fits)
 			p := newProblem(x, c, fold, row, s.moves.Row(row), s.residuals.Row(row))
-			c.fits, s.fits = append(c.fits, p), append(s.fits, p)
+			c.fits = append(c.fits, p)
+			s.fits = append(s.fits, p)
 		}
 		s.classes = append(s.classes, c)
 	}

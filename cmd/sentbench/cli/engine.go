@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"math"
+	"slices"
 
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
@@ -19,9 +20,10 @@ func bindEngineFlags(cmd *cobra.Command, o *harness.Options) {
 		return err
 	})
 	cmd.Flags().Func("stage", "compute only one `STAGE` into the cache: train (what other steps build on) or score", func(text string) error {
-		if o.Shard.Stage = harness.Stage(text); o.Shard.Stage != harness.Train && o.Shard.Stage != harness.Score {
-			return inputerr.Unknown("stage", text, []string{string(harness.Train), string(harness.Score)})
+		if stages := []string{string(harness.Train), string(harness.Score)}; !slices.Contains(stages, text) {
+			return inputerr.Unknown("stage", text, stages)
 		}
+		o.Shard.Stage = harness.Stage(text)
 		return nil
 	})
 	cmd.Flags().Func("memory", "the `SIZE`, such as 8GB, that steps running side by side may need together (default by cores and machine)", func(text string) error {

@@ -54,7 +54,8 @@ func Train(ctx context.Context, c *corpus.Corpus, cfg Config) (_ *wordvec.Vector
 	if err := fit(progress.Part(ctx, countingShare, 1), m, cells, cfg); err != nil {
 		return nil, err
 	}
-	v.Input, v.Model, v.Rate = (*wordvec.Matrix)(m.summed()), "glove", cfg.Rate
+	v.Input = (*wordvec.Matrix)(m.summed())
+	v.Rate = cfg.Rate
 	return v, nil
 }
 
