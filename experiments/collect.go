@@ -31,35 +31,46 @@ func (p *Plan) collect(r *Results) error {
 	}
 	slices.SortFunc(r.Records, func(a, b records.Record) int { return a.Key().Compare(b.Key()) })
 	slices.SortFunc(r.Items, func(a, b records.Items) int { return a.Compare(b.Cell) })
-	return nil
+	r.Manifest.Papers = p.planned.Papers
+	return checkPapers(r.Manifest, r.Set)
+}
+
+// describe says what is known of a study before it runs.
+func (p *planner) describe() records.Study {
+	s := p.study
+	described := records.Study{
+		Name: s.Name, Experiment: s.Experiment, Description: s.Description, Protocol: s.Protocol, Own: !s.BuiltIn,
+		Methods: p.methodNames(), Ours: p.ours,
+	}
+	described.Named, described.Defaults = p.describeMethods()
+	for _, source := range p.sources {
+		described.Sources = append(described.Sources, source.Source.Source)
+	}
+	if p.lexical != nil {
+		described.Sources = append(described.Sources, p.lexical.Source)
+	}
+	return described
 }
 
 // collect adds a study's records to all, and describes them.
 func (p *planner) collect(finished *harness.Plan, all *records.Set) (described records.Study, err error) {
 	s := p.study
-	described = records.Study{
-		Name: s.Name, Experiment: s.Experiment, Description: s.Description, Protocol: s.Protocol,
-		Methods: p.methodNames(), Named: p.namedMethods(), Ours: p.ours,
-	}
+	described = p.describe()
 	if described.Config, err = s.Resolved(); err != nil {
 		return described, err
 	}
-	for _, source := range p.sources {
+	for i, source := range p.sources {
 		if source.Facts, err = train.ReadFacts(finished.Dir(source.factsStep)); err != nil {
 			return described, err
 		}
-		d := source.Source.Source
+		d := &described.Sources[i]
 		d.Tokens = source.Facts.Tokens
 		d.Words = source.Facts.Words
 		d.Dim = source.Facts.Dim
 		d.Repeats = source.Facts.Repeats
-		described.Sources = append(described.Sources, d)
 		if d.Repeats > 0 {
 			p.note(fmt.Sprintf("%s: the file repeats %s; each word keeps its first row", d.Label, english.Plural(d.Repeats, "word", "")))
 		}
-	}
-	if p.lexical != nil {
-		described.Sources = append(described.Sources, p.lexical.Source)
 	}
 	readingNotes := map[string][]string{}
 	for _, t := range p.tasks {

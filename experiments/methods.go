@@ -231,15 +231,19 @@ func (p *planner) methodNames() []string {
 	return append(names, slices.Compact(slices.Sorted(slices.Values(p.baselines)))...)
 }
 
-// namedMethods gives the method behind each name of the study's own choosing.
-func (p *planner) namedMethods() map[string]string {
-	named := map[string]string{}
+// describeMethods gives the method behind each name of the study's own choosing, and the defaults of every name.
+func (p *planner) describeMethods() (named map[string]string, defaults map[string]settings.Values) {
+	named, defaults = map[string]string{}, map[string]settings.Values{}
 	for _, group := range slices.Concat(p.groups, p.precomputedGroups, p.lexicalGroups) {
-		if method := group.variants[0].Name(); method != group.name {
+		method := group.variants[0].Name()
+		if method != group.name {
 			named[group.name] = method
 		}
+		if plain, err := sentvec.Parse(method, nil); err == nil {
+			defaults[group.name] = plain.Values()
+		}
 	}
-	return named
+	return named, defaults
 }
 
 // readTests reads tests that are written "a>b".

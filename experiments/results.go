@@ -61,7 +61,7 @@ func (p *Plan) CheckFolder(dir string) error {
 	if err := checkWritable(dir); err != nil {
 		return inputerr.At(dir, 0, "cannot write results here: %w", err)
 	}
-	return reports.CheckFolder(dir, p.studyNames()...)
+	return reports.CheckFolder(dir, p.planned)
 }
 
 // checkWritable tries to write in a folder, or in the nearest one above it that exists.

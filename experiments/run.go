@@ -13,6 +13,7 @@ import (
 	"sentbench/datasets"
 	"sentbench/experiments/steps/train"
 	"sentbench/harness"
+	"sentbench/harness/records"
 	"sentbench/harness/step"
 	"sentbench/harness/study"
 	"sentbench/internal/display"
@@ -29,6 +30,8 @@ type Options struct {
 	// run as written.
 	Profile string
 	Set     []string // overrides, each KEY=VALUE; see [study.Profile.Set]
+	// Papers are paper files, or built-in names, whose tables, figures and verdicts the report adds.
+	Papers []string
 
 	Cache  *harness.Cache // required; keep it open until the results are written
 	Store  datasets.Store
@@ -54,6 +57,7 @@ type Plan struct {
 	inventory *inventory
 	planners  []*planner
 	findGoals goalFinder
+	planned   *records.Manifest // as much of it as is known before the work
 
 	noBaselines bool // one of them failed, so they are left out
 }
@@ -68,6 +72,11 @@ func NewPlan(ctx context.Context, o Options) (*Plan, error) {
 	}
 	p := &Plan{options: o, findGoals: (*Plan).planStudies}
 	if err := p.layOut(ctx); err != nil {
+		return nil, err
+	}
+	planned, set := p.outline()
+	p.planned = planned
+	if err := AddPapers(planned, set, o.Papers...); err != nil {
 		return nil, err
 	}
 	return p, nil
@@ -117,14 +126,6 @@ func (p *Plan) planStudies(ctx context.Context) ([]*step.Step, error) {
 
 // Profile returns the name of the profile, or "" if the studies run as written.
 func (p *Plan) Profile() string { return p.profile.Name }
-
-func (p *Plan) studyNames() []string {
-	var names []string
-	for _, planner := range p.planners {
-		names = append(names, planner.study.Name)
-	}
-	return names
-}
 
 // Notes lists what a user should know. Running the plan may add to them.
 func (p *Plan) Notes() []string { return p.inventory.notes }

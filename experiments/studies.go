@@ -111,6 +111,7 @@ func readStudies(o Options, profile *study.Profile) ([]*study.Study, error) {
 		if err != nil {
 			return nil, err
 		}
+		s.BuiltIn = slices.Contains(Studies(), name)
 		studies = append(studies, s)
 	}
 	if o.Eval != nil {

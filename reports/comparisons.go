@@ -44,15 +44,18 @@ func (c *chapter) compare(family int, questions []results.Question) []*results.T
 type standing struct {
 	results.Setup
 	stats.Interval
-	test *results.Test // nil for that other one
+	retrained bool          // the interval includes the luck of training
+	test      *results.Test // nil for that other one
 }
 
 // standings leaves out the contenders that lack a task, or its items.
 func (c *chapter) standings(metric records.Metric, tasks ...string) []standing {
 	sides := c.Sides(c.contenders()...)
 	outcomes := map[results.Side][]stats.Outcomes{}
-	for _, task := range tasks {
-		for side, items := range results.SideBySide(sides, task, metric.Name).Outcomes {
+	scores := make([]results.Scores, len(tasks))
+	for i, task := range tasks {
+		scores[i] = results.SideBySide(sides, task, metric.Name)
+		for side, items := range scores[i].Outcomes {
 			outcomes[side] = append(outcomes[side], items)
 		}
 	}
@@ -61,7 +64,11 @@ func (c *chapter) standings(metric records.Metric, tasks ...string) []standing {
 		if len(outcomes[side]) == len(tasks) {
 			interval, err := stats.Bootstrap(c.doc.ctx, metric.Statistic, outcomes[side], results.Seed)
 			c.doc.err = cmp.Or(c.doc.err, err)
-			standings = append(standings, standing{Setup: side.Setup, Interval: interval})
+			training := side.Training(scores)
+			if training != nil {
+				interval.Including(training...)
+			}
+			standings = append(standings, standing{Setup: side.Setup, Interval: interval, retrained: training != nil})
 		}
 	}
 	return standings
@@ -100,6 +107,9 @@ func (c *chapter) addStandings(t *table.Table, metric records.Metric, standings 
 		t.Add(cells...)
 	}
 	note := "Intervals: percentile bootstrap over " + format.Count(float64(standings[0].Items)) + " test items."
+	if slices.ContainsFunc(standings, func(s standing) bool { return s.retrained }) {
+		note = "Intervals: over " + format.Count(float64(standings[0].Items)) + " test items by a bootstrap, and over training where each seed retrains."
+	}
 	if warning := standings[0].Warning; warning != "" {
 		note += " Warning: " + warning + "."
 	}
@@ -108,11 +118,14 @@ func (c *chapter) addStandings(t *table.Table, metric records.Metric, standings 
 
 // testNotes names the tests of a table, their effect sizes and their correction.
 func testNotes(tests []*results.Test, sides, family string) []string {
-	var names, effects, warnings []string
+	var names, effects, warnings, caveats []string
 	for _, test := range tests {
 		if _, effect := test.Effect(); effect != "" && !slices.Contains(names, test.Name()) {
 			names = append(names, test.Name())
 			effects = append(effects, effect)
+		}
+		if test.Caveat != "" {
+			caveats = []string{"A test between sources speaks only of the models at hand, wherever a source has just one."}
 		}
 		if test.Warning != "" && warnings == nil {
 			warnings = []string{"No finding for at least one row: " + test.Warning + "."}
@@ -123,7 +136,8 @@ func testNotes(tests []*results.Test, sides, family string) []string {
 	}
 	note := fmt.Sprintf("Test: %s %s. Seeds are averaged. Holm's correction is over %s, and the level is %g.",
 		sides, strings.Join(names, "; or, in some rows, "), family, results.Level)
-	return append([]string{note, "The effect is " + strings.Join(effects, ", or ") + "."}, warnings...)
+	note = strings.Join(append([]string{note}, caveats...), " ")
+	return append([]string{note, "The effect is " + strings.Join(slices.Compact(effects), ", or ") + "."}, warnings...)
 }
 
 // testCells fills the columns "effect", "Holm p" and "reading".

@@ -27,10 +27,11 @@ type document struct {
 	Coverage []exhibit
 	Settings []exhibit
 
-	ctx   context.Context
-	err   error // the first that a statistic met while the document was composed
-	brief bool  // only what a terminal shows
-	names map[string]bool
+	papers []papers.Paper // those that apply to the run
+	ctx    context.Context
+	err    error // the first that a statistic met while the document was composed
+	brief  bool  // only what a terminal shows
+	names  map[string]bool
 }
 
 type section struct {
@@ -57,7 +58,7 @@ type chapter struct {
 	labels map[results.Setup]string // of their methods
 
 	// What a paper prints of this study, if anything, and the setups in its table.
-	printed   papers.Table
+	printed   paperTables
 	figure    *papers.Figure
 	paperRows []results.Setup
 }
@@ -72,6 +73,10 @@ var ownChapters = map[string]func(*chapter){
 
 func compose(ctx context.Context, manifest *records.Manifest, set records.Set, brief bool) (*document, error) {
 	doc := &document{Run: results.New(manifest, set), Heading: heading(manifest), ctx: ctx, brief: brief, names: map[string]bool{}}
+	var err error
+	if doc.papers, err = papersOf(manifest); err != nil {
+		return nil, err
+	}
 	if err := doc.judge(); err != nil {
 		return nil, err
 	}
@@ -106,7 +111,6 @@ func (d *document) chapter(study *results.Study, evaluation records.Evaluation) 
 		return nil
 	}
 	c.findPaper()
-	c.paperTable()
 	if own := ownChapters[evaluation.Kind]; own != nil {
 		own(c)
 	} else {

@@ -7,6 +7,7 @@ import (
 	"testing"
 	"unicode/utf8"
 
+	"sentbench/configs/papers"
 	"sentbench/harness/records"
 	"sentbench/reports/compare"
 	"sentbench/reports/gate"
@@ -140,7 +141,7 @@ func TestPatternsMatchResolvedSettings(t *testing.T) {
 	source.Name, source.Settings = "sif-m", records.Params{"log_z": "13", "window": "2"}.Values()
 	study := results.New(&run.Manifest, run.Set).Studies[0]
 	for value, want := range map[string]int{"13": 1, "13.0": 1, "[13]": 1, "[13.0]": 1, "1.3e1": 1, "12": 0} {
-		if found := study.Matching(results.Pattern{Source: "sif-m(log_z=" + value + ")", Method: "words"}, "spearman"); len(found) != want {
+		if found := study.Matching(papers.Pattern{Source: "sif-m(log_z=" + value + ")", Method: "words"}, "spearman", ""); len(found) != want {
 			t.Errorf("log_z=%s matches %v", value, found)
 		}
 	}

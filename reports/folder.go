@@ -67,9 +67,17 @@ func (f folder) refusal(name string) error {
 	return inputerr.At(f.dir, 0, "its %s is not from a sentbench run; move it, or choose another folder", name)
 }
 
-// CheckFolder refuses a folder in which a run of the named studies could
+// CheckFolder refuses a folder in which a run with the planned studies and papers could
 // replace a file that sentbench did not write. Call it before the work.
-func CheckFolder(dir string, studies ...string) error {
+func CheckFolder(dir string, planned *records.Manifest) error {
+	applying, err := papersOf(planned)
+	if err != nil {
+		return err
+	}
+	var studies []string
+	for _, study := range planned.Studies {
+		studies = append(studies, study.Name)
+	}
 	f, err := openFolder(dir)
 	if err != nil {
 		return inputerr.At(dir, 0, "cannot write results here: %w", err)
@@ -90,7 +98,7 @@ func CheckFolder(dir string, studies ...string) error {
 			return err
 		}
 		for _, entry := range entries {
-			if name := sub + "/" + entry.Name(); reportPath.MatchString(name) && mayDraw(strings.TrimSuffix(entry.Name(), path.Ext(name)), studies) {
+			if name := sub + "/" + entry.Name(); reportPath.MatchString(name) && mayDraw(strings.TrimSuffix(entry.Name(), path.Ext(name)), studies, applying) {
 				names = append(names, name)
 			}
 		}
@@ -102,10 +110,10 @@ func CheckFolder(dir string, studies ...string) error {
 }
 
 // mayDraw reports whether a report of those studies could have a table or a figure of that name.
-func mayDraw(name string, studies []string) bool {
-	for _, paper := range papers.All() {
-		isTable := func(t papers.Table) bool { return t.Name == name && slices.Contains(studies, t.Study) }
-		isFigure := func(f papers.Figure) bool { return f.Name == name && slices.Contains(studies, f.Study) }
+func mayDraw(name string, studies []string, applying []papers.Paper) bool {
+	for _, paper := range applying {
+		isTable := func(t papers.Table) bool { return fileName(t.Name) == name && slices.Contains(studies, t.Study) }
+		isFigure := func(f papers.Figure) bool { return fileName(f.Name) == name && slices.Contains(studies, f.Study) }
 		if name == verdictsName(paper) || slices.ContainsFunc(paper.Tables, isTable) || slices.ContainsFunc(paper.Figures, isFigure) {
 			return true
 		}

@@ -26,19 +26,15 @@ func must(t *testing.T, err error) {
 
 func TestEveryFileOfAReportIsGuardedBeforeTheWork(t *testing.T) {
 	run := synthetic.Papers(50)
-	var studies []string
-	for _, study := range run.Manifest.Studies {
-		studies = append(studies, study.Name)
-	}
 	dir := t.TempDir()
 	files := written(t, dir, run, 2)
-	must(t, reports.CheckFolder(dir, studies...))
+	must(t, reports.CheckFolder(dir, &run.Manifest))
 	delete(files, ".report-files")
 	files["results.csv"], files["manifest.json"], files["items.npz"] = "", "", ""
 	for name := range files {
 		dir := t.TempDir()
 		put(t, dir, name, "mine")
-		if err := reports.CheckFolder(dir, studies...); err == nil || !strings.Contains(err.Error(), name) {
+		if err := reports.CheckFolder(dir, &run.Manifest); err == nil || !strings.Contains(err.Error(), name) {
 			t.Errorf("a user's %s gave %v", name, err)
 		}
 	}
@@ -46,7 +42,7 @@ func TestEveryFileOfAReportIsGuardedBeforeTheWork(t *testing.T) {
 	for _, name := range []string{"notes.txt", "figures/mine.pdf", "figures/figure1.tex", "tables/mine.tex"} {
 		put(t, dir, name, "mine")
 	}
-	must(t, reports.CheckFolder(dir, studies...))
+	must(t, reports.CheckFolder(dir, &run.Manifest))
 }
 
 func TestAnEditedFileIsNeitherReplacedNorRemoved(t *testing.T) {
@@ -55,7 +51,7 @@ func TestAnEditedFileIsNeitherReplacedNorRemoved(t *testing.T) {
 	written(t, dir, run, 2)
 	put(t, dir, name, "edited")
 	must(t, os.Remove(filepath.Join(dir, "index.html")))
-	for _, err := range []error{reports.CheckFolder(dir, "eval"), reports.Write(t.Context(), dir, &run.Manifest, run.Set)} {
+	for _, err := range []error{reports.CheckFolder(dir, &run.Manifest), reports.Write(t.Context(), dir, &run.Manifest, run.Set)} {
 		if err == nil || !strings.Contains(err.Error(), name+" was changed") {
 			t.Errorf("got %v", err)
 		}

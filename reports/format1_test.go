@@ -27,7 +27,7 @@ func TestResultsOfTheFirstReleaseOpenWhole(t *testing.T) {
 	for name := range strings.FieldsSeq(string(list)) {
 		put(t, dir, name, "as the first release drew it")
 	}
-	must(t, reports.CheckFolder(dir, "eval"))
+	must(t, reports.CheckFolder(dir, &records.Manifest{Studies: []records.Study{{Name: "eval"}}}))
 	manifest, set, err := records.Read(dir)
 	must(t, err)
 

@@ -3,6 +3,7 @@ package reports
 import (
 	"fmt"
 	"io"
+	"math"
 	"slices"
 	"strings"
 
@@ -22,10 +23,38 @@ type judgement struct {
 	exhibits []exhibit
 }
 
-// judge gives verdicts on each paper that the run has a study of.
-func (d *document) judge() error {
+// papersOf returns the papers that a run was given, and then the built-in ones
+// of other names. A built-in paper speaks only of built-in studies.
+func papersOf(m *records.Manifest) ([]papers.Paper, error) {
+	var all []papers.Paper
+	for _, file := range m.Papers {
+		paper, err := papers.Parse(file.Name, file.Text)
+		if err != nil {
+			return nil, err
+		}
+		paper.Given = true
+		all = append(all, paper)
+	}
+	isOwn := func(name string) bool {
+		study, _ := m.Study(name)
+		return study.Own || m.Profile.Name == "" // built-in studies always have a profile
+	}
 	for _, paper := range papers.All() {
-		if !slices.ContainsFunc(paper.Claims, func(c papers.Claim) bool { return d.Run.Study(c.Study) != nil }) {
+		if slices.ContainsFunc(all, func(given papers.Paper) bool { return given.Name == paper.Name }) {
+			continue
+		}
+		paper.Tables = slices.DeleteFunc(slices.Clone(paper.Tables), func(t papers.Table) bool { return isOwn(t.Study) })
+		paper.Figures = slices.DeleteFunc(slices.Clone(paper.Figures), func(f papers.Figure) bool { return isOwn(f.Study) })
+		paper.Claims = slices.DeleteFunc(slices.Clone(paper.Claims), func(c papers.Claim) bool { return isOwn(c.Study) })
+		all = append(all, paper)
+	}
+	return all, nil
+}
+
+// judge gives verdicts on each paper that was given, or that the run has a study of.
+func (d *document) judge() error {
+	for _, paper := range d.papers {
+		if !slices.ContainsFunc(paper.Claims, func(c papers.Claim) bool { return paper.Given || d.Run.Study(c.Study) != nil }) {
 			continue
 		}
 		findings, err := claims.Judge(d.ctx, paper, d.Run)
@@ -46,6 +75,7 @@ func (d *document) judge() error {
 			t.Rule()
 			t.Add(finding.Text, finding.Agreement, string(finding.Verdict), strings.Join(finding.Evidence, " "))
 		}
+		t.Notes = []string{paper.Note}
 		d.Verdicts = append(d.Verdicts, judgement{paper, findings, d.exhibit(t, false)})
 	}
 	return nil
@@ -67,84 +97,150 @@ func (d *document) writeVerdicts(w io.Writer) error {
 }
 
 func verdictsName(paper papers.Paper) string {
-	return fileName("verdicts-" + strings.Fields(paper.Name)[0])
+	first, _, _ := strings.Cut(strings.TrimSpace(paper.Name), " ")
+	return fileName("verdicts-" + first)
 }
 
-// findPaper looks for a paper's table and figure of this study. On generated
-// data the table has the stand-in tasks, and none of the paper's values.
+// paperTables is the papers' tables of one study.
+type paperTables []claims.Table
+
+// HasTask says whether any column shows that task.
+func (tables paperTables) HasTask(task string) bool {
+	return slices.ContainsFunc(tables, func(t claims.Table) bool {
+		return slices.ContainsFunc(t.Columns, func(c papers.Column) bool { return c.Task == task })
+	})
+}
+
+// onStandIns says that a profile put generated data in the place of the papers'.
+func (d *document) onStandIns() bool { return d.Run.Profile.Generated && d.Run.Profile.Name != "" }
+
+// inFormOf returns a table for generated data: with the stand-in tasks, and none of the paper's values.
+func inFormOf(t papers.Table) papers.Table {
+	t.Title = "In the form of " + t.Title
+	t.Note, t.Corpus, t.Data = "", "", nil
+	t.Columns = slices.Clone(t.Columns)
+	for i, column := range t.Columns {
+		if column.StandIn != "" {
+			t.Columns[i].Head, t.Columns[i].Task = column.StandIn, column.StandIn
+		}
+	}
+	t.Rows = slices.Clone(t.Rows)
+	for i := range t.Rows {
+		t.Rows[i].Printed = make([]*float64, len(t.Columns))
+	}
+	return t
+}
+
+// findPaper fills the papers' tables of this study, and adds those whose first column is of this evaluation.
 func (c *chapter) findPaper() {
-	for _, paper := range papers.All() {
+	for _, paper := range c.doc.papers {
 		if i := slices.IndexFunc(paper.Figures, func(f papers.Figure) bool { return f.Study == c.Name }); i >= 0 {
 			c.figure = &paper.Figures[i]
 		}
-		if i := slices.IndexFunc(paper.Tables, func(t papers.Table) bool { return t.Study == c.Name }); i >= 0 {
-			c.printed = paper.Tables[i]
-		}
-	}
-	if c.doc.Run.Profile.Generated {
-		c.printed.Title = "In the form of " + c.printed.Title
-		c.printed.Note = ""
-		c.printed.Columns = slices.Clone(c.printed.Columns)
-		for i := range c.printed.Columns {
-			column := &c.printed.Columns[i]
-			column.Head, column.Task = column.StandIn, column.StandIn
+		for _, printed := range paper.Tables {
+			if printed.Study != c.Name {
+				continue
+			}
+			if c.doc.onStandIns() {
+				printed = inFormOf(printed)
+			}
+			filled := claims.Fill(printed, c.doc.Run)
+			if filled.Ran() == nil && len(filled.Ambiguous) == 0 && !paper.Given {
+				continue
+			}
+			c.printed = append(c.printed, filled)
+			for _, setup := range filled.Ran() {
+				if slices.Contains(c.setups, setup) && !slices.Contains(c.paperRows, setup) {
+					c.paperRows = append(c.paperRows, setup)
+				}
+			}
+			if first := printed.Columns[0]; c.Evaluation(first.Task, first.Metric).Kind == c.evaluation.Kind {
+				c.addTable(c.paperTable(filled), false)
+			}
 		}
 	}
 }
 
-// paperTable adds a paper's table in its own order, without the rows that were not run.
-func (c *chapter) paperTable() {
-	printed, beside := c.printed, !c.doc.Run.Profile.Generated
+// paperTable sets our scores beside the paper's, if it prints any, in the paper's own order.
+func (c *chapter) paperTable(printed claims.Table) *table.Table {
 	t := &table.Table{Name: printed.Name, Title: printed.Title, Columns: columns(table.Key, "", printed.Heads...)}
-	var sides []results.Side
-	var measures []measure
-	scores := make([]results.Scores, len(printed.Columns))
-	for j, column := range printed.Columns {
-		sides, scores[j] = claims.Column(printed, column, c.Study)
-		measures = append(measures, measure{task: column.Task})
-		if beside {
-			addNumbers(t, column.Head, "ours", "paper", "diff.")
-		} else {
-			addNumbers(t, "", column.Head)
-		}
-	}
-	scale := format.Score(printed.Percent)
+	cells := make([][]string, len(printed.Rows))
 	for i, row := range printed.Rows {
-		if !slices.ContainsFunc(scores, func(column results.Scores) bool { return column.Values[sides[i]] != nil }) {
-			continue
-		}
-		cells := slices.Clone(row.Labels)
-		for j := range printed.Columns {
-			ours, theirs, difference := scores[j].Values[sides[i]], format.Missing, format.Missing
-			if row.Printed != nil {
-				theirs = scale.Plain(row.Printed[j])
-			}
-			if row.Printed != nil && ours != nil {
-				difference = scale.Signed(stats.Mean(ours) - row.Printed[j])
-			}
-			cells = append(cells, scale.Spread(ours))
-			if beside {
-				cells = append(cells, theirs, difference)
+		cells[i] = slices.Clone(row.Labels)
+	}
+	var measures []measure
+	var scores []results.Scores
+	var taskNotes []string
+	for j, column := range printed.Columns {
+		if printed.Bold == papers.BoldBest {
+			for _, row := range bestRows(printed.Filled[j], c.Metric(column.Task, column.Metric)) {
+				t.Bold(row, len(t.Columns))
 			}
 		}
+		heads, group := []string{column.Head}, ""
+		if printed.HasPrinted() {
+			heads, group = []string{"ours", "paper", "diff."}, column.Head
+		}
+		addNumbers(t, group, heads...)
+		for i := range printed.Rows {
+			cells[i] = append(cells[i], paperCells(printed, i, j)[:len(heads)]...)
+		}
+		measures = append(measures, measure{task: column.Task})
+		scores = append(scores, printed.Filled[j].Scores)
+		task, _ := c.Evaluation(column.Task, column.Metric).Task(column.Task)
+		taskNotes = append(taskNotes, taskNote(column.Head, task.Notes))
+	}
+	for i, row := range printed.Rows {
 		if row.Rule {
 			t.Rule()
 		}
-		t.Add(cells...)
-		c.paperRows = append(c.paperRows, sides[i].Setup)
+		t.Add(cells[i]...)
+		t.Notes = append(t.Notes, printed.Ambiguous[i])
 	}
-	t.Notes = append(sameItemNotes(measures, scores), strings.TrimSpace(c.seedNote()+" "+printed.Note))
-	if beside {
-		t.Notes = append(t.Notes, claims.Corpora(printed, c.Study))
+	t.Notes = slices.Concat(t.Notes, sameItemNotes(measures, scores),
+		[]string{strings.TrimSpace(c.seedNote() + " " + printed.Note), printed.Corpora(), printed.RankAgreement()}, taskNotes)
+	return t
+}
+
+// paperCells gives our score in a cell, the paper's, and their difference.
+func paperCells(printed claims.Table, row, column int) []string {
+	scale := format.Score(printed.Filled[column].Percent)
+	ours, theirs := printed.Filled[column].Ours(row), printed.Rows[row].Printed[column]
+	if printed.Digits != nil {
+		scale.Decimals = *printed.Digits
 	}
-	for _, column := range printed.Columns {
-		task, _ := c.evaluation.Task(column.Task)
-		t.Notes = append(t.Notes, taskNote(column.Head, task.Notes))
+	cells := []string{scale.Spread(ours), format.Missing, format.Missing}
+	if ours == nil && printed.Ambiguous[row] == "" {
+		cells[0] = string(claims.NotRun)
 	}
-	if left := len(printed.Rows) - len(t.Rows); left > 0 {
-		t.Notes = append(t.Notes, fmt.Sprintf("Rows not run: %d of %d.", left, len(printed.Rows)))
+	if theirs != nil {
+		cells[1] = scale.Plain(*theirs)
 	}
-	c.addTable(t, false)
+	if theirs != nil && ours != nil {
+		cells[2] = scale.Signed(stats.Mean(ours) - *theirs)
+	}
+	return cells
+}
+
+// bestRows lists the rows that tie for the best of our scores in a column.
+func bestRows(column claims.Column, metric records.Metric) (rows []int) {
+	best := math.Inf(-1)
+	for row := range column.Sides {
+		if column.Ours(row) == nil {
+			continue
+		}
+		score := stats.Mean(column.Ours(row))
+		if metric.Better == records.Lower {
+			score = -score
+		}
+		if score > best+stats.Tie {
+			best, rows = score, nil
+		}
+		if score >= best-stats.Tie {
+			rows = append(rows, row)
+		}
+	}
+	return rows
 }
 
 // paperShows says whether a paper's table has every source, method and task here,
@@ -160,9 +256,10 @@ func (c *chapter) paperShows() bool {
 		}
 	}
 	var shown []string
-	for _, column := range c.printed.Columns {
-		task, _ := c.evaluation.Task(column.Task)
-		shown = slices.Concat(shown, []string{task.Name}, task.Pools)
+	for _, task := range c.evaluation.Tasks {
+		if c.printed.HasTask(task.Name) {
+			shown = slices.Concat(shown, []string{task.Name}, task.Pools)
+		}
 	}
 	return !slices.ContainsFunc(c.evaluation.Tasks, func(task records.Task) bool { return !slices.Contains(shown, task.Name) })
 }

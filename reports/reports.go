@@ -5,7 +5,7 @@
 // Each evaluation in the manifest gets a chapter. A few kinds have chapters of
 // their own, and any other gets the general one, which needs only the
 // descriptions of its metrics. A paper's table or figure is added where
-// configs/papers names the study.
+// its paper file names the study.
 package reports
 
 import (

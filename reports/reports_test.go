@@ -181,8 +181,8 @@ func TestTaskAddedToAPapersStudyIsPrinted(t *testing.T) {
 	for _, task := range []string{"20news", "trec"} {
 		run.Classify(records.Cell{Study: "transfer", Source: "cbow", Method: "avg", Params: "lambda=0", Task: task, Seed: 1}, 100, 0.8, 0.8)
 	}
-	if out := printed(t, run); !strings.Contains(out, "trec") || !strings.Contains(out, "Rows not run: 11 of 12") {
-		t.Errorf("want the added task, and a count of Table 2's missing rows:\n%s", out)
+	if out := printed(t, run); !strings.Contains(out, "trec") || !strings.Contains(out, "not run 0.749") {
+		t.Errorf("want the added task, and Table 2's other rows as not run:\n%s", out)
 	}
 }
 

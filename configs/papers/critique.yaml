@@ -1,8 +1,13 @@
-# What the paper prints and claims. Each claim's rule was fixed before any result was computed.
 name: Karipbayeva et al.
 citation: >-
   A. Karipbayeva, A. Sorokina and Z. Assylbekov,
   A Critique of the Smooth Inverse Frequency Sentence Embeddings.
+summary: >-
+  SIF averages a sentence's word vectors with less weight on frequent words, and PCR then removes the direction that all
+  sentences share. The paper argues that SIF's theory does not hold. It finds that SIF beats the plain average, though
+  by less once both have PCR (Figure 1), and that word vectors from the matrix M that the theory implies are worse than
+  those from the usual PMI matrix (Table 1).
+note: These rules were revised after our first results were known, so they are not a test fixed in advance.
 
 tables:
   - name: critique-table1
@@ -10,7 +15,7 @@ tables:
     study: matrices
     corpus: text8
     tokens: 17000000
-    percent: true
+    data: [text8, text8.zip]
     note: >-
       M is at log Z = 13, the paper's best. The paper names no window, so its one pair of rows stands beside both
       of ours. Similarity is WordSim-353, and analogy pools the Google and MSR questions.

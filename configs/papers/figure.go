@@ -32,6 +32,7 @@ const Tokens = "tokens"
 
 // Figure is a picture of a study's stored results.
 type Figure struct {
+	Place
 	Name, Kind, Study string
 	Metric            string // "" means the study's first main one
 	Title             string // drawn above the panels

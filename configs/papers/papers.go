@@ -1,69 +1,110 @@
-// Package papers holds, as data, the numbers that the two papers print and the
-// claims that they make, each with the rule that judges it. Package
-// reports/claims applies the rules.
+// Package papers reads paper files: the tables and figures of a paper, the
+// numbers that it prints, and its claims, each with the rule that judges it.
+// The built-in papers are such files. Package reports/claims applies the rules.
 package papers
 
 import (
-	"bytes"
-	"embed"
-	"fmt"
+	"cmp"
 	"slices"
-	"sync"
+	"strings"
 
-	"gopkg.in/yaml.v3"
+	"sentbench/internal/inputerr"
 )
 
-//go:embed critique.yaml transfer.yaml
-var files embed.FS
-
-// Paper is one file of this folder.
+// Paper is one paper file.
 type Paper struct {
+	Version  int
 	Name     string
 	Citation string
+	Summary  string // for a reader who has not read the paper
+	Note     string // stands beside the verdicts
+	// Optional lists the names, other than built-in ones, that a run may leave out.
+	Optional []string
 	Tables   []Table
 	Figures  []Figure
 	Claims   []Claim
+
+	Given bool `yaml:"-"` // the user asked for it
+}
+
+// Place is where a part of a paper is written.
+type Place struct {
+	file string
+	line int
+}
+
+// Errorf formats a cause, as fmt.Errorf does, and places it there.
+func (p Place) Errorf(format string, args ...any) error {
+	return inputerr.At(p.file, p.line, format, args...)
 }
 
 // Table is a printed table, and where its counterparts are in a study's records.
 type Table struct {
+	Place
 	Name, Title, Note string
 	Study             string
-	Corpus            string // what the paper trained on
-	Tokens            int64
-	Percent           bool     // the paper prints scores × 100
-	Heads             []string // of the rows' labels
-	Columns           []Column
-	Rows              []Row
+
+	Corpus string // what the paper trained on or loaded, in words
+	Tokens int64
+	// Data lists the corpora and vector files that count as the paper's own, as patterns of path.Match.
+	Data []string
+
+	Percent *bool  // scores are shown × 100; nil leaves that to each metric
+	Digits  *int   // after the point
+	Bold    string // BoldBest, or ""
+
+	Heads   []string // of the rows' labels
+	Columns []Column
+	Rows    []Row
 }
 
-// HasTask says whether a column shows that task.
-func (t Table) HasTask(task string) bool {
-	return slices.ContainsFunc(t.Columns, func(c Column) bool { return c.Task == task })
+// BoldBest sets the best of our scores in each column in bold.
+const BoldBest = "best"
+
+// HasPrinted says whether the table has any of the paper's values.
+func (t Table) HasPrinted() bool {
+	return slices.ContainsFunc(t.Rows, func(row Row) bool { return cmp.Or(row.Printed...) != nil })
 }
 
 // Column is a metric on a task.
 type Column struct {
+	Place
 	Head, Task, Metric string
 	StandIn            string `yaml:"stand_in"` // the generated task in its place
 }
 
-// Pattern picks setups, as results.Study.Matching does.
+// Pattern picks results by their source, their method and its settings. An empty field picks all.
 type Pattern struct{ Source, Method, Params string }
+
+// String spells the pattern as METHOD(PARAMS)@SOURCE.
+func (p Pattern) String() string {
+	if p.Params != "" {
+		p.Method += "(" + p.Params + ")"
+	}
+	return cmp.Or(strings.Trim(p.Method+"@"+p.Source, "@"), "any result")
+}
 
 // Row is a setup with the paper's values.
 type Row struct {
+	Place
+	Pattern
 	Labels  []string
-	Pattern `yaml:",inline"`
-	Printed []float64 // as fractions, for each column; empty if the paper has none
-	Rule    bool      // a line above it
-	Aside   bool      // shown, but not judged
+	Printed []*float64 // as fractions, for each column; nil where the paper has none
+	Rule    bool       // a line above it
+	Aside   bool       // shown, but not judged
 }
+
+// The kinds of agreement: with a paper's numbers, or with its comparisons.
+const (
+	Absolute  = "absolute"
+	OfPattern = "pattern"
+)
 
 // Claim is a statement with exactly one rule.
 type Claim struct {
+	Place
 	Text      string
-	Agreement string // "absolute" or "pattern"
+	Agreement string
 	Study     string
 
 	Close        *Close
@@ -74,6 +115,27 @@ type Claim struct {
 	Peak         *Peak
 	AtLeast      *AtLeast `yaml:"at_least"`
 }
+
+// TableName names the table that the claim's rule reads, if it reads one.
+func (c Claim) TableName() string {
+	switch {
+	case c.Close != nil:
+		return c.Close.Table
+	case c.Matches != nil:
+		return c.Matches.Table
+	case c.AboveSweep != nil:
+		return c.AboveSweep.Table
+	case c.Peak != nil:
+		return c.Peak.Table
+	}
+	return ""
+}
+
+// The metrics of the rules that name none.
+const (
+	MoreAccurateMetric = "accuracy"
+	LeadsMetric        = "pearson"
+)
 
 // Close wants each printed value of a table within Tolerance.
 type Close struct {
@@ -95,6 +157,24 @@ type MoreAccurate struct {
 	Level  float64
 	A, B   Pattern
 	Within []Pattern
+}
+
+// Pair is two patterns, with what they have in common.
+type Pair struct{ A, B, Within Pattern }
+
+// Pairs completes A and B with each pattern of Within, or leaves them as they are if there is none.
+func (r MoreAccurate) Pairs() []Pair {
+	if len(r.Within) == 0 {
+		return []Pair{{A: r.A, B: r.B}}
+	}
+	var pairs []Pair
+	for _, rest := range r.Within {
+		complete := func(side Pattern) Pattern {
+			return Pattern{cmp.Or(side.Source, rest.Source), cmp.Or(side.Method, rest.Method), cmp.Or(side.Params, rest.Params)}
+		}
+		pairs = append(pairs, Pair{complete(r.A), complete(r.B), rest})
+	}
+	return pairs
 }
 
 // Leads wants method A above B across similarity tasks, for each source. With
@@ -128,25 +208,7 @@ type Peak struct {
 // Beside is the metric that holds the paper's own formula.
 type AtLeast struct {
 	Metric, Beside, Name string
-	Least                float64
-}
-
-// All returns the papers. Callers must not change them.
-var All = sync.OnceValue(func() []Paper { return []Paper{read("transfer.yaml"), read("critique.yaml")} })
-
-// read panics on a fault, since the files are part of the program.
-func read(name string) Paper {
-	var paper Paper
-	text, err := files.ReadFile(name)
-	if err == nil {
-		decoder := yaml.NewDecoder(bytes.NewReader(text))
-		decoder.KnownFields(true)
-		err = decoder.Decode(&paper)
-	}
-	if err != nil {
-		panic(fmt.Sprintf("configs/papers/%s: %v", name, err))
-	}
-	return paper
+	Least                *float64
 }
 
 // Table returns the paper's table of that name, or an empty one.

@@ -1,8 +1,12 @@
-# What the paper prints and claims. Each claim's rule was fixed before any result was computed.
 name: Nozawa and Sato
 citation: >-
   K. Nozawa and I. Sato, PAC-Bayes Analysis of Transferred Sentence Vectors,
   NeurIPS 2018 workshop on Bayesian Deep Learning.
+summary: >-
+  The paper derives ways to turn word vectors into a vector for a whole text: two averages, and two "trans." methods
+  that fit a vector to each text. Its Table 2 gives the accuracy of a classifier on each, for three sets of texts, with
+  skip-gram and CBoW word vectors trained on all of English Wikipedia.
+note: These rules were revised after our first results were known, so they are not a test fixed in advance.
 
 tables:
   - name: table2
@@ -10,6 +14,7 @@ tables:
     study: transfer
     corpus: English Wikipedia of 2018-08-01
     tokens: 4517598626
+    data: &dumps [wikipedia, enwiki-*-pages-articles.xml*, enwiki-*-pages-articles-multistream.xml*]
     note: The paper's values are those of its poster, means of 3 seeds with standard deviations of at most 0.003.
     heads: [method, source]
     columns: &tasks
@@ -35,6 +40,7 @@ tables:
     study: transfer-extended
     corpus: English Wikipedia of 2018-08-01
     tokens: 4517598626
+    data: *dumps
     note: The paper prints no result for PV-DBoW.
     heads: [method, source]
     columns: *tasks

@@ -98,7 +98,7 @@ func summarise(s *kind.Study, set *records.Set) error {
 	poolAnalogies(s, set)
 	for _, source := range modelsOf(s) {
 		if spectrum := source.Facts.Spectrum; spectrum != nil {
-			matrix := cell(source, "matrix")
+			matrix := cell(source, records.MatrixTask)
 			set.Add(matrix, "nonzero_cells", float64(spectrum.NonZero))
 			set.Add(matrix, "sigma_first", spectrum.Values[0])
 			set.Add(matrix, "sigma_last", spectrum.Values[len(spectrum.Values)-1])

@@ -14,12 +14,20 @@ type Manifest struct {
 	Studies []Study   `json:"studies"`
 	Data    []Dataset `json:"data"`
 	Models  []Model   `json:"models,omitempty"`
+	// Papers holds those that the run was given, so that its report can be drawn again.
+	Papers []PaperFile `json:"papers,omitempty"`
 
 	Seconds float64  `json:"seconds"` // wall time of the whole run
 	Timings []Timing `json:"timings,omitempty"`
 
 	ResultsDigest string `json:"results_digest"` // set by Write
 	ItemsDigest   string `json:"items_digest"`   // set by Write
+}
+
+// PaperFile is the text of a paper file.
+type PaperFile struct {
+	Name string `json:"name"`
+	Text string `json:"text"`
 }
 
 // Profile says on what data, and at what size, the studies ran.
@@ -50,6 +58,10 @@ type Study struct {
 	Tasks       []string  `json:"tasks,omitempty"`    // leaf tasks, in the study's order
 	Ours        []Setting `json:"ours,omitempty"`     // settings that the paper leaves open
 
+	// Own says that the study is a user's. The built-in papers do not speak of it, whatever its name.
+	Own bool `json:"own,omitempty"`
+	// Defaults gives each method's default settings, some of which the params column leaves out.
+	Defaults map[string]settings.Values `json:"defaults,omitempty"`
 	// Named gives the method, such as "sif+pcr", behind each name that the study gave to one.
 	Named map[string]string `json:"named,omitempty"`
 

@@ -22,6 +22,7 @@ type Cell struct {
 const (
 	WordsMethod   = "words"   // the method of word-level scores
 	PooledAnalogy = "analogy" // the task of all analogy tasks together
+	MatrixTask    = "matrix"  // the task of what describes a factorised matrix
 	AllTasks      = "all"     // the task of what is taken over every similarity task
 )
 

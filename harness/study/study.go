@@ -30,6 +30,8 @@ type Study struct {
 	Protocol    string // another benchmark's rules, or ""
 	Seeds       []int
 
+	BuiltIn bool // set by whoever found its file
+
 	root    Value
 	read    Value // the sections as they were handed out
 	profile *Profile

@@ -3,6 +3,7 @@
 package claims
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -15,10 +16,12 @@ import (
 type Verdict string
 
 // The verdicts. Inconclusive covers evidence that is weak, mixed or partly missing.
+// OtherCorpus is that of an absolute claim on other data than the paper's, however close the scores are.
 const (
 	Reproduced    Verdict = "reproduced"
 	NotReproduced Verdict = "not reproduced"
 	Inconclusive  Verdict = "inconclusive"
+	OtherCorpus   Verdict = "other corpus"
 	NotRun        Verdict = "not run"
 )
 
@@ -33,15 +36,12 @@ type Finding struct {
 // Judge applies each of a paper's rules. It returns nothing for a run whose
 // profile is not fit to judge a paper.
 func Judge(ctx context.Context, paper papers.Paper, run *results.Run) ([]Finding, error) {
-	if !run.Profile.Verdicts || run.Profile.Generated {
+	if profile := run.Profile; profile.Name != "" && (!profile.Verdicts || profile.Generated) {
 		return nil, nil
 	}
 	var findings []Finding
 	for _, claim := range paper.Claims {
-		c := &trial{paper: paper, study: run.Study(claim.Study)}
-		if c.study == nil {
-			c.study = &results.Study{}
-		}
+		c := &trial{table: Fill(paper.Table(claim.TableName()), run), study: cmp.Or(run.Study(claim.Study), &results.Study{})}
 		finding := Finding{Claim: claim}
 		var err error
 		switch {
@@ -66,6 +66,10 @@ func Judge(ctx context.Context, paper papers.Paper, run *results.Run) ([]Finding
 			return nil, fmt.Errorf("claim %q: %w", claim.Text, err)
 		}
 		finding.Verdict, finding.Evidence = c.conclude()
+		if claim.Agreement == papers.Absolute && c.table.onOtherData() {
+			finding.Verdict = OtherCorpus
+			finding.Evidence = append(finding.Evidence, "Scores from other data can neither confirm nor refute the paper's.")
+		}
 		findings = append(findings, finding)
 	}
 	return findings, nil
@@ -74,7 +78,7 @@ func Judge(ctx context.Context, paper papers.Paper, run *results.Run) ([]Finding
 // trial gathers the parts of one claim. Each rule is a method that adds its
 // parts and its evidence, and returns itself in words.
 type trial struct {
-	paper    papers.Paper
+	table    Table // the one that the rule reads, if any
 	study    *results.Study
 	parts    []Verdict
 	evidence []string
@@ -86,7 +90,18 @@ type trial struct {
 func (c *trial) add(part Verdict) { c.parts = append(c.parts, part) }
 
 func (c *trial) say(format string, args ...any) {
-	c.evidence = append(c.evidence, fmt.Sprintf(format, args...))
+	if sentence := fmt.Sprintf(format, args...); sentence != "" && !slices.Contains(c.evidence, sentence) {
+		c.evidence = append(c.evidence, sentence)
+	}
+}
+
+// find returns the one setup that fits a pattern. If several do, it says so and returns none.
+func (c *trial) find(pattern papers.Pattern, metric, task string) results.Setup {
+	setup, err := c.study.Find(pattern, metric, task)
+	if err != nil {
+		c.say("%v.", err)
+	}
+	return setup
 }
 
 func (c *trial) count(part Verdict) int {
@@ -96,7 +111,10 @@ func (c *trial) count(part Verdict) int {
 func (c *trial) conclude() (Verdict, []string) {
 	missing, held := c.count(NotRun), c.count(Reproduced)
 	if missing == len(c.parts) {
-		return NotRun, []string{"This run has no records for it."}
+		if c.evidence == nil {
+			c.say("This run has no records for it.")
+		}
+		return NotRun, c.evidence
 	}
 	if missing > 0 {
 		c.say("No records for %d of its %d parts.", missing, len(c.parts))

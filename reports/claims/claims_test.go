@@ -19,7 +19,7 @@ func table2(scores func(row papers.Row, task string, printed float64) (test, val
 	run, table := synthetic.New(), papers.All()[0].Table("table2")
 	for _, row := range table.Rows {
 		for i, column := range table.Columns {
-			if test, validation := scores(row, column.Task, row.Printed[i]); !math.IsNaN(test) {
+			if test, validation := scores(row, column.Task, *row.Printed[i]); !math.IsNaN(test) {
 				run.Classify(records.Cell{Study: "transfer", Source: row.Source, Method: row.Method, Params: row.Params, Task: column.Task, Seed: 1}, 1000, test, validation)
 			}
 		}
@@ -130,8 +130,8 @@ func TestEachRuleCanGoEachWay(t *testing.T) {
 		{"Skip-gram", shifted("cbow", -0.03), yes},
 		{"Skip-gram", shifted("cbow", -0.004), open}, // p ≈ 0.036 before Holm's correction
 		{"Skip-gram", shifted("cbow", 0.03), no},
-		{"Table 1's", onlyWindow2, yes},
-		{"Table 1's", matrices(pair{0.6, 0.6}, pair{13, 13}, 13), no},
+		{"Table 1's scores,", onlyWindow2, yes},
+		{"Table 1's scores,", matrices(pair{0.6, 0.6}, pair{13, 13}, 13), no},
 		{"SIF beats", sts(19, steady(0.1), wavering, "glove", "skipgram"), yes},
 		{"SIF beats", sts(19, steady(0.1), wavering, "loaded", "skipgram"), open},
 		{"SIF beats", sts(19, wavering, wavering, "glove", "skipgram"), open},
@@ -158,6 +158,10 @@ func TestEachRuleCanGoEachWay(t *testing.T) {
 		found := 0
 		for _, paper := range papers.All() {
 			paper.Claims = slices.DeleteFunc(slices.Clone(paper.Claims), func(claim papers.Claim) bool { return !strings.HasPrefix(claim.Text, c.claim) })
+			paper.Tables = slices.Clone(paper.Tables)
+			for i := range paper.Tables {
+				paper.Tables[i].Data = nil // any corpus counts
+			}
 			for _, finding := range judge(t, c.run, paper) {
 				if found++; finding.Verdict != c.want || finding.Evidence == nil {
 					t.Errorf("case %d, %s: %s, want %s; %q", i, finding.Text, finding.Verdict, c.want, finding.Evidence)
@@ -180,11 +184,56 @@ func TestEmptyRunHasEveryClaimNotRun(t *testing.T) {
 }
 
 func TestUnfitProfilesGetNoVerdict(t *testing.T) {
-	for _, profile := range []records.Profile{{}, {Generated: true, Verdicts: true}} {
+	for _, profile := range []records.Profile{{Name: "ci"}, {Name: "demo", Generated: true, Verdicts: true}} {
 		run := asPrinted(0)
 		run.Manifest.Profile = profile
 		if findings := judge(t, run, papers.All()[0]); findings != nil {
 			t.Errorf("%+v has verdicts", profile)
 		}
+	}
+}
+
+func TestOnlyTheTablesOwnDataDecidesAnAbsoluteClaim(t *testing.T) {
+	for _, c := range []struct {
+		corpus, settings string
+		shift            float64
+		want             claims.Verdict
+		evidence         string
+	}{
+		{"wikipedia", "share=1;max_tokens=0", 0, claims.Reproduced, "trained on wikipedia (dump of 2026-11-01, 50.0 million tokens, 1.1% of the paper's)"},
+		{"wikipedia", "", 0.02, claims.NotReproduced, "34 of 36 cells"},
+		{"enwiki-20180801-pages-articles.xml.bz2", "", 0, claims.Reproduced, "enwiki-20180801"},
+		{"enwiki-20180801-pages-articles1.xml-p10p30302.bz2", "", 0, claims.OtherCorpus, "36 of 36 cells"},
+		{"wikipedia", "share=0.25", 0, claims.OtherCorpus, "36 of 36 cells"},
+		{"wikipedia", "max_tokens=5e7", 0, claims.OtherCorpus, "36 of 36 cells"},
+		{"wiki-50m", "", 0.02, claims.OtherCorpus, "34 of 36 cells"},
+	} {
+		run := asPrinted(c.shift)
+		run.Manifest.Data = []records.Dataset{{Name: "wikipedia", Credit: "Wikipedia contributors, dump of 2026-11-01"}}
+		for i := range run.Manifest.Studies[0].Sources {
+			source := &run.Manifest.Studies[0].Sources[i]
+			source.Name, source.Corpus, source.Settings = source.Label, c.corpus, records.ParseParams(c.settings).Values()
+		}
+		findings := judge(t, run, papers.All()[0])
+		if got := findings[0]; got.Verdict != c.want || !strings.Contains(strings.Join(got.Evidence, " "), c.evidence) {
+			t.Errorf("%s %s: %s; %q", c.corpus, c.settings, got.Verdict, got.Evidence)
+		}
+		if slices.ContainsFunc(findings[1:], func(f claims.Finding) bool { return f.Verdict == claims.OtherCorpus }) {
+			t.Errorf("%s: a pattern, or a table that was not run, is on another corpus", c.corpus)
+		}
+	}
+}
+
+func TestRankAgreementNamesTheRowThatMoves(t *testing.T) {
+	run := table2(func(row papers.Row, task string, printed float64) (float64, float64) {
+		if row.Method == "input-trans" && row.Source == "cbow" && task != "subj" {
+			printed += 0.1 // from last to first
+		}
+		return printed - 0.05, 0
+	})
+	got := claims.Fill(papers.All()[0].Table("table2"), results.New(&run.Manifest, run.Set)).RankAgreement()
+	// The correlations are SciPy's.
+	if !strings.Contains(got, "20news 0.53, IMDb 0.53, SUBJ 1.00.") || !strings.HasSuffix(got, ": Input-trans. on CBoW (7.3).") {
+		t.Error(got)
 	}
 }

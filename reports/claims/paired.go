@@ -1,24 +1,23 @@
 package claims
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
 	"strings"
 
 	"sentbench/configs/papers"
-	"sentbench/harness/records"
 	"sentbench/reports/internal/format"
 	"sentbench/reports/results"
 )
 
 // bestByValidation picks among a table's rows without looking at test labels.
-func (c *trial) bestByValidation(table papers.Table, methods []string, task string) (best results.Setup, label string) {
+func (c *trial) bestByValidation(methods []string, task string) (best results.Setup, label string) {
 	highest := -1.0
-	for _, row := range table.Rows {
-		setup := c.study.Find(results.Pattern(row.Pattern), "cv_accuracy")
-		if score, ok := c.study.Mean(setup, task, "cv_accuracy"); ok && score > highest && slices.Contains(methods, row.Method) {
+	for _, row := range c.table.Rows {
+		setup := c.find(row.Pattern, "cv_accuracy", task)
+		listed := slices.ContainsFunc(methods, func(method string) bool { return c.study.PicksMethod(method, setup) })
+		if score, ok := c.study.Mean(setup, task, "cv_accuracy"); ok && score > highest && listed {
 			best, label, highest = setup, strings.Join(row.Labels, " on "), score
 		}
 	}
@@ -26,10 +25,9 @@ func (c *trial) bestByValidation(table papers.Table, methods []string, task stri
 }
 
 func (c *trial) matches(ctx context.Context, rule papers.Matches) (string, error) {
-	table := c.paper.Table(rule.Table)
-	for _, column := range table.Columns {
-		a, labelA := c.bestByValidation(table, rule.A, column.Task)
-		b, labelB := c.bestByValidation(table, rule.B, column.Task)
+	for _, column := range c.table.Columns {
+		a, labelA := c.bestByValidation(rule.A, column.Task)
+		b, labelB := c.bestByValidation(rule.B, column.Task)
 		// The claim needs every task to hold, so the tasks take no correction.
 		tests, err := results.Compare(ctx, 1, results.Question{A: c.study.Sides(a), B: c.study.Sides(b), Tasks: []string{column.Task}, Metric: column.Metric})
 		if err != nil {
@@ -44,20 +42,18 @@ func (c *trial) matches(ctx context.Context, rule papers.Matches) (string, error
 		enough := d.Warning == "" || float64(d.Items)*rule.Margin >= 3
 		c.add(decide(enough && d.Low > -rule.Margin, enough && d.High < -rule.Margin))
 		c.say("%s: %s %s, for %s minus %s.", column.Head, format.Fraction.Signed(d.Estimate), format.Fraction.Interval(d.Interval), labelA, labelB)
+		c.say("%s", tests[0].Caveat)
 	}
-	return fmt.Sprintf("On each task, the 95%% paired bootstrap interval of the difference lies above −%g, with no correction. "+
+	return fmt.Sprintf("On each task, the 95%% interval of the paired difference lies above −%g, with no correction. "+
 		"The best of each kind is chosen by cross-validation, not on the test set.", rule.Margin), nil
 }
 
-func complete(side, rest papers.Pattern) results.Pattern {
-	return results.Pattern{Source: cmp.Or(side.Source, rest.Source), Method: cmp.Or(side.Method, rest.Method), Params: cmp.Or(side.Params, rest.Params)}
-}
-
 func (c *trial) moreAccurate(ctx context.Context, rule papers.MoreAccurate) (string, error) {
-	const metric = "accuracy"
+	const metric = papers.MoreAccurateMetric
 	var questions []results.Question
-	for _, rest := range rule.Within {
-		a, b := c.study.Find(complete(rule.A, rest), metric), c.study.Find(complete(rule.B, rest), metric)
+	pairs := rule.Pairs()
+	for _, pair := range pairs {
+		a, b := c.find(pair.A, metric, rule.Task), c.find(pair.B, metric, rule.Task)
 		questions = append(questions, results.Question{A: c.study.Sides(a), B: c.study.Sides(b), Tasks: []string{rule.Task}, Metric: metric, Level: rule.Level})
 	}
 	tests, err := results.Compare(ctx, len(questions), questions...)
@@ -73,19 +69,22 @@ func (c *trial) moreAccurate(ctx context.Context, rule papers.MoreAccurate) (str
 		}
 		leads = append(leads, test.Difference)
 		c.add(decide(test.Reading == results.Better, test.Reading == results.Worse))
-		if rest := rule.Within[i]; test.Reading != results.Better {
-			exceptions = append(exceptions, fmt.Sprintf("With %s: %s (%s, Holm p = %s).",
-				records.Labelled(rest.Source+rest.Method, rest.Params), test.Reading, format.Fraction.Signed(test.Difference), format.P(test.HolmP)))
+		if test.Reading != results.Better {
+			exceptions = append(exceptions, fmt.Sprintf("With %v: %s (%s, Holm p = %s).",
+				pairs[i].Within, test.Reading, format.Fraction.Signed(test.Difference), format.P(test.HolmP)))
 		}
 	}
-	a, b := rule.A.Source+rule.A.Method, rule.B.Source+rule.B.Method
+	a, b := rule.A.String(), rule.B.String()
 	if leads != nil {
 		c.say("%s minus %s is %s; the lead is significant in %d of %d pairs.", a, b,
 			format.Range(format.Fraction.Signed(slices.Min(leads)), format.Fraction.Signed(slices.Max(leads))), c.count(Reproduced), len(leads))
 		c.evidence = append(c.evidence, exceptions...)
 	}
-	return fmt.Sprintf("%s is above %s in each of %d pairs of rows, by a two-sided paired bootstrap with Holm's correction at p < %g.",
-		a, b, len(rule.Within), rule.Level), nil
+	for _, test := range tests {
+		c.say("%s", test.Caveat)
+	}
+	return fmt.Sprintf("%s is above %s in each of %d pairs of rows, by a two-sided paired test with Holm's correction at p < %g. "+
+		"Between sources that each seed retrains, the test includes the luck of training.", a, b, len(pairs), rule.Level), nil
 }
 
 func (c *trial) leads(ctx context.Context, rule papers.Leads) (string, error) {
@@ -98,14 +97,14 @@ func (c *trial) leads(ctx context.Context, rule papers.Leads) (string, error) {
 			return "", err
 		}
 	}
-	return fmt.Sprintf("With trained %s, %s across the subtasks, by a one-sided Wilcoxon test at p < %g, with no correction.",
+	return fmt.Sprintf("With %s, %s across the subtasks, by a one-sided Wilcoxon test at p < %g, with no correction.",
 		strings.Join(rule.Sources, " and with "), subject, rule.Level), nil
 }
 
 func (c *trial) leadsOn(ctx context.Context, source string, rule papers.Leads) error {
-	const metric = "pearson"
+	const metric = papers.LeadsMetric
 	find := func(method string) results.Setup {
-		return c.study.Find(results.Pattern{Source: source, Method: method}, metric)
+		return c.find(papers.Pattern{Source: source, Method: method}, metric, "")
 	}
 	q := results.Question{
 		A: c.study.Sides(find(rule.A)), B: c.study.Sides(find(rule.B)),
@@ -144,7 +143,8 @@ func (c *trial) leadsOn(ctx context.Context, source string, rule papers.Leads) e
 		measure, first, second = "the mean lead in Pearson × 100", first-second, mean(rule.LessA)-mean(rule.LessB)
 	}
 	described, _ := c.study.Source(q.A[0].Source)
-	c.say("%s on %s: %s is %s against %s (p = %s, n = %d, rank-biserial %s).", source, described.Corpus, measure,
+	data, _ := dataOf(described)
+	c.say("%s, from %s: %s is %s against %s (p = %s, n = %d, rank-biserial %s).", source, data, measure,
 		format.Share.Plain(first), format.Share.Plain(second), format.P(test.P), ranks.N, format.Effect.Signed(ranks.RankBiserial))
 	return nil
 }

@@ -1,62 +1,36 @@
 package claims
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"sentbench/configs/papers"
-	"sentbench/harness/records"
 	"sentbench/reports/internal/format"
 	"sentbench/reports/results"
 	"sentbench/stats"
 )
 
-// Column scores the rows of a paper's table side by side in one of its columns.
-// It returns each row's side, which has no scores if the row was not run.
-func Column(table papers.Table, column papers.Column, study *results.Study) ([]results.Side, results.Scores) {
-	var setups []results.Setup
-	for _, row := range table.Rows {
-		setups = append(setups, study.Find(results.Pattern(row.Pattern), column.Metric))
-	}
-	sides := study.Sides(setups...)
-	return sides, results.SideBySide(sides, column.Task, column.Metric)
-}
-
-// Corpora says what the study's sources were trained on, against the paper's corpus.
-func Corpora(table papers.Table, study *results.Study) string {
-	var ours []string
-	for _, source := range study.Sources {
-		text := source.Corpus
-		if source.Tokens > 0 {
-			text += fmt.Sprintf(" (%s, %s%% of the paper's)", format.Tokens(source.Tokens),
-				format.Figures(100*float64(source.Tokens)/float64(table.Tokens), 2))
-		}
-		if source.Origin == records.Trained && !slices.Contains(ours, text) {
-			ours = append(ours, text)
-		}
-	}
-	return fmt.Sprintf("We trained on %s; the paper on %s (%s).", strings.Join(ours, " and "), table.Corpus, format.Tokens(table.Tokens))
-}
-
 func (c *trial) close(rule papers.Close) string {
-	table := c.paper.Table(rule.Table)
-	scale := format.Score(table.Percent)
+	table := c.table
+	scale := format.Score(table.Filled[0].Percent)
 	var gaps []float64
 	widest, where := 0.0, ""
 	for j, column := range table.Columns {
-		sides, scores := Column(table, column, c.study)
 		for i, row := range table.Rows {
-			if row.Aside || row.Printed == nil {
+			if row.Aside || row.Printed[j] == nil {
 				continue
 			}
-			ours := scores.Values[sides[i]]
+			ours := table.Filled[j].Ours(i)
 			if ours == nil {
 				c.add(NotRun)
+				c.say("%s", table.Ambiguous[i])
 				continue
 			}
-			gap := stats.Mean(ours) - row.Printed[j]
+			gap := stats.Mean(ours) - *row.Printed[j]
 			c.add(decide(math.Abs(gap) <= rule.Tolerance+stats.Tie, true))
 			gaps = append(gaps, gap)
 			if math.Abs(gap) >= math.Abs(widest) {
@@ -64,32 +38,32 @@ func (c *trial) close(rule papers.Close) string {
 			}
 		}
 	}
+	tolerance := strconv.FormatFloat(rule.Tolerance*scale.Factor, 'g', 6, 64)
 	if gaps != nil {
 		c.say("%d of %d cells are within %s. Ours minus the paper's is %s on average, and widest at %s (%s).",
-			c.count(Reproduced), len(gaps), scale.Plain(rule.Tolerance), scale.Signed(stats.Mean(gaps)), scale.Signed(widest), where)
-		c.say("%s", Corpora(table, c.study))
+			c.count(Reproduced), len(gaps), tolerance, scale.Signed(stats.Mean(gaps)), scale.Signed(widest), where)
+		c.say("%s", table.Corpora())
+		c.say("%s", table.RankAgreement())
 	}
-	return fmt.Sprintf("Every cell is within %s of the paper's.", scale.Plain(rule.Tolerance))
+	return fmt.Sprintf("Every cell is within %s of the paper's.", tolerance)
 }
 
-// sweep lists the word-level setups of the sources that fit a pattern.
+// sweep lists the setups of the sources that fit a selector.
 func (c *trial) sweep(source string, column papers.Column) []results.Setup {
-	return slices.DeleteFunc(c.study.Matching(results.Pattern{Source: source, Method: records.WordsMethod}, column.Metric), func(s results.Setup) bool {
-		return c.study.Values(s, column.Task, column.Metric) == nil
-	})
+	return c.study.Matching(papers.Pattern{Source: source}, column.Metric, column.Task)
 }
 
 func (c *trial) aboveSweep(rule papers.AboveSweep) string {
 	c.untested = true
-	table := c.paper.Table(rule.Table)
-	scale := format.Score(table.Percent)
+	table := c.table
+	scale := format.Score(table.Filled[0].Percent)
 	for _, pair := range rule.Pairs {
 		var scores []string
 		for _, column := range table.Columns {
-			a, rivals := c.sweep(pair.A, column), c.sweep(pair.B, column)
-			sides := c.study.Sides(slices.Concat(a, rivals)...)
+			a, rivals := c.find(papers.Pattern{Source: pair.A}, column.Metric, column.Task), c.sweep(pair.B, column)
+			sides := c.study.Sides(append([]results.Setup{a}, rivals...)...)
 			together := results.SideBySide(sides, column.Task, column.Metric)
-			if len(a) != 1 || len(rivals) == 0 || len(together.Values) == 0 {
+			if together.Values[sides[0]] == nil || len(rivals) == 0 {
 				c.add(NotRun)
 				continue
 			}
@@ -117,7 +91,8 @@ const fewestForPeak = 3
 
 func (c *trial) peak(rule papers.Peak) string {
 	c.untested = true
-	table := c.paper.Table(rule.Table)
+	table := c.table
+	scale := format.Score(table.Filled[0].Percent)
 	for _, source := range rule.Sweeps {
 		var settings, scores []float64
 		sides := c.study.Sides(c.sweep(source, table.Columns[0])...)
@@ -142,9 +117,9 @@ func (c *trial) peak(rule papers.Peak) string {
 		near := math.Abs(best-rule.At) <= rule.Tolerance
 		// A sweep that stays near the claimed value could not have shown it wrong.
 		c.add(decide(near && low < rule.At-rule.Tolerance && high > rule.At+rule.Tolerance, !near && slices.Contains(settings, rule.At)))
-		c.say("%s is best at %s = %g of %g to %g, where it scores %s.", source, rule.Setting, best, low, high, format.Score(table.Percent).Plain(slices.Max(scores)))
+		c.say("%s is best at %s = %g of %g to %g, where it scores %s.", source, rule.Setting, best, low, high, scale.Plain(slices.Max(scores)))
 		if i := slices.Index(settings, rule.At); i >= 0 && best != rule.At {
-			c.say("At %g it scores %s.", rule.At, format.Score(table.Percent).Plain(scores[i]))
+			c.say("At %g it scores %s.", rule.At, scale.Plain(scores[i]))
 		}
 	}
 	return fmt.Sprintf("The mean of the table's scores is highest within %g of %s = %g, in every sweep, and the sweep reaches further on both sides. "+
@@ -153,9 +128,10 @@ func (c *trial) peak(rule papers.Peak) string {
 
 func (c *trial) atLeast(rule papers.AtLeast) string {
 	c.untested = true
+	rule.Name = cmp.Or(rule.Name, rule.Metric)
 	values, beside := c.study.All(rule.Metric), c.study.All(rule.Beside)
 	for _, value := range values {
-		c.add(decide(value >= rule.Least, true))
+		c.add(decide(value >= *rule.Least, true))
 	}
 	if values != nil {
 		c.say("%s is %s.", rule.Name, format.Extremes(values, 3))
@@ -163,5 +139,5 @@ func (c *trial) atLeast(rule papers.AtLeast) string {
 	if beside != nil {
 		c.say("The paper's own formula gives %s.", format.Extremes(beside, 3))
 	}
-	return fmt.Sprintf("%s is at least %g in every setting. A mixed outcome is inconclusive.", rule.Name, rule.Least)
+	return fmt.Sprintf("%s is at least %g in every setting. A mixed outcome is inconclusive.", rule.Name, *rule.Least)
 }

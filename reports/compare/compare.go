@@ -3,6 +3,7 @@
 package compare
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -19,11 +20,12 @@ import (
 // ("skipgram") or both ("sif+pcr@skipgram"), each with any params in brackets
 // ("avg(lambda=0)"). It must match one setting.
 type Query struct {
-	A, B                  string   // selectors
-	Study, Source, Method string   // narrow both sides, if set
-	Tasks                 []string // leaf tasks or their groups; nil means all that both have
-	Metric                string   // "" means the tasks' main one
-	Seed                  int      // of the bootstrap
+	A, B                  string       // selectors; "" picks a run's only setting
+	Study, Source, Method string       // narrow both sides, if set
+	Tasks                 []string     // leaf tasks or their groups; nil means all that both have
+	Metric                string       // "" means the tasks' main one
+	Seed                  int          // of the bootstrap
+	RunB                  *results.Run // if set, B comes from this run
 }
 
 // Comparison is the outcome of a Query.
@@ -34,35 +36,33 @@ type Comparison struct {
 	// EachTask has a test on each of Tasks, as a family of its own, where their mean was bootstrapped.
 	EachTask []*results.Test
 	Unpaired []string // tasks that only one side has
-	Caveat   string   // must be shown with the outcome
+	Notice   string   // must be shown with the outcome
+
+	twoRuns bool
 }
 
 // Run answers a query from a run's records.
-func Run(ctx context.Context, run *results.Run, q Query) (*Comparison, error) {
-	var sides []results.Side
-	for _, study := range run.Studies {
-		var scores []string
-		for _, evaluation := range study.Evaluations {
-			for _, metric := range evaluation.With(records.Main, records.Secondary) {
-				scores = append(scores, metric.Name)
-			}
-		}
-		sides = append(sides, study.Sides(study.Setups(scores...)...)...)
-	}
-	if len(sides) == 0 {
-		return nil, errors.New("the results have no score to compare")
-	}
-	c := &Comparison{}
-	if run.Profile.Generated {
-		c.Caveat = "Generated data: no evidence about real text."
+func Run(ctx context.Context, runA *results.Run, q Query) (*Comparison, error) {
+	runB := cmp.Or(q.RunB, runA)
+	c := &Comparison{twoRuns: runA != runB}
+	if runA.Profile.Generated || runB.Profile.Generated {
+		c.Notice = "Generated data: no evidence about real text."
 	}
 	var err error
-	if c.A, c.B, err = q.resolve(sides); err != nil {
+	if c.A, c.B, err = q.resolve(runA, runB); err != nil {
 		return nil, err
 	}
 	tasks, err := c.pair(q)
 	if err != nil {
 		return nil, err
+	}
+	for _, data := range runA.Data {
+		changed := func(other records.Dataset) bool {
+			return other.Name == data.Name && other.Kind == data.Kind && other.Digest != data.Digest
+		}
+		if data.Kind == "task" && slices.Contains(tasks, data.Name) && slices.ContainsFunc(runB.Data, changed) {
+			return nil, fmt.Errorf("the two runs read different data for the task %s; leave it out with --tasks", data.Name)
+		}
 	}
 	question := results.Question{A: []results.Side{c.A}, B: []results.Side{c.B}, Tasks: tasks, Metric: c.Metric, Seed: q.Seed}
 	tests, err := results.Compare(ctx, 1, question)
@@ -71,7 +71,7 @@ func Run(ctx context.Context, run *results.Run, q Query) (*Comparison, error) {
 	}
 	c.Test = tests[0]
 	switch {
-	case c.Name() == "" && run.ItemsDigest == "":
+	case c.Name() == "" && (runA.ItemsDigest == "" || runB.ItemsDigest == ""):
 		return nil, fmt.Errorf("%s; give the folder that run or eval wrote with --out, which has %s", c.Warning, records.ItemsFile)
 	case c.Name() == "":
 		return nil, errors.New(c.Warning)

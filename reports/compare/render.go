@@ -44,7 +44,12 @@ func (c *Comparison) Table() *table.Table {
 }
 
 func (c *Comparison) describe(s results.Side) string {
-	if c.A.Study != c.B.Study {
+	switch {
+	case c.twoRuns && s == c.A:
+		return s.String() + " in the first run"
+	case c.twoRuns:
+		return s.String() + " in the second run"
+	case c.A.Study != c.B.Study:
 		return s.String() + " in study " + s.Study.Name
 	}
 	return s.String()
@@ -68,6 +73,9 @@ func (c *Comparison) testNotes() []string {
 	size, name := c.Effect()
 	effect := fmt.Sprintf("Effect size: A is ahead on %d of %d tasks, %s = %+.2f", ahead, len(c.Tasks), name, size)
 	notes := []string{"Test: two-sided " + c.Name() + ". It is one test, so it takes no correction."}
+	if w := c.Welch; w != nil {
+		notes = append(notes, fmt.Sprintf("t = %.2f with %.1f degrees of freedom, p = %s; 95%% interval [%+.4f, %+.4f].", w.T, w.Freedom, format.P(w.P), w.Low, w.High))
+	}
 	ranks := c.SignedRank
 	if ranks == nil {
 		if c.EachTask != nil {
@@ -107,10 +115,7 @@ func (c *Comparison) warnings() (notes []string) {
 	if len(c.Unpaired) > 0 {
 		notes = append(notes, "Left out, since only one side has them: "+strings.Join(c.Unpaired, ", ")+".")
 	}
-	if c.Caveat != "" {
-		notes = append(notes, c.Caveat)
-	}
-	return notes
+	return slices.DeleteFunc(append(notes, c.Notice, c.Caveat), func(note string) bool { return note == "" })
 }
 
 // Conclusion says which side is better, or that the two cannot be told apart.
@@ -121,6 +126,9 @@ func (c *Comparison) Conclusion() string {
 		results.Same:     "A and B cannot be told apart",
 		results.Untested: "There is too little data to tell A from B",
 	}[c.Reading]
+	if c.Caveat == results.TwoModelsOnly && c.Reading != results.Untested {
+		return fmt.Sprintf("%s at the %g level, for these two models only.", finding, results.Level)
+	}
 	return fmt.Sprintf("%s at the %g level.", finding, results.Level)
 }
 
@@ -142,5 +150,5 @@ func (c *Comparison) Figure() figure.Figure {
 	}
 	a, b := c.Scores()
 	panel.Boxes = []figure.Box{{Label: labelA, Values: a}, {Label: labelB, Values: b}}
-	return figure.Figure{Panels: []figure.Panel{panel}, Note: c.Caveat}
+	return figure.Figure{Panels: []figure.Panel{panel}, Note: c.Notice}
 }

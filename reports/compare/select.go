@@ -1,12 +1,14 @@
 package compare
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
 	"sentbench/configs/settings"
+	"sentbench/harness/records"
 	"sentbench/internal/inputerr"
 	"sentbench/reports/results"
 )
@@ -93,8 +95,21 @@ func names(sides []results.Side, selector string, aspects ...func(results.Side) 
 	return slices.Sorted(maps.Keys(all))
 }
 
-// resolve finds the one setting that each of the query's selectors names.
-func (q Query) resolve(sides []results.Side) (a, b results.Side, err error) {
+// candidates lists the sides of a run that a selector and the query's filters pick.
+func (q Query) candidates(run *results.Run, selector string) ([]results.Side, error) {
+	var sides []results.Side
+	for _, study := range run.Studies {
+		var scores []string
+		for _, evaluation := range study.Evaluations {
+			for _, metric := range evaluation.With(records.Main, records.Secondary) {
+				scores = append(scores, metric.Name)
+			}
+		}
+		sides = append(sides, study.Sides(study.Setups(scores...)...)...)
+	}
+	if len(sides) == 0 {
+		return nil, errors.New("the results have no score to compare")
+	}
 	for _, filter := range []struct {
 		kind, selector string
 		of             func(results.Side) aspect
@@ -105,15 +120,20 @@ func (q Query) resolve(sides []results.Side) (a, b results.Side, err error) {
 	} {
 		kept := narrow(sides, filter.selector, filter.of)
 		if len(kept) == 0 {
-			return a, b, inputerr.Unknown(filter.kind, filter.selector, names(sides, filter.selector, filter.of))
+			return nil, inputerr.Unknown(filter.kind, filter.selector, names(sides, filter.selector, filter.of))
 		}
 		sides = kept
 	}
-	as, err := match(sides, q.A)
+	return match(sides, selector)
+}
+
+// resolve finds the one setting that each of the query's selectors names.
+func (q Query) resolve(runA, runB *results.Run) (a, b results.Side, err error) {
+	as, err := q.candidates(runA, q.A)
 	if err != nil {
 		return a, b, err
 	}
-	bs, err := match(sides, q.B)
+	bs, err := q.candidates(runB, q.B)
 	if err != nil {
 		return a, b, err
 	}
@@ -128,11 +148,11 @@ func (q Query) resolve(sides []results.Side) (a, b results.Side, err error) {
 
 // inStudiesOf prefers the studies that have both sides.
 func inStudiesOf(sides, others []results.Side) []results.Side {
-	studies := map[*results.Study]bool{}
+	studies := map[string]bool{}
 	for _, other := range others {
-		studies[other.Study] = true
+		studies[other.Study.Name] = true
 	}
-	if shared := slices.DeleteFunc(slices.Clone(sides), func(s results.Side) bool { return !studies[s.Study] }); len(shared) > 0 {
+	if shared := slices.DeleteFunc(slices.Clone(sides), func(s results.Side) bool { return !studies[s.Study.Name] }); len(shared) > 0 {
 		return shared
 	}
 	return sides
@@ -149,6 +169,10 @@ func only(selector string, matches []results.Side) (results.Side, error) {
 	if len(matches) > mostListed {
 		fmt.Fprintf(&list, "\n  and %d more", len(matches)-mostListed)
 	}
-	return results.Side{}, fmt.Errorf("%q matches %d settings; name one, or narrow both sides with --source, --method or --study:%s",
-		selector, len(matches), list.String())
+	subject := fmt.Sprintf("%q matches", selector)
+	if selector == "" {
+		subject = "a run has"
+	}
+	return results.Side{}, fmt.Errorf("%s %d settings; name one, or narrow both sides with --source, --method or --study:%s",
+		subject, len(matches), list.String())
 }

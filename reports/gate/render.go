@@ -44,6 +44,10 @@ func (o *Outcome) Summary() string { return strings.Join(o.summary(), " ") }
 func (o *Outcome) summary() []string {
 	checked := len(o.Rows) - o.Count(New)
 	summary := []string{fmt.Sprintf("PASS: all %d rows are within their tolerances.", checked)}
+	if n := o.Count(Improved); n > 0 {
+		summary = []string{fmt.Sprintf("PASS: %d of %d rows improved by more than their tolerances, and the rest are within them.", n, checked),
+			"--update makes the improved values the baseline."}
+	}
 	if !o.Passed() {
 		var causes []string
 		if n := len(o.dataTable().Rows); n > 0 {
@@ -63,7 +67,7 @@ func (o *Outcome) summary() []string {
 }
 
 func (s Status) String() string {
-	return [...]string{Held: "held", New: "new", Moved: "moved", Missing: "missing", NotFinite: "not finite"}[s]
+	return [...]string{Held: "held", New: "new", Moved: "moved", Missing: "missing", NotFinite: "not finite", Improved: "improved"}[s]
 }
 
 func (o *Outcome) tables() []*table.Table {

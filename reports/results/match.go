@@ -1,9 +1,13 @@
 package results
 
 import (
+	"cmp"
+	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
+	"sentbench/configs/papers"
 	"sentbench/configs/settings"
 	"sentbench/harness/records"
 )
@@ -34,33 +38,88 @@ func (s Selector) Matches(name string, values settings.Values) bool {
 	return s.Name == name
 }
 
-// Number returns a numeric setting, and whether there is one.
-func Number(values settings.Values, key string) (float64, bool) {
+// Text returns a setting, or "" if there is none.
+func Text(values settings.Values, key string) string {
 	if !values.Has(key) {
-		return 0, false
+		return ""
 	}
-	return settings.ParseNumber(values.Text(key))
+	return values.Text(key)
 }
 
-// Pattern picks setups. Source selects a trained model, as in "sif-m(window=2)".
-// A setup may have settings that the pattern does not name.
-type Pattern struct{ Source, Method, Params string }
+// Number returns a numeric setting, and whether there is one.
+func Number(values settings.Values, key string) (float64, bool) {
+	return settings.ParseNumber(Text(values, key))
+}
 
-// Matching lists the setups that recorded metric and fit a pattern.
-func (s *Study) Matching(pattern Pattern, metric string) []Setup {
-	model, method := ParseSelector(pattern.Source), Selector{pattern.Method, records.ParseParams(pattern.Params)}
+// MethodSelector joins a pattern's method and its params.
+func MethodSelector(pattern papers.Pattern) Selector {
+	selector := ParseSelector(pattern.Method)
+	params := ParseSelector("(" + pattern.Params + ")").Settings
+	if len(params) > 0 {
+		maps.Copy(params, selector.Settings)
+		selector.Settings = params
+	}
+	return selector
+}
+
+// PicksSource reports whether a selector picks the source with that label. A
+// name that no source has stands for a model or a file of vectors. An empty selector picks all.
+func (s *Study) PicksSource(text, label string) bool {
+	source, _ := s.Source(label)
+	selector := ParseSelector(text)
+	name := source.Name
+	if !slices.ContainsFunc(s.Sources, func(other records.Source) bool { return other.Name == selector.Name }) {
+		name = cmp.Or(Text(source.Settings, "vectors"), source.Model, name)
+	}
+	return text == "" || text == label || text == source.Name || selector.Matches(name, source.Settings)
+}
+
+// PicksMethod reports whether a selector picks a setup's method, by the name that
+// results show or else by the method behind it. An empty selector picks all.
+func (s *Study) PicksMethod(text string, setup Setup) bool {
+	return s.picksMethod(ParseSelector(text), setup)
+}
+
+func (s *Study) picksMethod(selector Selector, setup Setup) bool {
+	name := setup.Method
+	switch {
+	case selector.Name == "":
+		name = ""
+	case !slices.Contains(s.Methods, selector.Name):
+		name = cmp.Or(s.Named[name], name)
+	}
+	return selector.Matches(name, s.Resolved(setup))
+}
+
+// Resolved returns every setting of a setup's method. One that cross-validation chose has no single value.
+func (s *Study) Resolved(setup Setup) settings.Values {
+	return s.Defaults[setup.Method].Without(Text(setup.Params, "select")).Merge(setup.Params)
+}
+
+// Matching lists the setups that fit a pattern and recorded a metric on a task,
+// or on any if task is "". A setup may have settings that the pattern does not name.
+func (s *Study) Matching(pattern papers.Pattern, metric, task string) []Setup {
+	method := MethodSelector(pattern)
 	return slices.DeleteFunc(s.Setups(metric), func(setup Setup) bool {
-		source, _ := s.Source(setup.Source)
-		fits := source.Origin == records.Trained && model.Matches(source.Model, source.Settings) && method.Matches(setup.Method, setup.Params)
-		return !fits
+		fits := s.PicksSource(pattern.Source, setup.Source) && s.picksMethod(method, setup)
+		return !fits || task != "" && s.Values(setup, task, metric) == nil
 	})
 }
 
-// Find is Matching where exactly one setup must fit. Otherwise it returns the
-// zero Setup, which has no records.
-func (s *Study) Find(pattern Pattern, metric string) Setup {
-	if found := s.Matching(pattern, metric); len(found) == 1 {
-		return found[0]
+// Find is Matching where at most one setup may fit. With none or several it
+// returns the zero Setup, which has no records.
+func (s *Study) Find(pattern papers.Pattern, metric, task string) (Setup, error) {
+	const mostNamed = 12
+	found := s.Matching(pattern, metric, task)
+	if len(found) <= 1 {
+		return cmp.Or(found...), nil
 	}
-	return Setup{}
+	var names []string
+	for _, setup := range found[:min(len(found), mostNamed)] {
+		names = append(names, setup.String())
+	}
+	if len(found) > mostNamed {
+		names = append(names, "and more")
+	}
+	return Setup{}, fmt.Errorf("%v matches %d results, and must name one: %s", pattern, len(found), strings.Join(names, ", "))
 }

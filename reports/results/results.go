@@ -151,6 +151,17 @@ func (s *Study) Tasks(metrics ...string) []string {
 	return slices.SortedFunc(maps.Keys(found), listedOrder(s.Study.Tasks))
 }
 
+// Metrics lists, by name, those recorded on a task, or on any if task is "".
+func (s *Study) Metrics(task string) []string {
+	var metrics []string
+	for _, metric := range slices.Sorted(maps.Keys(s.keys)) {
+		if slices.ContainsFunc(s.keys[metric], func(k key) bool { return task == "" || k.task == task }) {
+			metrics = append(metrics, metric)
+		}
+	}
+	return metrics
+}
+
 // Leaves is Tasks without those that pool or summarise others.
 func (s *Study) Leaves(metric string) []string {
 	return slices.DeleteFunc(s.Tasks(metric), func(name string) bool {

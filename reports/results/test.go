@@ -7,6 +7,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"sentbench/harness/records"
 	"sentbench/stats"
 )
@@ -32,18 +34,21 @@ type Question struct {
 	Seed     int     // 0 means the package's Seed
 }
 
-// Test is the answer to a Question. At most one of SignedRank and Bootstrap is
-// set. With neither, no test could be made, and Warning says why.
+// Test is the answer to a Question. Welch is set where the luck of training is
+// counted, with Bootstrap if the rest of the variance is over items. Otherwise at most
+// one of SignedRank and Bootstrap is set. With none, no test could be made, and Warning says why.
 type Test struct {
 	Tasks      []TaskScores // those on which both sides have a score
 	Difference float64      // the mean over Tasks of A − B
 
 	SignedRank *stats.SignedRank
 	Bootstrap  *stats.Difference
+	Welch      *stats.Welch
 	P          float64
 	HolmP      float64 // P, adjusted for the family
 	Reading    Reading
 	Warning    string
+	Caveat     string // a sentence that limits what the reading speaks of
 }
 
 // TaskScores is the two sides' scores on a task, with seeds averaged.
@@ -71,7 +76,9 @@ const (
 //
 // It uses Wilcoxon's test across the tasks if some outcome could pass that
 // after the correction. Otherwise it bootstraps the mean difference, and
-// resamples the items within each task.
+// resamples the items within each task. Between sources that were trained once
+// for each seed, it adds the variance of training to that over tasks or items,
+// and uses Student's t.
 func Compare(ctx context.Context, family int, questions ...Question) ([]*Test, error) {
 	tests, p := make([]*Test, len(questions)), make([]float64, len(questions))
 	for i, q := range questions {
@@ -91,6 +98,7 @@ func Compare(ctx context.Context, family int, questions ...Question) ([]*Test, e
 func (q Question) test(ctx context.Context, family int) (*Test, error) {
 	t := &Test{P: 1}
 	var itemsA, itemsB []stats.Outcomes
+	var scored []Scores
 	for _, task := range q.Tasks {
 		scores := SideBySide(slices.Concat(q.A, q.B, q.Among), task, q.Metric)
 		a, outcomesA := scores.meanOf(q.A)
@@ -99,6 +107,7 @@ func (q Question) test(ctx context.Context, family int) (*Test, error) {
 			continue
 		}
 		t.Tasks = append(t.Tasks, TaskScores{task, a, b, scores.Shared})
+		scored = append(scored, scores)
 		if scores.Unequal {
 			t.Warning = "the sides were scored on different items of " + task + "; score them in one study to compare them"
 		}
@@ -117,27 +126,42 @@ func (q Question) test(ctx context.Context, family int) (*Test, error) {
 		return t, err
 	}
 
+	var training []stats.Variance
+	training, t.Caveat = q.training(scored)
+
 	p, leastP := ranks.PTwoSided, 2*ranks.LeastP
 	if q.OneSided {
 		p, leastP = ranks.PGreater, ranks.LeastP
 	}
-	if float64(family)*leastP < cmp.Or(q.Level, Level) {
+	switch enoughTasks := float64(family)*leastP < cmp.Or(q.Level, Level); {
+	case enoughTasks && training == nil:
 		t.SignedRank, t.P = &ranks, p
 		return t, nil
-	}
-	if len(itemsA) < len(t.Tasks) {
+	case enoughTasks:
+		overTasks := stats.VarianceOfMean(floats.SubTo(make([]float64, len(a)), a, b))
+		t.Welch = new(stats.NewWelch(t.Difference, append(training, overTasks)...))
+		t.P = t.Welch.P
+	case len(itemsA) < len(t.Tasks):
 		t.Warning = fmt.Sprintf("%d of %d tasks differ, which is too few for Wilcoxon's test, and their items are not stored", ranks.N, len(t.Tasks))
 		return t, nil
+	default:
+		bootstrap, err := stats.PairedBootstrap(ctx, q.metric().Statistic, itemsA, itemsB, cmp.Or(q.Seed, Seed))
+		if err != nil {
+			return nil, err
+		}
+		if training != nil {
+			t.Welch = new(bootstrap.Including(training...))
+			bootstrap.P = t.Welch.P
+		}
+		t.Bootstrap, t.P, t.Warning = &bootstrap, bootstrap.P, bootstrap.Warning
 	}
-	bootstrap, err := stats.PairedBootstrap(ctx, q.metric().Statistic, itemsA, itemsB, cmp.Or(q.Seed, Seed))
-	t.Bootstrap, t.P, t.Warning = &bootstrap, bootstrap.P, bootstrap.Warning
 	if q.OneSided {
 		t.P /= 2
 		if t.Difference <= 0 {
 			t.P = 1 - t.P
 		}
 	}
-	return t, err
+	return t, nil
 }
 
 // meanOf returns the mean score of some sides, or NaN if one has none, and their items together.
@@ -190,6 +214,10 @@ func (t *Test) Name() string {
 	switch {
 	case t.SignedRank != nil:
 		return "Wilcoxon signed-rank test across tasks"
+	case t.Welch != nil && t.Bootstrap == nil:
+		return "Welch's t test, on the variance across tasks and that of training across seeds"
+	case t.Welch != nil:
+		return "Welch's t test, on the variance over test items (by a paired bootstrap) and that of training across seeds"
 	case t.Bootstrap == nil:
 		return ""
 	case len(t.Tasks) == 1:
@@ -205,6 +233,9 @@ func (t *Test) Effect() (size float64, name string) {
 		return t.SignedRank.RankBiserial, "rank-biserial r"
 	case t.Bootstrap != nil:
 		return t.Bootstrap.Effect, t.Bootstrap.EffectName
+	case t.Welch != nil:
+		size, _ = stats.CohenD(t.Scores())
+		return size, "paired Cohen's d"
 	}
 	return 0, ""
 }

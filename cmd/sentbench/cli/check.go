@@ -20,7 +20,7 @@ func init() { commands = append(commands, newCheck) }
 
 type checkFlags struct {
 	baseline, junit, markdown string
-	update                    bool
+	update, allowBetter       bool
 	tolerances                []string
 }
 
@@ -50,9 +50,11 @@ is other. Exit 2: a file is damaged or foreign, or any other error.`,
 	set.BoolVar(&flags.update, "update", false, "write the run's values to the baseline, keeping its tolerances")
 	set.StringSliceVar(&flags.tolerances, "tolerance", nil, fmt.Sprintf(
 		"with --update, set tolerances: `[NAME=]VALUE`, where NAME is trained (%v), loaded (%v) or a metric", gate.TrainedBase, gate.LoadedBase))
+	set.BoolVar(&flags.allowBetter, "allow-better", false, "let a metric move in its better direction, and the vectors' content change")
 	set.StringVar(&flags.junit, "junit", "", "also write the outcome to `FILE` as JUnit XML")
 	set.StringVar(&flags.markdown, "markdown", "", "also write the outcome to `FILE` as Markdown")
 	_ = cmd.MarkFlagRequired("baseline") // fails only for an unknown flag
+	cmd.MarkFlagsMutuallyExclusive("update", "allow-better")
 	cmd.MarkFlagsMutuallyExclusive("update", "junit")
 	cmd.MarkFlagsMutuallyExclusive("update", "markdown")
 	return cmd
@@ -79,6 +81,9 @@ func (f checkFlags) check(cmd *cobra.Command, dir string) error {
 	}
 	// Naming the rows that fail says more than a digest can, but an altered run never passes.
 	outcome := gate.Check(baseline, manifest, rows)
+	if f.allowBetter {
+		outcome.AllowBetter(manifest, rows)
+	}
 	if _, _, err := records.Read(dir); err != nil {
 		if outcome.Passed() {
 			return err

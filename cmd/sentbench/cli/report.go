@@ -3,6 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
+	"sentbench/experiments"
 	"sentbench/harness/records"
 	"sentbench/reports"
 )
@@ -10,7 +11,8 @@ import (
 func init() { commands = append(commands, newReport) }
 
 func newReport() *cobra.Command {
-	return &cobra.Command{
+	var papers []string
+	cmd := &cobra.Command{
 		Use:   "report DIR",
 		Short: "Redraw a run's tables, figures and page from its records",
 		Long: `Redraw tables/, figures/, verdicts.md and index.html in DIR, and print the main
@@ -23,6 +25,9 @@ tables. Nothing is trained or scored, and the same records give the same bytes.`
 			if err != nil {
 				return err
 			}
+			if err := experiments.AddPapers(manifest, set, papers...); err != nil {
+				return err
+			}
 			if err := reports.Write(cmd.Context(), args[0], manifest, set); err != nil {
 				return err
 			}
@@ -32,4 +37,6 @@ tables. Nothing is trained or scored, and the same records give the same bytes.`
 			return reports.PrintNext(cmd.OutOrStdout(), args[0], manifest)
 		},
 	}
+	bindPapers(cmd, &papers)
+	return cmd
 }

@@ -15,6 +15,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"sentbench/configs/papers"
 	"sentbench/datasets/table"
 	"sentbench/experiments"
 	"sentbench/harness"
@@ -31,13 +32,14 @@ const (
 // studyFlags say which studies run, and where their results go.
 type studyFlags struct {
 	profile, out string
-	set          []string
+	set, papers  []string
 }
 
 func (f *studyFlags) bind(cmd *cobra.Command) {
 	cmd.Flags().StringVarP(&f.profile, "profile", "p", "", "the data and size: a YAML file, or the `NAME` "+strings.Join(experiments.Profiles(), ", "))
 	cmd.Flags().StringArrayVar(&f.set, "set", nil, "override a setting, as `KEY=VALUE`: dim=100, transfer.seeds=[1], sif.a=[1e-3,1e-4]; may be repeated")
 	cmd.Flags().StringVarP(&f.out, "out", "o", "", "the `DIR` for the results (default results/PROFILE, results/STUDY or results/PROFILE-STUDY; --set or more studies add a suffix)")
+	bindPapers(cmd, &f.papers)
 	for key, help := range map[string]string{
 		"encoding":    encodingHelp,
 		"text_column": "the `NAME` of the text column in a corpus that is a table",
@@ -52,13 +54,18 @@ func (f *studyFlags) bind(cmd *cobra.Command) {
 	cmd.ValidArgsFunction = cobra.FixedCompletions(experiments.Studies(), cobra.ShellCompDirectiveDefault)
 }
 
+func bindPapers(cmd *cobra.Command, names *[]string) {
+	cmd.Flags().StringArrayVar(names, "paper", nil,
+		"add the tables, figures and verdicts of a paper: a YAML `FILE`, or one of "+strings.Join(papers.Names(), ", ")+"; may be repeated")
+}
+
 // plan checks the studies, and runs nothing.
 func (f *studyFlags) plan(ctx context.Context, cache *harness.Cache, engine harness.Options, studies []string) (*experiments.Plan, error) {
 	store, err := dataStore()
 	if err != nil {
 		return nil, err
 	}
-	return experiments.NewPlan(ctx, experiments.Options{Studies: studies, Profile: f.profile, Set: f.set, Cache: cache, Store: store, Engine: engine})
+	return experiments.NewPlan(ctx, experiments.Options{Studies: studies, Profile: f.profile, Set: f.set, Papers: f.papers, Cache: cache, Store: store, Engine: engine})
 }
 
 // folder returns where the results go. Chosen studies and overrides get a folder
@@ -88,6 +95,9 @@ func (f *studyFlags) command(plan *experiments.Plan, studies []string) []string 
 	}
 	for _, assignment := range f.set {
 		command = append(command, "--set", assignment)
+	}
+	for _, paper := range f.papers {
+		command = append(command, "--paper", paper)
 	}
 	return command
 }
