@@ -72,10 +72,10 @@ func (p *planner) collect(finished *harness.Plan, all *records.Set) (described r
 			p.note(fmt.Sprintf("%s: the file repeats %s; each word keeps its first row", d.Label, english.Plural(d.Repeats, "word", "")))
 		}
 	}
-	readingNotes := map[string][]string{}
+	byName := map[string]*task{}
 	for _, t := range p.tasks {
 		described.Tasks = append(described.Tasks, t.Name)
-		readingNotes[t.Name] = t.notes
+		byName[t.Name] = t
 	}
 	for _, e := range p.evaluations {
 		set, scoringNotes, err := e.collect(finished)
@@ -92,7 +92,8 @@ func (p *planner) collect(finished *harness.Plan, all *records.Set) (described r
 
 		var tasks []records.Task
 		for _, t := range e.Tasks {
-			tasks = append(tasks, records.Task{Name: t.Name, Notes: slices.Concat(readingNotes[t.Name], scoringNotes[t.Name])})
+			read := byName[t.Name]
+			tasks = append(tasks, records.Task{Name: t.Name, Notes: slices.Concat(read.notes, scoringNotes[t.Name]), Origin: read.origin})
 		}
 		described.Evaluations = append(described.Evaluations, records.Evaluation{
 			Kind: e.kind.Name, Tasks: append(tasks, e.Pools...), Metrics: e.Metrics, Partial: e.kind.Partial,

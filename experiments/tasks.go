@@ -13,6 +13,7 @@ import (
 	"sentbench/datasets/tokenise"
 	"sentbench/experiments/kind"
 	"sentbench/experiments/steps"
+	"sentbench/harness/records"
 	"sentbench/harness/step"
 	"sentbench/harness/study"
 )
@@ -25,6 +26,7 @@ type task struct {
 	kind.Task
 	scorer *kind.Kind
 	notes  []string
+	origin records.TaskOrigin
 	tables []*table.Table // that a user's task was read from
 
 	job       steps.ReadTask
@@ -105,6 +107,7 @@ func (p *planner) readBuiltInTasks(ctx context.Context, e study.Entry, options d
 			t.Texts = most
 			t.Tokens = d.Tokens * int64(most) / int64(d.Texts)
 		}
+		t.origin = origin(leaf, d.Digest, t.job.Options, nil)
 		if err := p.addTask(t, e); err != nil {
 			return err
 		}
@@ -144,7 +147,9 @@ func (p *planner) readOwnTask(e study.Entry, maxTexts int) error {
 	p.list(item, taskData)
 	tables := own.Tables
 	own.Name, own.Merged, own.Notes, own.Tables = "", nil, nil, nil // none of them bears on a score
-	return p.addTask(&task{Task: kind.Task{Item: item, Own: true}, notes: notes, tables: tables, job: steps.ReadTask{Own: own}, allTokens: item.Tokens}, e)
+	t := &task{Task: kind.Task{Item: item, Own: true}, notes: notes, tables: tables, job: steps.ReadTask{Own: own}, allTokens: item.Tokens}
+	t.origin = origin(file.Path(), item.Digest, datasets.Options{MaxTexts: maxTexts}, &columns)
+	return p.addTask(t, e)
 }
 
 // addTask gives a task to the kind that takes its shape, unless the study has listed it already.

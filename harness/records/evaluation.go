@@ -24,7 +24,18 @@ type Task struct {
 	// for a leaf task, and only leaf tasks count in a test across tasks.
 	Pools []string `json:"pools,omitempty"`
 	// Notes are sentences that belong beside the task's scores, such as which labels were merged.
-	Notes []string `json:"notes,omitempty"`
+	Notes  []string   `json:"notes,omitempty"`
+	Origin TaskOrigin `json:"origin,omitzero"`
+}
+
+// TaskOrigin says how a leaf task was read, so that its texts can be read again.
+type TaskOrigin struct {
+	BuiltIn  string            `json:"built_in,omitempty"` // its name
+	Path     string            `json:"path,omitempty"`     // of a user's task, from the folder in which the run was made
+	Columns  map[string]string `json:"columns,omitempty"`  // by the keys that set them in a study
+	MaxTexts int               `json:"max_texts,omitempty"`
+	Strip    bool              `json:"strip,omitempty"`
+	Digest   string            `json:"digest"`
 }
 
 // Metric describes the rows whose metric column is Name.

@@ -53,9 +53,9 @@ func narrow(sides []results.Side, text string, of func(results.Side) aspect) []r
 	return loose
 }
 
-// match reads a selector as a method, as a source, and as METHOD@SOURCE at
+// Match returns the sides that a selector picks. It reads a selector as a method, as a source, and as METHOD@SOURCE at
 // each "@", since a name may hold that sign itself.
-func match(sides []results.Side, selector string) ([]results.Side, error) {
+func Match(sides []results.Side, selector string) ([]results.Side, error) {
 	found := map[results.Side]bool{}
 	try := func(method, source string) {
 		for _, s := range narrow(narrow(sides, source, sourceOf), method, methodOf) {
@@ -124,7 +124,7 @@ func (q Query) candidates(run *results.Run, selector string) ([]results.Side, er
 		}
 		sides = kept
 	}
-	return match(sides, selector)
+	return Match(sides, selector)
 }
 
 // resolve finds the one setting that each of the query's selectors names.

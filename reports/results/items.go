@@ -22,6 +22,9 @@ func (s *Study) Sides(setups ...Setup) []Side {
 	return sides
 }
 
+// Items returns the side's items on a task by rising seed, or nil if none were stored.
+func (s Side) Items(task string) []records.Items { return s.Study.items[key{s.Setup, task, ""}] }
+
 // Scores holds a metric on one task for several sides, on the same items.
 type Scores struct {
 	// Values has each side's score by seed. A side without a score is absent.
@@ -100,7 +103,7 @@ func itemsOf(sides []Side, task string, metric records.Metric) [][]records.Items
 	lacksColumn := func(items records.Items) bool { return len(predictions(items, metric)) == 0 }
 	var cells [][]records.Items
 	for _, side := range sides {
-		seeds := side.Study.items[key{side.Setup, task, ""}]
+		seeds := side.Items(task)
 		if metric.Statistic == "" || seeds == nil || slices.ContainsFunc(seeds, lacksColumn) {
 			return nil
 		}
