@@ -75,6 +75,29 @@ func TestTransferGradient(t *testing.T) {
 	})
 }
 
+// With more words and dimensions than there are frequent words, every kind of
+// term is present. A repeated vector and a zero vector make the frequent words dependent.
+func TestDescentIsTheSameInTheFrequentWordsBasis(t *testing.T) {
+	v := toyVectors(60, 40)
+	copy(v.Output.Row(1), v.Output.Row(0))
+	clear(v.Output.Row(2))
+	texts := []string{strings.Join(v.Words, " "), "w0 w1 w1 w2 w2 w0", "w59 w3 w41 w41", "w58"}
+	f := fit(t, "output-trans lambda=2 steps=6 rate=0.05 noise_sample=30", v, texts...)
+	plan, got := f.state.(*noisePlan), encode(t, f, texts...)
+	noiseWord := func(n int32) []float64 { return widened(plan.Vectors.Row(int(n))) }
+	for i, text := range texts {
+		start := make([]float32, 40)
+		fillUniform(start, rng.Key(1, "transfer start"), 1./40)
+		x, tokens, prior := widened(start), tokenRows(v, v.Output, text), meanOf(tokenRows(v, v.Input, text))
+		for step, sample := range plan.Steps {
+			numericStep(x, 0.05*(1-float64(step)/6), func(x []float64) float64 {
+				return writtenLoss(x, tokens, false, noiseWord, sample, 2, prior)
+			})
+		}
+		wantClose(t, text, got.Row(i), x, 1e-5)
+	}
+}
+
 // replay repeats the batches and samples that a method was fitted with.
 func replay(t *testing.T, f *Fitted, update func(batch []int, sample noiseSample, rate float32)) {
 	train := must(newTraining(bagsOf(t, f.source.Vectors, gradientTexts...), f.source.Vectors))

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sort"
 
+	"sentbench/internal/kernel"
 	"sentbench/wordvec"
 )
 
@@ -75,6 +76,30 @@ func (d noiseDistribution) plan(steps int, random *rand.Rand, words *Matrix, row
 	}
 	plan.Vectors = wordvec.CopyRows(words, drawn)
 	return plan
+}
+
+// panels returns each step's noise words, for use on many blocks of texts.
+func (p noisePlan) panels() []panel {
+	const mostTransposed = 32 << 20 // values in all; the defaults take a tenth of it at dimension 300
+	size := 0
+	return collect(p.Steps, func(sample noiseSample) panel {
+		noise := newPanel(p.Vectors, sample)
+		if size += noise.cols * len(noise.weights); size <= mostTransposed {
+			noise.transposed = transposedRows(p.Vectors, sample.Rows)
+		}
+		return noise
+	})
+}
+
+// transposedRows returns the given rows of m as columns, padded to whole cache lines.
+func transposedRows(m *Matrix, rows []int32) *Matrix {
+	transposed := newMatrix(m.Cols, kernel.StrideFor(len(rows)))
+	for i, row := range rows {
+		for j, x := range m.Row(int(row)) {
+			transposed.Data[j*transposed.Stride+i] = x
+		}
+	}
+	return transposed
 }
 
 func (p noisePlan) suits(v *wordvec.Vectors) bool {

@@ -64,8 +64,9 @@ func fitParagraphModel(ctx context.Context, job Job, train *Training) (paragraph
 			d.examples = append(d.examples, tokenExample(l.texts.Texts[text], x))
 			copy(v.Row(t), paragraphs.Row(text))
 		}
-		d.step(change, v, x, sample, rate)
-		d.moveWords(v, x, sample)
+		noise := newPanel(x, sample)
+		d.step(change, v, rate, noise)
+		d.moveWords(v, noise)
 		for t, text := range batch {
 			kernel.Axpy(paragraphs.Row(text), 1, change.Row(t))
 		}
@@ -91,15 +92,16 @@ func startParagraph(vector []float32, text Bag, words []string, seed int) {
 // texts are encoded in this way too, so that they are distributed like new ones.
 func buildParagraphVectors(job Job, model paragraphModel) (Encoder, error) {
 	place := model.Scoring.places(job.Vectors)
+	panels := collect(model.Noise.panels(), func(p panel) []panel { return []panel{p} })
 	return EncoderFunc(func(ctx context.Context, texts *Bags) (*Matrix, error) {
 		learnt := texts.renumber(place)
 		vectors, err := inference{
 			schedule: newSchedule(job),
-			noise:    model.Noise,
+			panels:   panels,
 			alphas:   []float32{0},
 			example:  func(i int) example { return tokenExample(learnt.Texts[i], model.Scoring.Vectors) },
 			start:    func(vector []float32, i int) { startParagraph(vector, texts.Texts[i], job.Vectors.Words, job.Seed) },
-		}.run(ctx, texts)
+		}.run(ctx, texts, job.Vectors.Input.Cols)
 		return vectors[0], err
 	}), nil
 }

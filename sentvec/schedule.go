@@ -3,6 +3,7 @@ package sentvec
 import (
 	"cmp"
 	"context"
+	"runtime"
 	"sync/atomic"
 
 	"sentbench/configs/settings"
@@ -51,24 +52,26 @@ func fillUniform(vector []float32, key uint64, bound float32) {
 	}
 }
 
-// blockRows is how many vectors descend together: enough to repay loading a
-// step's noise words, and few enough for their own words to stay in the cache.
-const blockRows = 32
+// mostBlockTexts is how many texts descend together: enough to repay loading a
+// step's noise words, and few enough for their own words to stay in the last-level cache.
+const mostBlockTexts = 64
 
 // inference finds each text's vector by its own descent, with all else frozen.
 type inference struct {
 	schedule
-	noise   noisePlan
+	panels  [][]panel // by step
 	alphas  []float32
 	example func(text int) example
 	start   func(vector []float32, text int)
 }
 
 // run returns the vectors of the texts under each α.
-func (in inference) run(ctx context.Context, texts *Bags) ([]*Matrix, error) {
-	per, dim := len(in.alphas), in.noise.Vectors.Cols
+func (in inference) run(ctx context.Context, texts *Bags, dim int) ([]*Matrix, error) {
+	per := len(in.alphas)
 	results := collect(in.alphas, func(float32) *Matrix { return newMatrix(texts.Len(), dim) })
-	filled, blockTexts := nonEmpty(texts), max(1, blockRows/per)
+	filled := nonEmpty(texts)
+	// A text's vector does not depend on its block, so the size may follow the machine.
+	blockTexts := min(mostBlockTexts, 1+len(filled)/runtime.GOMAXPROCS(0))
 	type scratch struct {
 		descent
 		block *Matrix
@@ -83,11 +86,11 @@ func (in inference) run(ctx context.Context, texts *Bags) ([]*Matrix, error) {
 				in.start(s.block.Row(t*per+k), text)
 			}
 		}
-		for step, sample := range in.noise.Steps {
+		for step, panels := range in.panels {
 			if err := ctx.Err(); err != nil {
 				return err
 			}
-			s.step(s.block, s.block, in.noise.Vectors, sample, in.at(step))
+			s.step(s.block, s.block, in.at(step), panels...)
 		}
 		for t, text := range filled[lo:hi] {
 			for k, result := range results {

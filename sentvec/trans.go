@@ -69,11 +69,11 @@ func (way variant) roles(v *wordvec.Vectors) roles {
 	return roles{scoring: v.Input, prior: v.Output, pooled: v.Model == "cbow"}
 }
 
-// examples returns the function that gives each text's terms of L.
-func (r roles) examples(ctx context.Context, texts *Bags) (func(text int) example, error) {
-	priors, err := texts.Mean(ctx, r.prior, nil)
+// examples returns the function that gives each text's terms of L. Row i of
+// priors is text i's m.
+func (r roles) examples(ctx context.Context, texts *Bags, priors *Matrix) (_ func(text int) example, err error) {
 	var means *Matrix
-	if err == nil && r.pooled {
+	if r.pooled {
 		means, err = texts.Mean(ctx, r.scoring, nil)
 	}
 	return func(i int) (e example) {
@@ -87,6 +87,33 @@ func (r roles) examples(ctx context.Context, texts *Bags) (func(text int) exampl
 	}, err
 }
 
+// examplesInBasis gives the examples in the frequent words' basis, with those
+// words' terms moved to their panel.
+func (r roles) examplesInBasis(ctx context.Context, texts *Bags, frequent *frequentWords) (func(text int) example, error) {
+	priors, err := texts.Mean(ctx, r.prior, nil)
+	if err != nil {
+		return nil, err
+	}
+	used := texts.used()
+	texts = texts.renumber(placesOf(used, r.scoring.Rows))
+	r.scoring = wordvec.CopyRows(r.scoring, used)
+	places := frequent.placesOf(r.scoring)
+	if err := changeBasis(ctx, frequent.basis.enter, priors, r.scoring); err != nil {
+		return nil, err
+	}
+	exampleOf, err := r.examples(ctx, texts, priors)
+	if r.pooled {
+		return exampleOf, err
+	}
+	return func(i int) example {
+		e, bag := exampleOf(i), texts.Texts[i]
+		var rest []int32
+		e.sharedCounts, rest, e.counts = frequent.split(bag.Rows, bag.Counts, places)
+		e.words = pick(r.scoring, rest)
+		return e
+	}, err
+}
+
 // fitNoise draws every step's noise sample from the training texts.
 func (way variant) fitNoise(_ context.Context, job Job, train *Training) (noisePlan, error) {
 	noise := newNoiseDistribution(job.Values, train)
@@ -96,23 +123,30 @@ func (way variant) fitNoise(_ context.Context, job Job, train *Training) (noiseP
 // buildDescent encodes a text by descending L from a start that all texts share.
 // The vector is where those steps end, which for a small λ is not L's minimiser.
 func (way variant) buildDescent(job Job, noise noisePlan) (Encoder, error) {
-	start := make([]float32, job.Vectors.Input.Cols)
-	fillUniform(start, rng.Key(job.Seed, "transfer start"), 1/float32(len(start)))
+	frequent := newFrequentWords(noise)
+	panels := frequent.panels(noise)
+	start := newMatrix(1, job.Vectors.Input.Cols)
+	fillUniform(start.Row(0), rng.Key(job.Seed, "transfer start"), 1/float32(start.Cols))
+	frequent.basis.enter(start)
 	return sweeper{job.Float(lambdaKey), func(ctx context.Context, texts *Bags, lambdas []float64) (_ []*Matrix, err error) {
 		variance := job.Float("sigma2")
 		in := inference{
 			schedule: newSchedule(job),
-			noise:    noise,
+			panels:   panels,
 			alphas:   collect(lambdas, func(lambda float64) float32 { return float32(lambda / variance) }),
-			start:    func(vector []float32, _ int) { copy(vector, start) },
+			start:    func(vector []float32, _ int) { copy(vector, start.Row(0)) },
 		}
 		if err := checkPull(in.rate, slices.Max(lambdas)/variance); err != nil {
 			return nil, err
 		}
-		if in.example, err = way.roles(job.Vectors).examples(ctx, texts); err != nil {
+		if in.example, err = way.roles(job.Vectors).examplesInBasis(ctx, texts, frequent); err != nil {
 			return nil, err
 		}
-		return in.run(ctx, texts)
+		results, err := in.run(ctx, texts, start.Cols)
+		if err != nil {
+			return nil, err
+		}
+		return results, changeBasis(ctx, frequent.basis.leave, results...)
 	}}, nil
 }
 
@@ -130,7 +164,11 @@ func (way variant) fitOffsets(ctx context.Context, job Job, train *Training) (le
 	}
 	r := way.roles(job.Vectors)
 	r.scoring, r.prior = wordvec.CopyRows(r.scoring, train.Rows), wordvec.CopyRows(r.prior, train.Rows)
-	exampleOf, err := r.examples(ctx, l.texts)
+	priors, err := l.texts.Mean(ctx, r.prior, nil)
+	if err != nil {
+		return offsets, err
+	}
+	exampleOf, err := r.examples(ctx, l.texts, priors)
 	if err != nil {
 		return offsets, err
 	}
@@ -148,7 +186,7 @@ func (way variant) fitOffsets(ctx context.Context, job Job, train *Training) (le
 			kernel.Scale(v.Row(t), 1/e.known, v.Row(t))
 			kernel.Axpy(v.Row(t), 1, e.prior)
 		}
-		d.step(change, v, r.scoring, sample, rate)
+		d.step(change, v, rate, newPanel(r.scoring, sample))
 		for t, text := range batch { // ∂v/∂offset is count/|S|
 			bag := l.texts.Texts[text]
 			kernel.Scale(change.Row(t), 1/float32(bag.Known), change.Row(t))
