@@ -81,11 +81,15 @@ func scaledToUnitLength(features *matrix.Sparse) *matrix.Sparse {
 
 // newModel returns a model over all the features, with zero weights.
 func (x *sparseDesign) newModel(c float64, problems int) *Model {
-	return &Model{
+	m := &Model{
 		Choice:    Choice{C: c, UnitLength: x.unitLength},
 		transform: transform{unitLength: x.unitLength, mean: make([]float32, x.features)},
 		weights:   kernel.NewMatrix(problems, x.features+1),
 	}
+	for column, feature := range x.original {
+		m.mean[feature] = x.mean[column]
+	}
+	return m
 }
 
 // multiply sets dst to x·src. Each column of the two belongs to one problem,

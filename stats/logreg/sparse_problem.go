@@ -2,6 +2,7 @@ package logreg
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -182,4 +183,13 @@ func (p *sparseProblem) findResiduals(step float64) {
 func (p *sparseProblem) advance(step float64) {
 	floats.AddScaled(p.weights, step, p.direction)
 	kernel.Axpy(p.scores, float32(step), p.moves)
+}
+
+// solution returns how much of each uncentred row the weights hold, and then the intercept.
+func (p *sparseProblem) solution() []float64 {
+	n := len(p.scores)
+	solution := slices.Clone(p.weights[:n+1])
+	floats.AddConst(-floats.Sum(solution[:n])/float64(n), solution[:n])
+	solution[n] *= p.interceptScale
+	return solution
 }

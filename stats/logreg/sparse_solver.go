@@ -6,8 +6,6 @@ import (
 	"slices"
 	"sync"
 
-	"gonum.org/v1/gonum/floats"
-
 	"sentbench/internal/kernel"
 	"sentbench/internal/parallel"
 )
@@ -33,10 +31,11 @@ func (x *sparseDesign) solvePaths(ctx context.Context, d Data, foldOf, heldOut [
 		}
 		for len(s.active) > 0 {
 			s.findGradients(ctx)
-			err := parallel.For(ctx, len(s.active), func(column int) error {
-				p := s.active[column]
+			converged := s.converged(tolerance)
+			err := parallel.For(ctx, len(s.active), func(i int) error {
+				p := s.active[i]
 				p.finishGradient()
-				if s.converged(column, tolerance) {
+				if slices.Contains(converged, p) {
 					solved(p)
 					if p.solved++; p.solved == len(cs) {
 						return nil
@@ -96,17 +95,34 @@ func (s *sparseSolver) findGradients(ctx context.Context) {
 	})
 }
 
-// converged measures a problem's gradient in the uncentred coordinates that the tolerance is stated in.
-func (s *sparseSolver) converged(column int, tolerance float64) bool {
-	p := s.active[column]
-	limit, intercept := tolerance*float64(p.trainingRows), p.interceptSlope()
-	for feature, mean := range s.x.mean {
-		entry := float64(s.byFeature.Data[feature*s.byFeature.Stride+column]) + float64(mean)*intercept
-		if !(math.Abs(entry) < limit) {
-			return false
+// converged lists the active problems whose gradients are small enough, in the
+// uncentred coordinates that the tolerance is stated in. It goes feature by
+// feature, since the first few rule out most problems.
+func (s *sparseSolver) converged(tolerance float64) []*sparseProblem {
+	type candidate struct {
+		column           int
+		limit, intercept float32
+	}
+	var candidates []candidate
+	for column, p := range s.active {
+		if limit := tolerance * float64(p.trainingRows); math.Abs(p.interceptSlope()) < limit {
+			candidates = append(candidates, candidate{column, float32(limit), float32(p.interceptSlope())})
 		}
 	}
-	return math.Abs(intercept) < limit
+	for feature := 0; feature < len(s.x.mean) && len(candidates) > 0; feature++ {
+		row, mean := s.byFeature.Row(feature), s.x.mean[feature]
+		for i := len(candidates) - 1; i >= 0; i-- {
+			c := candidates[i]
+			if entry := row[c.column] + float32(mean*c.intercept); !(-c.limit < entry && entry < c.limit) {
+				candidates = slices.Delete(candidates, i, i+1)
+			}
+		}
+	}
+	var problems []*sparseProblem
+	for _, c := range candidates {
+		problems = append(problems, s.active[c.column])
+	}
+	return problems
 }
 
 // followPath cross-validates each C.
@@ -115,8 +131,20 @@ func (x *sparseDesign) followPath(ctx context.Context, d Data, folds plan, cs []
 	for i := range predicted {
 		predicted[i] = newBestClasses(x.rows.Rows, d.problems())
 	}
+	found := path{refit: func(i int) (*Model, error) { return x.fit(ctx, d, folds.foldOf, folds.final, cs[i], tolerance) }}
+	heldOut := folds.heldOut
+	var finals [][]float64 // the weights of the final fit at each C
+	if d.problems() == 1 { // the folds leave a SIMD lane spare, in which the final fit costs nothing
+		heldOut = slices.Compact(append(slices.Clip(heldOut), folds.final))
+		finals = make([][]float64, len(cs))
+		found.refit = func(i int) (*Model, error) {
+			m := x.newModel(cs[i], 1)
+			x.storeWeights(m.weights.Row(0), finals[i])
+			return m, nil
+		}
+	}
 	var predicting sync.Mutex
-	err := x.solvePaths(ctx, d, folds.foldOf, folds.heldOut, cs, tolerance, func(p *sparseProblem) {
+	err := x.solvePaths(ctx, d, folds.foldOf, heldOut, cs, tolerance, func(p *sparseProblem) {
 		predicting.Lock()
 		defer predicting.Unlock()
 		for row, fold := range folds.foldOf {
@@ -124,8 +152,10 @@ func (x *sparseDesign) followPath(ctx context.Context, d Data, folds plan, cs []
 				predicted[p.solved].offer(p.class, row, p.scores[row:row+1])
 			}
 		}
+		if finals != nil && p.heldOut == folds.final {
+			finals[p.solved] = p.solution()
+		}
 	})
-	found := path{refit: func(i int) (*Model, error) { return x.fit(ctx, d, folds.foldOf, folds.final, cs[i], tolerance) }}
 	for _, best := range predicted {
 		found.accuracies = append(found.accuracies, heldOutAccuracy(best.class, d.Labels, folds.foldOf, folds.heldOut))
 	}
@@ -134,20 +164,21 @@ func (x *sparseDesign) followPath(ctx context.Context, d Data, folds plan, cs []
 
 // fit trains on the rows outside one fold.
 func (x *sparseDesign) fit(ctx context.Context, d Data, foldOf []int, heldOut int, c, tolerance float64) (*Model, error) {
-	n, m := x.rows.Rows, x.newModel(c, d.problems())
-	for column, feature := range x.original {
-		m.mean[feature] = x.mean[column]
-	}
+	m := x.newModel(c, d.problems())
 	return m, x.solvePaths(ctx, d, foldOf, []int{heldOut}, []float64{c}, tolerance, func(p *sparseProblem) {
-		weights, mean := m.weights.Row(p.class), floats.Sum(p.weights[:n])/float64(n)
-		for column, feature := range x.original {
-			rows, values := x.transposed.Row(column)
-			weight := 0.0
-			for k, row := range rows {
-				weight += (p.weights[row] - mean) * float64(values[k])
-			}
-			weights[feature] = float32(weight)
-		}
-		weights[x.features] = float32(p.interceptScale * p.weights[n])
+		x.storeWeights(m.weights.Row(p.class), p.solution())
 	})
+}
+
+// storeWeights turns a problem's solution into a row of a model.
+func (x *sparseDesign) storeWeights(weights []float32, solution []float64) {
+	for column, feature := range x.original {
+		rows, values := x.transposed.Row(column)
+		weight := 0.0
+		for k, row := range rows {
+			weight += solution[row] * float64(values[k])
+		}
+		weights[feature] = float32(weight)
+	}
+	weights[x.features] = float32(solution[x.rows.Rows])
 }

@@ -56,7 +56,14 @@ func TestSparseFitReachesTheTolerance(t *testing.T) {
 }
 
 func TestSparseSearchMatchesDense(t *testing.T) {
-	d, g := mostlyZero(3, 400, 30, 9), DefaultGrid()
+	for _, classes := range []int{2, 9} {
+		checkSparseSearch(t, mostlyZero(3, 400, 30, classes))
+	}
+}
+
+func checkSparseSearch(t *testing.T, d Data) {
+	t.Helper()
+	g := DefaultGrid()
 	g.Cs = []float64{0.1, 1, 100}
 	for _, dev := range [][]bool{nil, slices.Repeat([]bool{true, false, false, false}, 100)} {
 		g.Dev = dev
