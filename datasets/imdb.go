@@ -12,7 +12,7 @@ func imdb() []entry {
 	return []entry{{
 		Item: Item{
 			Name: "imdb", Kind: Labelled, Summary: "film reviews, positive or negative", Credit: "Maas et al. 2011",
-			Texts: 50_000, Classes: 2, Tokens: 12_000_000,
+			MTEB: "ImdbClassification", Texts: 50_000, Classes: 2, Tokens: 12_000_000,
 		},
 		files: []string{imdbFile},
 		task: func(ctx context.Context, s Store, _ Options) (*Task, error) {

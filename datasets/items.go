@@ -22,6 +22,9 @@ type Item struct {
 	MaxTokens int64  // if not 0, the corpus is only this much of the start of its file
 
 	Unsplit bool // labelled texts with no test set, which nested cross-validation scores
+	// OurSplit says that the data comes with no split, and that SentEval cross-validates it.
+	OurSplit bool
+	MTEB     string // MTEB's name for the same texts, if it has them as one task
 
 	// Sizes for estimates, 0 where they do not apply. Tokens and Words are approximate.
 	Texts   int // a pair is two texts, and an analogy one
@@ -73,6 +76,7 @@ func Suites() []Suite {
 		{"sts", []string{"sts12", "sts13", "sts14", "sts15"}},
 		{"sts-all", []string{"sts", "sts16", "stsbenchmark", "sick"}},
 		{"senteval", []string{"mr", "cr", "subj", "mpqa", "sst2", "trec"}},
+		{"mteb", []string{"sts", "sts16", "stsbenchmark", "sick-r", "banking77", "imdb"}},
 		{"words", []string{"wordsim353", "men", "simlex999", "rarewords", "analogy"}},
 		{"analogy", []string{"analogy-google", "analogy-msr"}},
 	}

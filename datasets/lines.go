@@ -42,11 +42,12 @@ type pairLayout struct {
 	first, second, score int
 }
 
-// pairFile is an entry for a file with a scored pair on each line.
-func pairFile(item Item, name string, layout pairLayout) entry {
+// pairFile is an entry for a file, or several in turn, with a scored pair on each line.
+func pairFile(item Item, name string, layout pairLayout, more ...string) entry {
+	names := append([]string{name}, more...)
 	read := func(ctx context.Context, s Store, _ Options) (*Task, error) {
 		t := &Task{}
-		return t, s.eachLine(ctx, name, encoding.Nop, func(i int, line string) error {
+		addPair := func(i int, line string) error {
 			if line == "" || i == 0 && layout.header {
 				return nil
 			}
@@ -57,9 +58,15 @@ func pairFile(item Item, name string, layout pairLayout) entry {
 			gold, err := finite(fields[layout.score])
 			t.AddPair(fields[layout.first], fields[layout.second], gold)
 			return err
-		})
+		}
+		for _, name := range names {
+			if err := s.eachLine(ctx, name, encoding.Nop, addPair); err != nil {
+				return nil, err
+			}
+		}
+		return t, nil
 	}
-	return entry{Item: item, files: []string{name}, task: read}
+	return entry{Item: item, files: names, task: read}
 }
 
 func cutFields(line, separator string, least int) ([]string, error) {

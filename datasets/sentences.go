@@ -19,7 +19,7 @@ func sentenceTasks() []entry {
 	return []entry{
 		classFiles(Item{
 			Name: "subj", Summary: "plot sentences against review sentences", Credit: "Pang and Lee 2004", Terms: "CC BY 4.0",
-			Texts: 10_000, Tokens: 220_000,
+			OurSplit: true, Texts: 10_000, Tokens: 220_000,
 		}, subjTestEvery, []classFile{{"subj/plot.tok.gt9.5000", "objective"}, {"subj/quote.tok.gt9.5000", "subjective"}}),
 		classFiles(Item{
 			Name: "mr", Summary: "film review sentences, positive or negative", Credit: "Pang and Lee 2005",
@@ -41,6 +41,7 @@ func sentenceTasks() []entry {
 			Name: "sst2", Summary: "Stanford Sentiment Treebank, two classes", Credit: "Socher et al. 2013",
 			Texts: 70_042, Classes: 2, Tokens: 650_000,
 		}, encoding.Nop, sstLine, []partFile{{"sst2/sentiment-train", Train}, {"sst2/sentiment-dev", Dev}, {"sst2/sentiment-test", Test}}),
+		banking77(),
 	}
 }
 

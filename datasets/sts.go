@@ -13,6 +13,11 @@ const tokensPerSentence = 12
 
 func stsTasks() []entry {
 	benchmark := pairLayout{separator: "\t", score: 4, first: 5, second: 6}
+	sick := pairLayout{separator: "\t", header: true, first: 1, second: 2, score: 3}
+	benchmarkTest := sentencePairs("stsbenchmark/test", "STS Benchmark, test set", "Cer et al. 2017", mixedTerms, 1379)
+	benchmarkTest.MTEB = "STSBenchmark"
+	allOfSICK := sentencePairs("sick-r", "SICK relatedness, all pairs, as in MTEB", "Marelli et al. 2014", "CC BY-NC-SA 3.0", 9927)
+	allOfSICK.MTEB = "SICK-R"
 	return []entry{
 		semEval(12, "MSRpar", 750), semEval(12, "MSRvid", 750), semEval(12, "SMTeuroparl", 459),
 		semEval(12, "surprise.OnWN", 750), semEval(12, "surprise.SMTnews", 399),
@@ -23,13 +28,13 @@ func stsTasks() []entry {
 		semEval(15, "headlines", 750), semEval(15, "images", 750),
 		semEval(16, "answer-answer", 254), semEval(16, "headlines", 249), semEval(16, "plagiarism", 230),
 		semEval(16, "postediting", 244), semEval(16, "question-question", 209),
-		pairFile(sentencePairs("stsbenchmark/test", "STS Benchmark, test set", "Cer et al. 2017", mixedTerms, 1379),
-			"stsbenchmark/sts-test.csv", benchmark),
+		pairFile(benchmarkTest, "stsbenchmark/sts-test.csv", benchmark),
 		// Outside the group, so that the group's score is the one that papers report.
 		pairFile(sentencePairs("stsbenchmark-dev", "STS Benchmark, development set", "Cer et al. 2017", mixedTerms, 1500),
 			"stsbenchmark/sts-dev.csv", benchmark),
 		pairFile(sentencePairs("sick/test", "SICK relatedness, test set", "Marelli et al. 2014", "CC BY-NC-SA 3.0", 4927),
-			"sick/SICK_test_annotated.txt", pairLayout{separator: "\t", header: true, first: 1, second: 2, score: 3}),
+			"sick/SICK_test_annotated.txt", sick),
+		pairFile(allOfSICK, "sick/SICK_train.txt", sick, "sick/SICK_trial.txt", "sick/SICK_test_annotated.txt"),
 	}
 }
 

@@ -93,7 +93,7 @@ func (p *planner) collect(finished *harness.Plan, all *records.Set) (described r
 		var tasks []records.Task
 		for _, t := range e.Tasks {
 			read := byName[t.Name]
-			tasks = append(tasks, records.Task{Name: t.Name, Notes: slices.Concat(read.notes, scoringNotes[t.Name]), Origin: read.origin})
+			tasks = append(tasks, records.Task{Name: t.Name, MTEB: t.MTEB, Notes: slices.Concat(read.notes, scoringNotes[t.Name]), Origin: read.origin})
 		}
 		described.Evaluations = append(described.Evaluations, records.Evaluation{
 			Kind: e.kind.Name, Tasks: append(tasks, e.Pools...), Metrics: e.Metrics, Partial: e.kind.Partial,

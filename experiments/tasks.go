@@ -105,6 +105,7 @@ func (p *planner) readBuiltInTasks(ctx context.Context, e study.Entry, options d
 		if most := options.MaxTexts; d.Classes > 0 && most > 0 && most < d.Texts {
 			t.job.Options.MaxTexts = most
 			t.Texts = most
+			t.MTEB = "" // a part of the task may not pass for MTEB's
 			t.Tokens = d.Tokens * int64(most) / int64(d.Texts)
 		}
 		t.origin = origin(leaf, d.Digest, t.job.Options, nil)

@@ -157,6 +157,9 @@ func (c *chapter) intervals() {
 	for _, metric := range c.evaluation.With(records.Main) {
 		var panels []figure.Panel
 		for _, task := range c.Tasks(metric.Name) {
+			if described, _ := c.evaluation.Task(task); described.Pools == nil && !c.evaluation.Counts(task) {
+				continue // its pool stands for it
+			}
 			standings := c.standings(metric, task)
 			if standings == nil {
 				continue

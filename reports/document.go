@@ -31,7 +31,7 @@ type document struct {
 	ctx    context.Context
 	err    error // the first that a statistic met while the document was composed
 	brief  bool  // only what a terminal shows
-	names  map[string]bool
+	names  distinctNames
 }
 
 type section struct {
@@ -72,7 +72,7 @@ var ownChapters = map[string]func(*chapter){
 }
 
 func compose(ctx context.Context, manifest *records.Manifest, set records.Set, brief bool) (*document, error) {
-	doc := &document{Run: results.New(manifest, set), Heading: heading(manifest), ctx: ctx, brief: brief, names: map[string]bool{}}
+	doc := &document{Run: results.New(manifest, set), Heading: heading(manifest), ctx: ctx, brief: brief, names: distinctNames{}}
 	var err error
 	if doc.papers, err = papersOf(manifest); err != nil {
 		return nil, err
@@ -178,15 +178,7 @@ func fileName(wanted string) string {
 }
 
 // claimName returns a fileName that is not yet taken.
-func (d *document) claimName(wanted string) string {
-	stem := fileName(wanted)
-	name := stem
-	for n := 2; d.names[name]; n++ {
-		name = fmt.Sprintf("%s-%d", stem, n)
-	}
-	d.names[name] = true
-	return name
-}
+func (d *document) claimName(wanted string) string { return d.names.take(fileName(wanted)) }
 
 // exhibit finishes a table. It returns none if the table is empty or not wanted.
 func (d *document) exhibit(t *table.Table, detail bool) []exhibit {

@@ -25,7 +25,8 @@ import (
 const listName = ".report-files"
 
 // reportPath matches every path that a report can write or remove, whatever its list says.
-var reportPath = regexp.MustCompile(`^(tables/[a-z0-9-]*\.(md|tex)|figures/[a-z0-9-]*\.(pdf|svg|png)|verdicts\.md|index\.html)$`)
+var reportPath = regexp.MustCompile(`^(tables/[a-z0-9-]*\.(md|tex)|figures/[a-z0-9-]*\.(pdf|svg|png)|` +
+	mtebFolder + `/[a-z0-9_-]+/` + mtebRevision + `/[\w-]+\.json|verdicts\.md|index\.html)$`)
 
 // folder is where a report goes, with what earlier reports drew there.
 type folder struct {
@@ -103,6 +104,8 @@ func CheckFolder(dir string, planned *records.Manifest) error {
 			}
 		}
 	}
+	scores, _ := fs.Glob(os.DirFS(dir), path.Join(mtebFolder, "*", mtebRevision, "*.json")) // the pattern is valid
+	names = append(names, slices.DeleteFunc(scores, func(name string) bool { return !reportPath.MatchString(name) })...)
 	if i := slices.IndexFunc(names, f.foreign); i >= 0 {
 		return f.refusal(names[i])
 	}

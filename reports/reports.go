@@ -26,7 +26,8 @@ type file struct {
 }
 
 // Write draws tables/, figures/, index.html and, for the papers' studies,
-// verdicts.md in dir. It removes the files that an earlier report drew and this
+// verdicts.md in dir, and mteb/ for the studies that follow its protocol.
+// It removes the files that an earlier report drew and this
 // one does not. If it would replace a file that no report wrote, it changes nothing.
 func Write(ctx context.Context, dir string, manifest *records.Manifest, set records.Set) error {
 	doc, err := compose(ctx, manifest, set, false)
@@ -65,5 +66,5 @@ func (d *document) files() []file {
 			files = append(files, file{"figures/" + exhibit.Name + "." + format, func(w io.Writer) error { return exhibit.Figure.Encode(w, format) }})
 		}
 	}
-	return files
+	return append(files, d.mtebFiles()...)
 }

@@ -17,9 +17,11 @@ import (
 // similarity reports scored pairs of texts, whose tasks are often many and in groups.
 func (c *chapter) similarity() {
 	main := c.evaluation.With(records.Main)[0]
-	tasks, curves := c.Leaves(main.Name), c.measures(records.Main)
+	tasks := c.Leaves(main.Name)
+	uncounted := func(m measure) bool { return !slices.Contains(tasks, m.task) }
+	curves := slices.DeleteFunc(c.measures(records.Main), uncounted)
 	if len(tasks) <= fewTasks {
-		c.addTable(c.scoreTable("similarity", c.measures(records.Main, records.Secondary)), false)
+		c.addTable(c.scoreTable("similarity", slices.DeleteFunc(c.measures(records.Main, records.Secondary), uncounted)), false)
 	} else {
 		for _, metric := range c.evaluation.With(records.Main, records.Secondary) {
 			c.byTask(metric, tasks, metric != main || c.figure != nil)
@@ -29,7 +31,12 @@ func (c *chapter) similarity() {
 			curves = []measure{{records.AllTasks, c.evaluation.Metric(mean)}}
 		}
 	}
-	c.aggregates(main, tasks)
+	if c.Protocol != records.MTEB { // whose tasks are the pooled years
+		c.aggregates(main, false, tasks)
+		for _, metric := range c.evaluation.With(records.Secondary) {
+			c.aggregates(metric, true, tasks)
+		}
+	}
 	c.listedTests(main, tasks)
 	c.sweeps(curves)
 	if len(tasks) < stats.FewestPairs {
@@ -58,12 +65,16 @@ func (c *chapter) byTask(metric records.Metric, tasks []string, detail bool) {
 	c.addTable(t, detail)
 }
 
-func (c *chapter) aggregates(metric records.Metric, tasks []string) {
+func (c *chapter) aggregates(metric records.Metric, detail bool, tasks []string) {
 	groups := c.Tasks(metric.Name + "_mean")
 	if !slices.Contains(groups, records.AllTasks) {
 		return
 	}
-	t := c.newTable("means", axisTitle(metric)+", over groups of tasks", c.keys()...)
+	name := "means"
+	if detail {
+		name += "-" + metric.Name
+	}
+	t := c.newTable(name, axisTitle(metric)+", over groups of tasks", c.keys()...)
 	var shown []measure
 	for _, group := range groups {
 		outside := func(task string) bool { return !strings.HasPrefix(task, group+"/") }
@@ -83,7 +94,7 @@ func (c *chapter) aggregates(metric records.Metric, tasks []string) {
 		return cells
 	})
 	t.Notes = []string{"Mean counts each task once, weighted counts it by its pairs, and pooled is one correlation over all pairs."}
-	c.addTable(t, false)
+	c.addTable(t, detail)
 }
 
 // listedTests reports the one-sided tests that the study lists, such as sif>avg.
@@ -114,8 +125,10 @@ func (c *chapter) listedTests(metric records.Metric, tasks []string) {
 // sideOf finds the setup with one of a listed test's methods. A test has
 // settings only where its methods have several, and then those of both.
 func (c *chapter) sideOf(test results.Setup, method string) results.Setup {
-	for _, setup := range onSource(c.setups, test.Source) {
-		if setup.Method == method && (test.Params.Keys() == nil || test.Params.Merge(setup.Params) == test.Params) {
+	for _, setup := range c.setups {
+		source, _ := c.Source(setup.Source)
+		beside := setup.Source == test.Source || source.Origin == records.Lexical
+		if beside && setup.Method == method && (test.Params.Keys() == nil || test.Params.Merge(setup.Params) == test.Params) {
 			return setup
 		}
 	}

@@ -20,9 +20,12 @@ type Evaluation struct {
 // Task describes the rows whose task column is Name.
 type Task struct {
 	Name string `json:"name"`
-	// Pools names the tasks whose items this one scores together. It is empty
-	// for a leaf task, and only leaf tasks count in a test across tasks.
+	// Pools names the tasks whose items this one scores together. It is empty for a leaf task.
 	Pools []string `json:"pools,omitempty"`
+	// Whole says that the pool is ranked and tested in place of its parts.
+	Whole bool `json:"whole,omitempty"`
+	// MTEB is MTEB's name for the task, if it has the same one.
+	MTEB string `json:"mteb,omitempty"`
 	// Notes are sentences that belong beside the task's scores, such as which labels were merged.
 	Notes  []string   `json:"notes,omitempty"`
 	Origin TaskOrigin `json:"origin,omitzero"`
@@ -49,6 +52,8 @@ type Metric struct {
 	// gets intervals and paired tests over items.
 	Statistic stats.Metric `json:"statistic,omitempty"`
 	Tolerance Tolerance    `json:"tolerance,omitzero"`
+	// MTEB is the metric's name in MTEB's files, where that differs.
+	MTEB string `json:"mteb,omitempty"`
 	// Beneath names the metric of which a Floor is the floor.
 	Beneath string `json:"beneath,omitempty"`
 }
@@ -136,4 +141,14 @@ func (e Evaluation) Task(name string) (Task, bool) {
 		return e.Tasks[i], true
 	}
 	return Task{Name: name}, false
+}
+
+// Counts reports whether a task counts in a test across tasks. Each item counts
+// once: in its leaf task, or in the Whole pool that holds that.
+func (e Evaluation) Counts(name string) bool {
+	task, listed := e.Task(name)
+	if task.Pools != nil {
+		return task.Whole
+	}
+	return listed && !slices.ContainsFunc(e.Tasks, func(pool Task) bool { return pool.Whole && slices.Contains(pool.Pools, name) })
 }

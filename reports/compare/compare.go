@@ -93,7 +93,7 @@ func scored(side results.Side) map[string][]string {
 	for _, evaluation := range side.Study.Evaluations {
 		for _, metric := range slices.Concat(evaluation.With(records.Main), evaluation.With(records.Secondary)) {
 			for _, task := range evaluation.Tasks {
-				if task.Pools == nil && side.Study.Values(side.Setup, task.Name, metric.Name) != nil {
+				if evaluation.Counts(task.Name) && side.Study.Values(side.Setup, task.Name, metric.Name) != nil {
 					metrics[task.Name] = append(metrics[task.Name], metric.Name)
 				}
 			}

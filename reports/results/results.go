@@ -162,12 +162,9 @@ func (s *Study) Metrics(task string) []string {
 	return metrics
 }
 
-// Leaves is Tasks without those that pool or summarise others.
+// Leaves is Tasks with only those that count in a test across tasks.
 func (s *Study) Leaves(metric string) []string {
-	return slices.DeleteFunc(s.Tasks(metric), func(name string) bool {
-		task, listed := s.Evaluation(name, metric).Task(name)
-		return !listed || task.Pools != nil
-	})
+	return slices.DeleteFunc(s.Tasks(metric), func(name string) bool { return !s.Evaluation(name, metric).Counts(name) })
 }
 
 // Classes returns the names of a task's classes, if they were stored.
