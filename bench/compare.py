@@ -19,6 +19,7 @@ from typing import NamedTuple
 import numpy as np
 
 import inputs
+import tfidf
 from inputs import SENTBENCH, STAGE, WORK
 
 PEER = (sys.executable, Path(__file__).with_name("peers.py"))
@@ -124,6 +125,7 @@ def load():
 
 if __name__ == "__main__":
     stages = {stage.__name__: stage for stage in (train, cores, svd, search, embed, load)}
+    stages["tfidf"] = lambda: tfidf.stage(SENTBENCH, timed, row)
     if unknown := set(sys.argv[1:]) - set(stages):
         sys.exit(f"unknown stage {', '.join(unknown)}; the stages are {', '.join(stages)}")
     print("| stage | seconds | MB | quality | peer | seconds | MB | quality | ratio |\n|---|--:|--:|---|---|--:|--:|---|--:|", flush=True)
