@@ -76,7 +76,7 @@ func Suites() []Suite {
 		{"sts", []string{"sts12", "sts13", "sts14", "sts15"}},
 		{"sts-all", []string{"sts", "sts16", "stsbenchmark", "sick"}},
 		{"senteval", []string{"mr", "cr", "subj", "mpqa", "sst2", "trec"}},
-		{"mteb", []string{"sts", "sts16", "stsbenchmark", "sick-r", "banking77", "imdb"}},
+		{"mteb", []string{"sts", "sts16", "stsbenchmark", "sick-r", "banking77", "imdb", "nfcorpus"}},
 		{"words", []string{"wordsim353", "men", "simlex999", "rarewords", "analogy"}},
 		{"analogy", []string{"analogy-google", "analogy-msr"}},
 	}

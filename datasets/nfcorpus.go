@@ -21,7 +21,7 @@ func nfcorpus() []entry {
 		return t, err
 	}
 	item := Item{
-		Name: "nfcorpus", Kind: beir.Kind, Summary: "323 queries on nutrition, and 3,633 medical abstracts",
+		Name: "nfcorpus", MTEB: "NFCorpus", Kind: beir.Kind, Summary: "323 queries on nutrition, and 3,633 medical abstracts",
 		Credit: "Boteva et al. 2016; Thakur et al. 2021", Terms: "free for academic use", Texts: 323 + 3_633, Tokens: 900_000,
 	}
 	return []entry{{Item: item, files: []string{file}, task: read}}

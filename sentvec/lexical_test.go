@@ -1,6 +1,7 @@
 package sentvec
 
 import (
+	"context"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -18,15 +19,15 @@ func lexicalRows(t rapid.TB, method string, texts []string, train []int) *matrix
 	if err != nil {
 		t.Fatal(err)
 	}
-	tokens, err := LexicalTokeniser().Texts(t.Context(), texts)
+	tokens, err := LexicalTokeniser().Texts(context.Background(), texts)
 	if err != nil {
 		t.Fatal(err)
 	}
-	bags, err := NewLexicalBags(t.Context(), tokens)
+	bags, err := NewLexicalBags(context.Background(), tokens)
 	if err != nil {
 		t.Fatal(err)
 	}
-	embeddings, err := Embed(t.Context(), []*Method{m}, Source{}, bags, train)
+	embeddings, err := Embed(context.Background(), []*Method{m}, Source{}, bags, train)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -28,6 +28,9 @@ type Job struct {
 	Select string
 	// CopiesShareFolds is set for a user's task. Built-in ones keep their published protocols.
 	CopiesShareFolds bool
+
+	FewShot     bool // MTEB's draws take the place of the search
+	IgnoreSplit bool // the task is cross-validated, although it has a split
 }
 
 // round is one division of a task's texts. Encoders are fitted on train alone.
@@ -61,10 +64,10 @@ func (j Job) rounds(t *steps.Task) ([]round, error) {
 
 // fit is what one variant did in one round.
 type fit struct {
-	*logreg.Selection
+	*logreg.Selection // nil if nothing was searched
 	variant           int
 	frequencyCoverage float64
-	predicted         []int // for the round's test texts
+	predicted         [][]int // for each draw, which is one unless FewShot is set; then for each test text
 }
 
 // Run classifies the task's texts by their vectors.
@@ -83,6 +86,9 @@ type Features func(ctx context.Context, train []int, visit func(variant int, e s
 // Classify writes the job's scores. The task must have a part and a first copy
 // for each label, but its items need not be single texts.
 func (j Job) Classify(ctx context.Context, w *step.Work, texts *steps.Texts, features Features) error {
+	if j.IgnoreSplit {
+		texts.Task.Split = nil
+	}
 	rounds, err := j.rounds(texts.Task)
 	if err != nil {
 		return err
@@ -93,14 +99,18 @@ func (j Job) Classify(ctx context.Context, w *step.Work, texts *steps.Texts, fea
 	winners := make([]fit, len(rounds))
 	quiet := progress.With(ctx, func(int64, int64) {})
 	for i, r := range rounds {
-		err := features(quiet, r.train, func(variant int, e sentvec.Embedding) error {
-			selection, predicted, err := j.classify(quiet, texts.Task, r, e)
+		err := features(quiet, r.train, func(variant int, e sentvec.Embedding) (err error) {
+			f := fit{variant: variant, frequencyCoverage: e.FrequencyCoverage}
+			if j.FewShot {
+				f.predicted, err = j.classifyDraws(quiet, texts.Task, r, e)
+			} else {
+				f.Selection, f.predicted, err = j.classify(quiet, texts.Task, r, e)
+			}
 			if err != nil {
 				return err
 			}
-			f := fit{selection, variant, e.FrequencyCoverage, predicted}
 			fits[variant] = append(fits[variant], f)
-			if f.Beats(winners[i].Selection) { // a tie goes to the earlier variant, whose setting is smaller
+			if j.Select != "" && f.Beats(winners[i].Selection) { // a tie goes to the earlier variant, whose setting is smaller
 				winners[i] = f
 			}
 			progress.Report(ctx, int64(i*variants+variant+1), int64(len(rounds)*variants))
@@ -113,10 +123,14 @@ func (j Job) Classify(ctx context.Context, w *step.Work, texts *steps.Texts, fea
 
 	var scores []steps.Score
 	for _, ofVariant := range fits {
-		scores = append(scores, j.score(texts, rounds, ofVariant))
+		if j.FewShot {
+			scores = append(scores, j.scoreDraws(texts, rounds, ofVariant))
+		} else {
+			scores = append(scores, j.score(texts, rounds, ofVariant, 0))
+		}
 	}
 	if j.Select != "" {
-		selected := j.score(texts, rounds, winners)
+		selected := j.score(texts, rounds, winners, 0)
 		selected.Values[chosenPrefix+j.Select] = commonest(winners, func(f fit) float64 { return j.Variants[f.variant].Float(j.Select) })
 		scores = append(scores, selected)
 	}
@@ -124,11 +138,11 @@ func (j Job) Classify(ctx context.Context, w *step.Work, texts *steps.Texts, fea
 }
 
 // classify chooses and fits a classifier without the round's test texts, and then labels those.
-func (j Job) classify(ctx context.Context, t *steps.Task, r round, e sentvec.Embedding) (*logreg.Selection, []int, error) {
+func (j Job) classify(ctx context.Context, t *steps.Task, r round, e sentvec.Embedding) (*logreg.Selection, [][]int, error) {
 	seen := slices.Concat(r.train, r.dev)
 	data := logreg.Data{X: e.Pick(seen), Classes: len(t.Classes)}
 	if allAlike(data.X) {
-		return nil, nil, errors.New("every training text has the same vector, so there is nothing to classify by")
+		return nil, nil, errAllAlike
 	}
 	grid := j.Grid
 	for i, text := range seen {
@@ -146,8 +160,10 @@ func (j Job) classify(ctx context.Context, t *steps.Task, r round, e sentvec.Emb
 	}
 	predicted := selection.Model.Predict(e.Pick(r.test))
 	selection.Model = nil // free its weights
-	return selection, predicted, nil
+	return selection, [][]int{predicted}, nil
 }
+
+var errAllAlike = errors.New("every training text has the same vector, so there is nothing to classify by")
 
 func allAlike(x matrix.Table) bool {
 	rows, _ := x.Dims()

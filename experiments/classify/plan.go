@@ -16,6 +16,14 @@ import (
 // A near tie in cross-validation can fall either way, so the gate checks only the accuracy that follows.
 var anyChoice = records.Tolerance{Any: true}
 
+var schema = settings.Schema{
+	{Key: "c", Kind: settings.Reals, Default: "0.01,0.1,1,10,100,1000,10000", Least: 1e-12, Most: 1e12, Help: "the values of C to try"},
+	{Key: "unit_length", Kind: settings.Bools, Default: "false,true", Help: "whether to scale each vector to length 1"},
+	{Key: "folds", Kind: settings.Whole, Default: "5", Least: 2, Most: 100, Help: "folds of the search"},
+	{Key: "outer_folds", Kind: settings.Whole, Default: "10", Least: 2, Most: 100, Help: "folds of a task without a split"},
+	{Key: "tolerance", Default: "1e-6", Least: 1e-7, Most: 1, Help: "on the classifier's gradient"},
+}
+
 func init() {
 	kind.Register(Kind("classification", datasets.Labelled, func(j Job) step.Job { return j }))
 }
@@ -24,16 +32,10 @@ func init() {
 func Kind(name string, shape datasets.Kind, adapt func(Job) step.Job) kind.Kind {
 	return kind.Kind{
 		Name: name, Shapes: []datasets.Kind{shape}, InEval: true, TakesMethods: true, TakesSelect: true, Baseline: "tfidf",
-		Settings: settings.Schema{
-			{Key: "c", Kind: settings.Reals, Default: "0.01,0.1,1,10,100,1000,10000", Least: 1e-12, Most: 1e12, Help: "the values of C to try"},
-			{Key: "unit_length", Kind: settings.Bools, Default: "false,true", Help: "whether to scale each vector to length 1"},
-			{Key: "folds", Kind: settings.Whole, Default: "5", Least: 2, Most: 100, Help: "folds of the search"},
-			{Key: "outer_folds", Kind: settings.Whole, Default: "10", Least: 2, Most: 100, Help: "folds of a task without a split"},
-			{Key: "tolerance", Default: "1e-6", Least: 1e-7, Most: 1, Help: "on the classifier's gradient"},
-		},
+		Settings: schema,
 		Metrics: append([]records.Metric{
 			{Name: "accuracy", Role: records.Main, Better: records.Higher, Statistic: stats.MetricAccuracy},
-			{Name: "macro_f1", Title: "macro-F1", Role: records.Secondary, Better: records.Higher, Statistic: stats.MetricMacroF1},
+			{Name: "macro_f1", Title: "macro-F1", Role: records.Secondary, Better: records.Higher, Statistic: stats.MetricMacroF1, MTEB: "f1"},
 			{Name: "accuracy_unseen", Title: "on unseen texts", Role: records.Secondary, Better: records.Higher},
 			kind.Majority(),
 			{Name: "cv_accuracy", Title: "cross-validated accuracy", Better: records.Higher},
@@ -53,6 +55,13 @@ func plan(s *kind.Study, adapt func(Job) step.Job) ([]kind.Scoring, error) {
 		Folds:      s.Settings.Int("folds"),
 		Tolerance:  s.Settings.Float("tolerance"),
 	}
+	// MTEB has no pairs with several classes, so those keep the search.
+	fewShot := s.Protocol == records.MTEB && s.Tasks[0].Kind == datasets.Labelled
+	if fewShot {
+		if err := planFewShot(s); err != nil {
+			return nil, err
+		}
+	}
 	var scorings []kind.Scoring
 	for _, t := range s.Tasks {
 		for _, m := range s.Methods {
@@ -61,6 +70,7 @@ func plan(s *kind.Study, adapt func(Job) step.Job) ([]kind.Scoring, error) {
 				j := Job{
 					Encoding: m.Encoding(seed), Input: m.Source.Inputs[t],
 					Grid: grid, OuterFolds: s.Settings.Int("outer_folds"), Select: m.Select, CopiesShareFolds: t.Own,
+					FewShot: fewShot, IgnoreSplit: s.Protocol == records.SentEval && t.OurSplit,
 				}
 				cells := m.Cells(t.Name, seed)
 				if m.Select != "" {
@@ -74,6 +84,29 @@ func plan(s *kind.Study, adapt func(Job) step.Job) ([]kind.Scoring, error) {
 		}
 	}
 	return scorings, nil
+}
+
+// planFewShot refuses what MTEB's protocol leaves no room for, and says how its scores are resampled.
+func planFewShot(s *kind.Study) error {
+	for _, m := range s.Methods {
+		if m.Select != "" {
+			return settings.Errorf("select", "protocol mteb chooses nothing by cross-validation; sweep %s without it", m.Select)
+		}
+	}
+	for _, setting := range schema {
+		if slices.Contains([]string{"c", "unit_length", "folds"}, setting.Key) && !setting.IsDefault(s.Settings) {
+			s.Notes = append(s.Notes, setting.Key+" is not used, as protocol mteb fixes C at 1 and scales nothing")
+		}
+	}
+	for i, metric := range s.Metrics {
+		switch metric.Statistic {
+		case stats.MetricAccuracy:
+			s.Metrics[i].Statistic = stats.MetricMean
+		case stats.MetricMacroF1: // the items hold only one draw's predictions
+			s.Metrics[i].Statistic = ""
+		}
+	}
+	return nil
 }
 
 // selectedCell names the score of the variant that cross-validation chooses.
@@ -106,7 +139,12 @@ func (j Job) step(m *kind.Method, t *kind.Task) *step.Step {
 	fits := max(1, len(j.Variants)) * j.Grid.Folds * len(j.Grid.Cs) * len(j.Grid.UnitLength)
 	s.Seconds += secondsPerValue * float64(fits) * float64(t.Texts) * float64(m.Source.Dim) * float64(problems+2)
 	s.Memory += 3*m.Source.Bytes(t.Texts) + 16*int64(t.Texts)*int64(j.Grid.Folds*min(problems, 32))
-	if t.Unsplit {
+	if m.Source.Origin == records.Lexical {
+		const secondsPerToken, bytesPerTextAndProblem = 2e-9, 256
+		s.Seconds += secondsPerToken * float64(fits) * float64(t.Tokens) * float64(problems)
+		s.Memory += bytesPerTextAndProblem * int64(t.Texts) * int64(min(j.Grid.Folds*problems, 64))
+	}
+	if t.Unsplit || j.IgnoreSplit {
 		s.Seconds *= float64(j.OuterFolds)
 	}
 	return s

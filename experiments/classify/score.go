@@ -14,17 +14,15 @@ import (
 // chosenPrefix and a setting's key name the metric that says which value was chosen.
 const chosenPrefix = "chosen_"
 
-// score pools the predictions of a fit for each round, in the task's order. Of
-// the choices that the rounds made it reports the commonest.
-func (j Job) score(texts *steps.Texts, rounds []round, fits []fit) steps.Score {
+// score pools one draw's predictions of a fit for each round, in the task's order.
+func (j Job) score(texts *steps.Texts, rounds []round, fits []fit, draw int) steps.Score {
 	t := texts.Task
 	predictions := map[int]int{}
-	var heldOut, frequencyCoverage []float64
+	var frequencyCoverage []float64
 	for i, f := range fits {
 		for k, text := range rounds[i].test {
-			predictions[text] = f.predicted[k]
+			predictions[text] = f.predicted[draw][k]
 		}
-		heldOut = append(heldOut, f.Accuracy)
 		frequencyCoverage = append(frequencyCoverage, f.frequencyCoverage)
 	}
 
@@ -53,14 +51,9 @@ func (j Job) score(texts *steps.Texts, rounds []round, fits []fit) steps.Score {
 	values["accuracy"] = stats.Accuracy(all.Gold, all.Predicted)
 	values["macro_f1"] = stats.MacroF1(all.Gold, all.Predicted)
 	values["majority_accuracy"] = majorityAccuracy(t, all.Gold)
-	values["cv_accuracy"] = stats.Mean(heldOut)
-	values["chosen_c"] = commonest(fits, func(f fit) float64 { return f.C })
-	values["chosen_unit_length"] = commonest(fits, func(f fit) float64 {
-		if f.UnitLength {
-			return 1
-		}
-		return 0
-	})
+	if !j.FewShot {
+		addChoices(values, fits)
+	}
 	notes := j.noteRareClasses(t)
 
 	repeated := len(all.Gold) - len(unseen.Gold)
@@ -72,6 +65,22 @@ func (j Job) score(texts *steps.Texts, rounds []round, fits []fit) steps.Score {
 		values["accuracy_unseen"] = stats.Accuracy(unseen.Gold, unseen.Predicted)
 	}
 	return steps.Score{Values: values, Items: &all, Notes: notes}
+}
+
+// addChoices reports what the searches found. Of the choices that the rounds made it gives the commonest.
+func addChoices(values map[string]float64, fits []fit) {
+	var heldOut []float64
+	for _, f := range fits {
+		heldOut = append(heldOut, f.Accuracy)
+	}
+	values["cv_accuracy"] = stats.Mean(heldOut)
+	values["chosen_c"] = commonest(fits, func(f fit) float64 { return f.C })
+	values["chosen_unit_length"] = commonest(fits, func(f fit) float64 {
+		if f.UnitLength {
+			return 1
+		}
+		return 0
+	})
 }
 
 // trainingCounts counts the training texts of each class. Without a split, those are all the texts.

@@ -18,7 +18,7 @@ func init() {
 			{Key: "positive", Kind: settings.Texts, Help: "the labels that mean that two texts are alike"},
 		},
 		Metrics: append([]records.Metric{
-			{Name: "average_precision", Title: "average precision", Role: records.Main, Better: records.Higher, Statistic: stats.MetricAveragePrecision},
+			{Name: "average_precision", Title: "average precision", Role: records.Main, Better: records.Higher, Statistic: stats.MetricAveragePrecision, MTEB: "cosine_ap"},
 			{Name: "roc_auc", Title: "ROC AUC", Role: records.Secondary, Better: records.Higher, Statistic: stats.MetricROCAUC},
 			{Name: "accuracy", Role: records.Secondary, Better: records.Higher, Statistic: stats.MetricAccuracy},
 			{Name: "f1", Title: "F1", Role: records.Secondary, Better: records.Higher, Statistic: stats.MetricF1},
