@@ -196,7 +196,7 @@ func TestPrecomputedEqualsDirect(t *testing.T) {
 			"v.txt":  words.String(), "rows.txt": rows.String(), "t.csv": task,
 		}))
 		for _, metric := range metrics {
-			direct, fed := only(t, results, records.Cell{Method: "avg"}, metric), only(t, results, records.Cell{Method: precomputedMethod}, metric)
+			direct, fed := only(t, results, records.Cell{Method: "avg"}, metric), only(t, results, records.Cell{Method: "precomputed"}, metric)
 			if direct != fed {
 				t.Errorf("%s is %v directly and %v precomputed", metric, direct, fed)
 			}
