@@ -13,10 +13,10 @@ import (
 	"sentbench/internal/inputerr"
 )
 
-// nameClasses puts the names of classes in place of their numbers. Pairs of two
-// classes keep 0 and 1, which say which class is the positive one.
+// nameClasses puts the names of classes in place of their numbers. A column
+// of scores, such as a number of stars, keeps its numbers.
 func (f *File) nameClasses(c Columns) error {
-	if f.classes == nil || c.Score != "" || f.label == 2 && len(f.classes) == 2 {
+	if f.classes == nil || c.Score != "" || strings.EqualFold(f.Names[f.label], "score") {
 		return nil
 	}
 	for _, row := range f.Rows {
