@@ -1,57 +1,48 @@
 package store
 
 import (
-	"bytes"
 	"cmp"
 	_ "embed"
 	"errors"
 	"fmt"
-	"io"
 	"maps"
 	"net/url"
 	"os"
 	"path"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 
-	"gopkg.in/yaml.v3"
-
+	"sentbench/configs/yamlfile"
 	"sentbench/internal/inputerr"
 )
 
-const (
-	catalogueVersion = 1
-	// maxCatalogueBytes limits the file that SENTBENCH_CATALOGUE names.
-	maxCatalogueBytes = 1 << 20
-)
+const catalogueVersion = 1
 
 //go:embed catalogue.yaml
-var catalogueText []byte
+var catalogueText string
 
 // catalogue is catalogue.yaml, or a user's file of the same form.
 type catalogue struct {
-	Version int                 `yaml:"version"`
-	Site    string              `yaml:"site"` // the address of a folder laid out like a mirror
-	Files   map[string]entry    `yaml:"files"`
-	Notices map[string][]string `yaml:"notices"` // by folder
+	Version int
+	Site    string // the address of a folder laid out like a mirror
+	Files   map[string]entry
+	Notices map[string][]string // by folder
 }
 
 // entry is what a catalogue says of one file.
 type entry struct {
-	Content checksum  `yaml:"content"` // of what an archive holds, however it was packed
-	Tokens  int64     `yaml:"tokens"`
-	Copies  []address `yaml:"copies"`
+	Content checksum // of what an archive holds, however it was packed
+	Tokens  int64
+	Copies  []address
 }
 
 // address is one known copy of a file. A copy that only mirrors hold has no URL.
 type address struct {
-	URL      string   `yaml:"url"`
-	Member   string   `yaml:"member"` // If set, the URL gives a .tar.gz, and the file is this member.
-	Bytes    int64    `yaml:"bytes"`
-	Checksum checksum `yaml:"checksum"`
+	URL      string
+	Member   string // If set, the URL gives a .tar.gz, and the file is this member.
+	Bytes    int64
+	Checksum checksum
 }
 
 // String gives the address for messages, without a password.
@@ -151,55 +142,38 @@ var builtInCatalogue = sync.OnceValues(func() (catalogue, error) {
 	return parseCatalogue("catalogue.yaml", catalogueText)
 })
 
-// These reword the errors of the YAML library, which name Go types.
-var (
-	yamlLine       = regexp.MustCompile(`line (\d+): (.*)`)
-	yamlUnknownKey = regexp.MustCompile(`^field (.*) not found in type store\.(\w+)`)
-	keysOfType     = map[string][]string{
-		"catalogue": {"version", "site", "files"},
-		"entry":     {"content", "tokens", "copies"},
-		"address":   {"url", "member", "bytes", "checksum"},
+func parseCatalogue(name, text string) (c catalogue, err error) {
+	document, err := yamlfile.Parse(strings.NewReader(text), name)
+	if err != nil || document == nil {
+		return c, err
 	}
-)
-
-func parseCatalogue(name string, text []byte) (catalogue, error) {
-	var c catalogue
-	decoder := yaml.NewDecoder(bytes.NewReader(text))
-	decoder.KnownFields(true)
-	err := decoder.Decode(&c)
-	if c.Version > catalogueVersion {
-		return c, inputerr.At(name, 0, "the catalogue has version %d, and this sentbench reads up to %d", c.Version, catalogueVersion)
+	var head struct{ Version int }
+	_ = document.Decode(&head) // A newer version may have other keys. Any fault shows below.
+	if head.Version > catalogueVersion {
+		return c, inputerr.At(name, 0, "the catalogue has version %d, and this sentbench reads up to %d", head.Version, catalogueVersion)
 	}
-	if err == nil || errors.Is(err, io.EOF) {
-		return c, nil
-	}
-	line := 0
-	if m := yamlLine.FindStringSubmatch(err.Error()); m != nil {
-		line, _ = strconv.Atoi(m[1])
-		err = errors.New(m[2])
-		if key := yamlUnknownKey.FindStringSubmatch(m[2]); key != nil {
-			err = inputerr.Unknown("key", key[1], keysOfType[key[2]])
-		}
-	}
-	return c, inputerr.At(name, line, "%w", err)
+	err = yamlfile.Decode(document, name, &c)
+	return c, err
 }
 
 // readUserCatalogue reads a catalogue that may name only files that are built in.
 func readUserCatalogue(name string, builtIn catalogue) (catalogue, error) {
-	if sizeOf(name) > maxCatalogueBytes {
-		return catalogue{}, inputerr.At(name, 0, "%w", tooLarge(maxCatalogueBytes))
-	}
-	text, err := os.ReadFile(name)
+	f, err := os.Open(name)
 	if err != nil {
 		return catalogue{}, fmt.Errorf("SENTBENCH_CATALOGUE: %w", err)
+	}
+	defer f.Close()
+	text, err := yamlfile.ReadText(f, name)
+	if err != nil {
+		return catalogue{}, err
 	}
 	c, err := parseCatalogue(name, text)
 	if err != nil {
 		return c, err
 	}
 	faultAt := func(value string, cause error) error {
-		before, _, _ := bytes.Cut(text, []byte(value))
-		return inputerr.At(name, 1+bytes.Count(before, []byte("\n")), "%w", cause)
+		before, _, _ := strings.Cut(text, value)
+		return inputerr.At(name, 1+strings.Count(before, "\n"), "%w", cause)
 	}
 	addresses := []string{c.Site}
 	for _, file := range slices.Sorted(maps.Keys(c.Files)) {

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"bytes"
 	"context"
 	"crypto/md5"
 	"crypto/sha1"
@@ -11,9 +12,6 @@ import (
 	"hash"
 	"io"
 	"os"
-	"strings"
-
-	"gopkg.in/yaml.v3"
 
 	"sentbench/internal/inputerr"
 	"sentbench/internal/progress"
@@ -36,10 +34,11 @@ func (c checksum) newHash() hash.Hash {
 	return nil
 }
 
-func (c *checksum) UnmarshalYAML(node *yaml.Node) error {
-	*c = checksum(strings.ToLower(node.Value))
-	if _, err := hex.DecodeString(node.Value); err != nil || c.newHash() == nil {
-		return fmt.Errorf("line %d: %.70q is not a SHA-256, SHA-1 or MD5 checksum in hexadecimal", node.Line, node.Value)
+// UnmarshalText reads a checksum in either letter case.
+func (c *checksum) UnmarshalText(text []byte) error {
+	*c = checksum(bytes.ToLower(text))
+	if _, err := hex.DecodeString(string(text)); err != nil || c.newHash() == nil {
+		return fmt.Errorf("%.70q is not a SHA-256, SHA-1 or MD5 checksum in hexadecimal", text)
 	}
 	return nil
 }

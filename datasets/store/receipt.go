@@ -26,7 +26,7 @@ type receipt struct {
 func readReceipt(target string) receipt {
 	var r receipt
 	text, err := os.ReadFile(sideFile(target, "receipt"))
-	if err != nil || json.Unmarshal(text, &r) != nil || r.Checksum.newHash() == nil {
+	if err != nil || json.Unmarshal(text, &r) != nil || r.Checksum == "" {
 		return receipt{}
 	}
 	return r

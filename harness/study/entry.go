@@ -13,6 +13,9 @@ import (
 	"sentbench/internal/inputerr"
 )
 
+// MaxSweep limits the entries of one section, with its sweeps written out.
+const MaxSweep = 10_000
+
 // Entry is one point of a sweep, such as one source or one method.
 type Entry struct {
 	Value // the mapping

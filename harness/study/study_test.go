@@ -10,6 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"sentbench/configs/settings"
+	"sentbench/configs/yamlfile"
 	"sentbench/harness/records"
 	"sentbench/harness/study"
 	"sentbench/internal/inputerr"
@@ -191,7 +192,7 @@ func TestFaults(t *testing.T) {
 		{text: "seeds: [1, 2.5]", want: "s.yaml:1: seeds: must be a whole number"},
 		{text: "settings: {folds: [2, 3]}", want: "folds takes one value"},
 		{text: "settings: {scale: maybe}", want: "must be true or false"},
-		{text: strings.Repeat("# padding\n", study.MaxFileSize/9), want: "larger than the limit"},
+		{text: strings.Repeat("# padding\n", yamlfile.MaxBytes/9), want: "larger than the limit"},
 		{text: strings.Repeat("[", 50) + strings.Repeat("]", 50), want: "nested deeper"},
 		{text: "sources: &a [*a]", want: "nested deeper"},
 		{text: bomb, want: "once aliases are written out"},
