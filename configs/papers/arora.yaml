@@ -14,6 +14,7 @@ tables:
     corpus: GloVe 840B
     # The subset holds the whole file's vectors for every word of SICK.
     data: [glove-840b, glove-840b-sick-subset]
+    note: The paper prints one digit after the point.
     columns:
       - {head: SICK, task: sick/test, stand_in: demo-sts/captions, metric: pearson}
     rows:

@@ -74,7 +74,7 @@ func (c *Comparison) testNotes() []string {
 	effect := fmt.Sprintf("Effect size: A is ahead on %d of %d tasks, %s = %+.2f", ahead, len(c.Tasks), name, size)
 	notes := []string{"Test: two-sided " + c.Name() + ". It is one test, so it takes no correction."}
 	if w := c.Welch; w != nil {
-		notes = append(notes, fmt.Sprintf("t = %.2f with %.1f degrees of freedom, p = %s; 95%% interval [%+.4f, %+.4f].", w.T, w.Freedom, format.P(w.P), w.Low, w.High))
+		notes = append(notes, fmt.Sprintf("t = %.2f with %.1f degrees of freedom, p = %.4g; 95%% interval [%+.4f, %+.4f].", w.T, w.Freedom, w.P, w.Low, w.High))
 	}
 	ranks := c.SignedRank
 	if ranks == nil {
