@@ -85,9 +85,9 @@ generate:
 	go run -C tools ./kernels -out ../internal/kernel/simd_amd64.s
 
 $(PEERS)/bin/python:
-	micromamba create -y -q -p $(abspath $(PEERS)) -c conda-forge gensim scikit-learn zstd
+	micromamba create -y -q -p $(abspath $(PEERS)) -c conda-forge fasttext gensim scikit-learn tokenizers zstd
 
-# Needs the mirror, micromamba and GNU time. STAGES picks some of: train cores svd search embed load.
+# Needs the mirror, micromamba and GNU time. STAGES picks some of: train cores svd search embed load models agreement.
 bench: build $(PEERS)/bin/python
 	go build -o bin/stage ./bench/stage
 	PATH="$(abspath $(PEERS))/bin:$$PATH" python bench/compare.py $(STAGES)

@@ -19,6 +19,7 @@ from typing import NamedTuple
 import numpy as np
 
 import inputs
+import models
 import tfidf
 from inputs import SENTBENCH, STAGE, WORK
 
@@ -124,7 +125,7 @@ def load():
 
 
 if __name__ == "__main__":
-    stages = {stage.__name__: stage for stage in (train, cores, svd, search, embed, load)}
+    stages = {stage.__name__: stage for stage in (train, cores, svd, search, embed, load, *models.stages(timed, row, PEER))}
     stages["tfidf"] = lambda: tfidf.stage(SENTBENCH, timed, row)
     if unknown := set(sys.argv[1:]) - set(stages):
         sys.exit(f"unknown stage {', '.join(unknown)}; the stages are {', '.join(stages)}")

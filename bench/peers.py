@@ -95,5 +95,22 @@ def embed(method, folder, texts, out):
     np.save(out, (bags @ vectors) / np.maximum(1, np.diff(ends)).astype(np.float32)[:, None])
 
 
+def model2vec(folder, texts, out):
+    """What Model2Vec's library does, less its imports."""
+    import numpy as np
+    from tokenizers import Tokenizer
+
+    tokeniser, vectors = Tokenizer.from_file(f"{folder}/tokenizer.json"), np.load(f"{folder}/embeddings.npy")
+    unknown = tokeniser.token_to_id("[UNK]")
+    with open(texts, encoding="utf-8", newline="\n") as file:
+        lines = [line.removesuffix("\n") for line in file]
+    means = np.zeros((len(lines), vectors.shape[1]), dtype=np.float32)
+    for first in range(0, len(lines), 1024):
+        for row, encoding in enumerate(tokeniser.encode_batch_fast(lines[first : first + 1024], add_special_tokens=False), first):
+            if ids := [i for i in encoding.ids if i != unknown][:512]:
+                means[row] = vectors[ids].mean(axis=0)
+    np.save(out, means / np.maximum(np.linalg.norm(means, axis=1, keepdims=True), 1e-32))
+
+
 if __name__ == "__main__":
-    {peer.__name__: peer for peer in (word2vec, load, svd, search, embed)}[sys.argv[1]](*sys.argv[2:])
+    {peer.__name__: peer for peer in (word2vec, load, svd, search, embed, model2vec)}[sys.argv[1]](*sys.argv[2:])

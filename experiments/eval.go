@@ -12,18 +12,20 @@ import (
 	"sentbench/datasets/table"
 	"sentbench/harness/study"
 	"sentbench/sentvec"
+	"sentbench/wordvec"
 )
 
 // Eval is a study, named "eval", of vectors that already exist. Settings of its
 // methods, tasks and classifier come from [Options.Set].
 type Eval struct {
-	Vectors     []string // files of word vectors, or built-in names
+	Vectors     []string // files of word vectors, fastText and Model2Vec models, or built-in names
 	Precomputed []string // sentence vectors: a file, or a folder of TASK.npy
 	Texts       []string // what the precomputed rows are of: one file for all, or one for each; by default a single task's texts in order
 	Tasks       []string // built-in tasks and suites, files and folders
-	Methods     []string // such as "sif+pcr" or "sif(a=0.01)"; by default avg, and on a user's task a baseline
+	Methods     []string // such as "sif+pcr" or "sif(a=0.01)"; by default avg or native, and on a user's task a baseline
 	Seeds       []int    // by default 1
 
+	Extras          wordvec.Extras   // of the one item of Vectors
 	Tokeniser, Case string           // by default the vectors' own
 	Columns         datasets.Columns // of the tasks that are files; its Encoding serves lists of frequencies too
 }
@@ -35,13 +37,19 @@ func (e *Eval) study(profile *study.Profile) (*study.Study, error) {
 	if err := table.CheckEncoding(e.Columns.Encoding); err != nil {
 		return nil, err
 	}
+	if e.Extras != (wordvec.Extras{}) && len(e.Vectors) != 1 {
+		return nil, errors.New("output vectors and counts go with one file of word vectors; for several, write a study")
+	}
 	sections := map[string][]study.Entry{}
 	add := func(section string, values map[string]string) {
 		maps.DeleteFunc(values, func(_, value string) bool { return value == "" })
 		sections[section] = append(sections[section], study.NewEntry(values))
 	}
 	for _, name := range e.Vectors {
-		add("sources", map[string]string{"vectors": name, "name": e.nameOf(name), "tokeniser": e.Tokeniser, "case": e.Case})
+		add("sources", map[string]string{
+			"vectors": name, "name": e.nameOf(name), "tokeniser": e.Tokeniser, "case": e.Case,
+			"output_vectors": e.Extras.Output, "counts": e.Extras.Counts, "trained_as": e.Extras.Model,
+		})
 	}
 	if len(e.Texts) > 0 && (len(e.Precomputed) == 0 || len(e.Texts) != 1 && len(e.Texts) != len(e.Precomputed)) {
 		return nil, errors.New("--texts names the texts of --precomputed rows; give it once for them all, or once for each")

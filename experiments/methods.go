@@ -126,7 +126,7 @@ func (p *planner) methodsFor(ctx context.Context, tasks []*kind.Task) ([]*kind.M
 	}
 	var methods []*kind.Method
 	for _, s := range p.sources {
-		groups := p.groups
+		groups := p.groupsFor(s)
 		if s.Origin == records.Precomputed {
 			groups = p.precomputedGroups
 		}
@@ -165,6 +165,25 @@ func (p *planner) methodsFor(ctx context.Context, tasks []*kind.Task) ([]*kind.M
 	return methods, nil
 }
 
+// groupsFor returns the methods that a source is scored with. Where the user
+// chose none, a model has its native one. A listed native method is for the
+// models alone, so that they can stand in one table with word vectors.
+func (p *planner) groupsFor(s *source) []*methodGroup {
+	isNative := func(g *methodGroup) bool { return g.variants[0].IsNative() }
+	hasNative := func(other *source) bool { return other.pooling != nil }
+	// --set may have turned eval's default into a choice.
+	unchosen := p.groups == nil || p.defaultMethods && len(p.groups[0].variants) == 1 && p.groups[0].variants[0].Lambda() == 0
+	if hasNative(s) && unchosen {
+		native, _ := sentvec.Parse(sentvec.Native, nil) // it is registered
+		return []*methodGroup{{name: sentvec.Native, variants: []*sentvec.Method{native}, entry: s.entry}}
+	}
+	others := slices.DeleteFunc(slices.Clone(p.groups), isNative)
+	if !hasNative(s) && len(others) > 0 && slices.ContainsFunc(p.sources, hasNative) {
+		return others
+	}
+	return p.groups
+}
+
 // methodOn settles a group's settings for a source, and finds the list of frequencies that it needs.
 func (p *planner) methodOn(ctx context.Context, s *source, group *methodGroup) (*kind.Method, error) {
 	m := &kind.Method{Name: group.name, Source: &s.Source, Select: group.selected}
@@ -173,6 +192,9 @@ func (p *planner) methodOn(ctx context.Context, s *source, group *methodGroup) (
 		err := variant.Check(s.hasOutput, s.Dim)
 		if err == nil && !s.hasCounts && variant.Values().Matches("frequencies", sentvec.SourceFrequencies) {
 			err = settings.Errorf("frequencies", "these vectors come without word counts; name a list or a file")
+		}
+		if variant.IsNative() && s.pooling == nil {
+			err = settings.Errorf("method", "%w", sentvec.ErrNoNative)
 		}
 		if err != nil {
 			return nil, group.entry.Locate(fmt.Errorf("on %s: %w", s.Label, err))

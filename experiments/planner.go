@@ -35,6 +35,7 @@ type planner struct {
 
 	lexicalGroups  []*methodGroup // the methods that need no source, which groups leaves out
 	lexical        *kind.Source   // what stands for their source, once one is planned
+	defaultMethods bool           // they are eval's default, and not the user's choice
 	wantsBaselines bool
 	baselines      []string // the lexical methods that were added unasked
 }
@@ -46,8 +47,8 @@ type evaluation struct {
 	scorings []kind.Scoring
 }
 
-func planStudy(ctx context.Context, inv *inventory, s *study.Study, wantsBaselines bool) (*planner, error) {
-	p := &planner{inventory: inv, study: s, wantsBaselines: wantsBaselines}
+func planStudy(ctx context.Context, inv *inventory, s *study.Study, defaultMethods, allowsBaselines bool) (*planner, error) {
+	p := &planner{inventory: inv, study: s, defaultMethods: defaultMethods, wantsBaselines: defaultMethods && allowsBaselines}
 	if protocols := []string{records.MTEB, records.SentEval}; s.Protocol != "" && !slices.Contains(protocols, s.Protocol) {
 		return nil, s.Locate(settings.Errorf("protocol", "%w", inputerr.Unknown("protocol", s.Protocol, protocols)))
 	}

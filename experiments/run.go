@@ -107,7 +107,7 @@ func (p *Plan) planStudies(ctx context.Context) ([]*step.Step, error) {
 	var goals []*step.Step
 	for i, s := range studies {
 		isEval := p.options.Eval != nil && i == len(studies)-1
-		planner, err := planStudy(ctx, p.inventory, s, isEval && len(p.options.Eval.Methods) == 0 && !p.noBaselines)
+		planner, err := planStudy(ctx, p.inventory, s, isEval && len(p.options.Eval.Methods) == 0, !p.noBaselines)
 		if err != nil {
 			return nil, err
 		}

@@ -23,6 +23,7 @@ import (
 	"sentbench/internal/parallel"
 	"sentbench/wordvec"
 	"sentbench/wordvec/models"
+	"sentbench/wordvec/pretrained"
 )
 
 // source is one source of a study.
@@ -31,6 +32,8 @@ type source struct {
 	entry study.Entry
 
 	tokeniser            tokenise.Tokeniser
+	tokeniserFile        step.File        // of a model that has its own
+	pooling              *wordvec.Pooling // nil unless it has a native method
 	hasOutput, hasCounts bool
 	training             train.Model // if it is trained
 	factsStep            *step.Step
@@ -47,7 +50,7 @@ var corpusSchema = settings.Schema{
 
 var (
 	trainedKeys     = append([]string{"name", "model", "tokeniser", "case"}, corpusSchema.Keys()...)
-	loadedKeys      = []string{"name", "vectors", "tokeniser", "case"}
+	loadedKeys      = []string{"name", "vectors", "tokeniser", "case", "output_vectors", "counts", "trained_as"}
 	precomputedKeys = []string{"name", "precomputed", "texts"}
 )
 
@@ -108,7 +111,7 @@ func (p *planner) readSource(ctx context.Context, e study.Entry) (*source, error
 			return nil, fmt.Errorf("the %s experiment needs output vectors, and %s has none", t.scorer.Name, s.Label)
 		}
 		input := s.Inputs[&t.Task]
-		input.Task = p.taskStep(t, s.tokeniser)
+		input.Task = p.taskStepFor(t, s)
 		s.Inputs[&t.Task] = input
 		made = cmp.Or(made, input.Rows)
 	}
@@ -126,7 +129,7 @@ func (s *source) identify(origin records.Origin, head, value string) {
 
 // chooseTokeniser applies the entry's settings to the source's usual tokeniser.
 func (s *source) chooseTokeniser(usual tokenise.Tokeniser) (err error) {
-	s.tokeniser, err = tokenise.New(cmp.Or(s.entry.Text("tokeniser"), usual.Kind), cmp.Or(s.entry.Text("case"), usual.Case))
+	s.tokeniser, err = pretrained.ChooseTokeniser(usual, s.entry.Text("tokeniser"), s.entry.Text("case"))
 	s.Tokeniser = s.tokeniser.Kind
 	s.Settings = s.Settings.WithText("tokeniser", s.tokeniser.Kind).WithText("case", s.tokeniser.Case)
 	return err
@@ -250,63 +253,3 @@ func (p *planner) readCorpus(ctx context.Context, s *source) (*step.Step, int64,
 
 // lesserLimit returns the lesser of two limits, where 0 means none.
 func lesserLimit(a, b int64) int64 { return min(cmp.Or(a, b), cmp.Or(b, a)) }
-
-func (p *planner) readLoaded(ctx context.Context, s *source) error {
-	name, _ := s.entry.Get("vectors")
-	var info wordvec.Info
-	d, err := p.find(ctx, name, datasets.Vectors, func(path string) (files []string, err error) {
-		info, err = wordvec.Describe(ctx, path)
-		return info.Files, err
-	})
-	if err != nil {
-		return err
-	}
-	if !d.own {
-		info = wordvec.Info{Dim: d.Dim, Words: d.Words, Tokeniser: tokenise.Tokeniser{Kind: d.Tokeniser}}
-	}
-	if err := s.chooseTokeniser(info.Tokeniser); err != nil {
-		return err
-	}
-	const bytesPerNumber = 8 // as text
-	inFile := cmp.Or(info.Words, int(d.unpackedBytes()/bytesPerNumber)/max(1, info.Dim))
-	s.identify(records.Loaded, "vectors", d.Name)
-	s.Model = info.Model
-	s.Dim = info.Dim
-	s.hasOutput = info.HasOutput
-	s.hasCounts = info.HasCounts
-
-	job, kept := p.loadJob(s)
-	job.Data = d.input
-	s.Words = min(inFile, kept)
-	s.Vectors = p.reads(&step.Step{
-		Job: job, Kind: "load", Label: s.Label, Downloads: d.downloads,
-		Memory: 3*s.Bytes(s.Words) + 64*int64(inFile), Disk: s.Bytes(s.Words), Seconds: 3e-8 * float64(inFile) * float64(s.Dim),
-	})
-	return nil
-}
-
-// loadJob says which parts of a vector file the study needs, and about how many words that is.
-func (p *planner) loadJob(s *source) (job steps.LoadVectors, words int) {
-	job.Tokeniser = s.tokeniser
-	for _, group := range p.groups {
-		for _, m := range group.variants {
-			needs := m.ForSource(s.hasCounts).Needs()
-			job.Output = job.Output || needs.Output
-			job.Moments = job.Moments || needs.Moments
-		}
-	}
-	var tokens int64
-	for _, t := range p.tasks {
-		tokens += t.Tokens + int64(t.Texts)
-		job.Tasks = append(job.Tasks, p.taskStep(t, s.tokeniser))
-		job.Output = job.Output || t.scorer.NeedsOutput
-		if t.scorer.LeadingWords != nil {
-			job.Leading = max(job.Leading, t.scorer.LeadingWords(&t.Task))
-		}
-	}
-	if job.Leading == kind.AllWords {
-		job.Tasks, job.Leading = nil, 0
-		return job, kind.AllWords
-	}
-	return job, job.Leading + train.DistinctWords(tokens)
-}

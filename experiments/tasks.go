@@ -32,7 +32,7 @@ type task struct {
 	job       steps.ReadTask
 	allTokens int64 // before any cap
 	downloads map[string]int64
-	steps     map[tokenise.Tokeniser]*step.Step
+	steps     map[splitting]*step.Step
 }
 
 var taskSchema = settings.Schema{
@@ -169,26 +169,37 @@ func (p *planner) addTask(t *task, e study.Entry) error {
 	}
 	ev := p.evaluations[taker]
 	t.scorer = ev.kind
-	t.steps = map[tokenise.Tokeniser]*step.Step{}
+	t.steps = map[splitting]*step.Step{}
 	ev.Tasks = append(ev.Tasks, &t.Task)
 	p.tasks = append(p.tasks, t)
 	return nil
 }
 
+// splitting identifies a way to tokenise a task.
+type splitting struct {
+	tokenise.Tokeniser
+	digest string // of a model's own tokeniser
+}
+
 // taskStep returns the step that reads a task. The zero tokeniser leaves its texts whole.
 func (p *planner) taskStep(t *task, tokeniser tokenise.Tokeniser) *step.Step {
-	if t.scorer.WholeWords {
-		tokeniser = tokenise.Tokeniser{}
+	return p.taskStepFor(t, &source{tokeniser: tokeniser})
+}
+
+// taskStepFor is taskStep with a source's tokeniser, which may be its own.
+func (p *planner) taskStepFor(t *task, s *source) *step.Step {
+	job := t.job
+	var way splitting
+	if !t.scorer.WholeWords && s.tokeniser != (tokenise.Tokeniser{}) {
+		way = splitting{s.tokeniser, s.tokeniserFile.Digest}
+		job.Tokeniser = &way.Tokeniser
+		job.TokeniserFile = s.tokeniserFile
 	}
-	if t.steps[tokeniser] == nil {
-		job := t.job
-		if tokeniser != (tokenise.Tokeniser{}) {
-			job.Tokeniser = &tokeniser
-		}
-		t.steps[tokeniser] = p.reads(&step.Step{
+	if t.steps[way] == nil {
+		t.steps[way] = p.reads(&step.Step{
 			Job: job, Kind: "task", Label: t.Name, Downloads: t.downloads,
-			Memory: 24 * t.allTokens, Disk: 5 * t.Tokens, Seconds: 0.005 + 2e-7*float64(t.allTokens),
+			Memory: 24*t.allTokens + 20*job.TokeniserFile.Bytes, Disk: 5 * t.Tokens, Seconds: 0.005 + 2e-7*float64(t.allTokens),
 		})
 	}
-	return t.steps[tokeniser]
+	return t.steps[way]
 }

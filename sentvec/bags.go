@@ -28,6 +28,7 @@ type Bag struct {
 	Tokens int       // its words, known or not, as the words tokeniser finds them
 
 	coverage tokenise.Coverage
+	leading  []int32 // the rows of its first tokens, if it has more than its model's own library takes
 }
 
 // Bags is a collection of texts, looked up in one set of word vectors.
@@ -39,37 +40,55 @@ type Bags struct {
 // NewBags looks texts up in v, in time linear in their tokens. They must have
 // been split by v's tokeniser.
 func NewBags(ctx context.Context, texts *tokenise.Texts, v *wordvec.Vectors) (*Bags, error) {
-	rowOf, err := rowsOf(ctx, texts.Words, v)
+	found, err := lookUpWords(ctx, texts.Words, v)
 	if err != nil {
 		return nil, err
 	}
-	return countBags(ctx, texts.Len(), texts.Marked, texts.Words, rowOf, v)
+	return countBags(ctx, texts.Len(), texts.Marked, found)
 }
 
-// rowsOf returns each word's row of v, or -1.
-func rowsOf(ctx context.Context, words []string, v *wordvec.Vectors) ([]int32, error) {
-	rowOf := make([]int32, len(words))
-	return rowOf, parallel.Chunks(ctx, len(rowOf), 1<<12, func(lo, hi int) error {
+// foundWords is the distinct tokens of some texts, as looked up in word vectors.
+type foundWords struct {
+	vectors *wordvec.Vectors
+	words   []string
+	rowOf   []int32 // -1 for a token without a vector
+	wordsIn []int32 // how many words each token holds; only for the spaces tokeniser
+}
+
+func lookUpWords(ctx context.Context, words []string, v *wordvec.Vectors) (*foundWords, error) {
+	found := &foundWords{vectors: v, words: words, rowOf: make([]int32, len(words))}
+	if v.Tokeniser.Kind == tokenise.Spaces {
+		found.wordsIn = make([]int32, len(words))
+	}
+	return found, parallel.Chunks(ctx, len(words), 1<<12, func(lo, hi int) error {
 		for id := lo; id < hi; id++ {
 			row, known := v.Lookup(words[id])
 			if !known {
 				row = -1
 			}
-			rowOf[id] = row
+			found.rowOf[id] = row
+			if found.wordsIn != nil {
+				found.wordsIn[id] = int32(tokenise.CountWords(words[id]))
+			}
 		}
 		return nil
 	})
 }
 
-// countBags makes the bags of n texts, each a list of indices into words and rowOf.
-func countBags(ctx context.Context, n int, text func(i int) []int32, words []string, rowOf []int32, v *wordvec.Vectors) (*Bags, error) {
+// countBags makes the bags of n texts, each a list of indices into found's words.
+func countBags(ctx context.Context, n int, text func(i int) []int32, found *foundWords) (*Bags, error) {
+	v := found.vectors
 	b := &Bags{Texts: make([]Bag, n), vectors: v}
 	newScratch := func() *tally { return newTally(len(v.Words)) }
 	return b, forChunks(ctx, b.Len(), chunkTexts, newScratch, func(t *tally, lo, hi int) error {
 		t.rows, t.counts = t.rows[:0], t.counts[:0]
 		var ends [chunkTexts]int
 		for i := lo; i < hi; i++ {
-			b.Texts[i] = t.add(text(i), words, rowOf)
+			if v.Tokeniser.IsForeign() {
+				b.Texts[i] = t.addForeign(text(i), found)
+			} else {
+				b.Texts[i] = t.add(text(i), found.words, found.rowOf)
+			}
 			t.drain()
 			ends[i-lo] = len(t.rows)
 		}
@@ -122,6 +141,30 @@ func (t *tally) add(ids []int32, words []string, rowOf []int32) Bag {
 		coverage.Add(tokenise.Coverage{Words: int64(known), Covered: int64(known)})
 	}
 	return Bag{Known: known, Tokens: int(coverage.Words), coverage: coverage}
+}
+
+// addForeign is add for the tokeniser of another tool's model, whose tokens
+// may be parts of a word, several words or none.
+func (t *tally) addForeign(ids []int32, found *foundWords) Bag {
+	ids, coverage := tokenise.CutCoverage(ids)
+	if found.wordsIn != nil {
+		for _, id := range ids {
+			coverage.Words += int64(found.wordsIn[id])
+			if found.rowOf[id] >= 0 {
+				coverage.Covered += int64(found.wordsIn[id])
+			}
+		}
+	}
+	bag := Bag{Known: t.add(ids, found.words, found.rowOf).Known, Tokens: int(coverage.Words), coverage: coverage}
+	if p := found.vectors.Pooling; p != nil && p.MostTokens > 0 && bag.Known > p.MostTokens {
+		bag.leading = make([]int32, 0, p.MostTokens)
+		for i := 0; len(bag.leading) < p.MostTokens; i++ {
+			if row := found.rowOf[ids[i]]; row >= 0 {
+				bag.leading = append(bag.leading, row)
+			}
+		}
+	}
+	return bag
 }
 
 // drain appends what was counted to t.rows and t.counts, and starts afresh.

@@ -11,6 +11,9 @@ import (
 func TestConformance(t *testing.T) {
 	methods := []string{"sif+pcr+whiten", "output-trans+pcr(lambda=0.1)"}
 	for _, info := range sentvec.Encoders() {
+		if info.Name == sentvec.Native {
+			continue // it needs a model, and package pretrained tests it
+		}
 		if slices.Contains(info.Settings.Keys(), "lambda") {
 			info.Name += "(lambda=0.1)" // this brings in the prior
 		}

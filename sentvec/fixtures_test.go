@@ -33,6 +33,7 @@ func toyVectors(words, dim int) *wordvec.Vectors {
 			v.Input.Row(w)[j], v.Output.Row(w)[j] = float32(random.NormFloat64()/2+0.2), float32(random.NormFloat64()/2-0.1)
 		}
 	}
+	v.Pooling = &wordvec.Pooling{UnitTokens: true}
 	return v
 }
 

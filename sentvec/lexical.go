@@ -77,7 +77,7 @@ func NewLexicalBags(ctx context.Context, texts *tokenise.Texts) (*Bags, error) {
 	if err := unspaced.CheckSegmented(); err != nil {
 		return nil, err
 	}
-	return countBags(ctx, texts.Len(), texts.Marked, texts.Words, placesOf(order, len(order)), vocabulary)
+	return countBags(ctx, texts.Len(), texts.Marked, &foundWords{vectors: vocabulary, words: texts.Words, rowOf: placesOf(order, len(order))})
 }
 
 // embedLexical is Embed for lexical methods.

@@ -5,10 +5,13 @@ import (
 	"cmp"
 	"errors"
 	"io"
+	"iter"
+	"strings"
 
 	"sentbench/datasets/tokenise"
 	"sentbench/internal/inputerr"
 	"sentbench/internal/pipeline"
+	"sentbench/internal/rawbytes"
 )
 
 // lineStream cuts text into blocks, and refuses what is not lines. It cuts
@@ -57,4 +60,15 @@ func (s *lineStream) next(buffer []byte) (block []byte, lines int, err error) {
 	s.begun += len(block) - (bytes.LastIndexByte(block, '\n') + 1)
 	s.returns = s.returns || bytes.ContainsRune(bytes.TrimRight(block, "\r"), '\r')
 	return block, lines, nil
+}
+
+// linesOf returns a block's lines without their ends. They share its memory.
+func linesOf(block []byte) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for line := range bytes.Lines(block) {
+			if !yield(strings.TrimSuffix(strings.TrimSuffix(rawbytes.String(line), "\n"), "\r")) {
+				return
+			}
+		}
+	}
 }

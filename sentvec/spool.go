@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"sentbench/datasets/subword"
 	"sentbench/datasets/tokenise"
 	"sentbench/internal/inputerr"
 	"sentbench/internal/pipeline"
@@ -57,10 +58,15 @@ type spoolBatch struct {
 // NewSpool reads UTF-8 text to its end, and takes each line, even an empty one,
 // as a text. name is for errors. Close the spool afterwards.
 func NewSpool(ctx context.Context, r io.Reader, name string, t tokenise.Tokeniser) (*Spool, error) {
-	return defaultSpoolLimits.read(ctx, r, name, t)
+	return NewSubwordSpool(ctx, r, name, t, nil)
 }
 
-func (limits spoolLimits) read(ctx context.Context, r io.Reader, name string, t tokenise.Tokeniser) (*Spool, error) {
+// NewSubwordSpool is NewSpool for a model's own tokeniser, unless subwords is nil.
+func NewSubwordSpool(ctx context.Context, r io.Reader, name string, t tokenise.Tokeniser, subwords *subword.Tokeniser) (*Spool, error) {
+	return defaultSpoolLimits.read(ctx, r, name, t, subwords)
+}
+
+func (limits spoolLimits) read(ctx context.Context, r io.Reader, name string, t tokenise.Tokeniser, subwords *subword.Tokeniser) (*Spool, error) {
 	type block struct {
 		tokenise.Batch
 		data    []byte
@@ -80,15 +86,19 @@ func (limits spoolLimits) read(ctx context.Context, r io.Reader, name string, t 
 			return err
 		},
 		Work: func(b *block) {
-			b.Reset(t)
-			for line := range strings.Lines(rawbytes.String(b.data)) {
-				b.Add(line)
-				if strings.HasSuffix(line, "\n") {
-					b.AddMark()
+			if subwords != nil {
+				b.IDs = subwords.AppendTexts(b.scratch[:0], linesOf(b.data), t.Case == tokenise.Fold)
+			} else {
+				b.Reset(t)
+				for line := range strings.Lines(rawbytes.String(b.data)) {
+					b.Add(line)
+					if strings.HasSuffix(line, "\n") {
+						b.AddMark()
+					}
 				}
+				b.IDs = b.scratch
+				lexicon.Look(&b.Batch)
 			}
-			b.IDs = b.scratch
-			lexicon.Look(&b.Batch)
 			b.scratch = b.IDs
 			b.IDs = slices.Clone(b.IDs) // The spool keeps them, and copying them in Commit would be serial.
 		},
@@ -113,6 +123,9 @@ func (limits spoolLimits) read(ctx context.Context, r io.Reader, name string, t 
 		return nil, errors.Join(err, s.Close())
 	}
 	s.lines, s.words = stream.lines, lexicon.Words()
+	if subwords != nil {
+		s.words = subwords.Names()
+	}
 	return s, nil
 }
 
@@ -142,7 +155,7 @@ func (s *Spool) add(blocks [][]int32, resident bool) (err error) {
 // Len returns the number of texts.
 func (s *Spool) Len() int { return s.lines }
 
-// Words lists the distinct tokens, in order of first appearance.
+// Words lists the distinct tokens, in order of first appearance, or a model's whole vocabulary.
 func (s *Spool) Words() []string { return slices.Clone(s.words) }
 
 // Close removes the temporary file.
@@ -158,7 +171,7 @@ func (s *Spool) Close() error {
 
 // Bags returns the texts as looked up in v. Reading them stops when ctx ends.
 func (s *Spool) Bags(ctx context.Context, v *wordvec.Vectors) Batches {
-	rowOf, lookUpErr := rowsOf(ctx, s.words, v)
+	found, lookUpErr := lookUpWords(ctx, s.words, v)
 	resident := make([]*Bags, len(s.batches))
 	return batchesFunc(func(visit func(*Bags) error) (err error) {
 		if lookUpErr != nil {
@@ -167,7 +180,7 @@ func (s *Spool) Bags(ctx context.Context, v *wordvec.Vectors) Batches {
 		for i, batch := range s.batches {
 			bags := resident[i]
 			if bags == nil {
-				if bags, err = s.lookUp(ctx, batch, rowOf, v); err != nil {
+				if bags, err = s.lookUp(ctx, batch, found); err != nil {
 					return err
 				}
 			}
@@ -184,7 +197,7 @@ func (s *Spool) Bags(ctx context.Context, v *wordvec.Vectors) Batches {
 	})
 }
 
-func (s *Spool) lookUp(ctx context.Context, batch spoolBatch, rowOf []int32, v *wordvec.Vectors) (*Bags, error) {
+func (s *Spool) lookUp(ctx context.Context, batch spoolBatch, found *foundWords) (*Bags, error) {
 	if batch.blocks == nil {
 		ids := make([]int32, (batch.end-batch.start)/4)
 		if _, err := s.file.ReadAt(rawbytes.Of(ids), batch.start); err != nil {
@@ -207,7 +220,7 @@ func (s *Spool) lookUp(ctx context.Context, batch spoolBatch, rowOf []int32, v *
 			begun = append(begun, ids)
 		}
 	}
-	return countBags(ctx, len(texts), func(i int) []int32 { return texts[i] }, s.words, rowOf, v)
+	return countBags(ctx, len(texts), func(i int) []int32 { return texts[i] }, found)
 }
 
 type batchesFunc func(visit func(*Bags) error) error

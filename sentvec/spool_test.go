@@ -19,7 +19,7 @@ var tinyLimits = spoolLimits{line: 1000, block: 32, batch: 3000, resident: 7000,
 
 func TestSpoolGivesTheBytesOfADirectRun(t *testing.T) {
 	v, texts := toyVectors(100, 9), append(toyTexts(700, 100), "", "unknown", "w3")
-	spool := must(tinyLimits.read(t.Context(), strings.NewReader(strings.Join(texts, "\r\n")), "texts", v.Tokeniser))
+	spool := must(tinyLimits.read(t.Context(), strings.NewReader(strings.Join(texts, "\r\n")), "texts", v.Tokeniser, nil))
 	if spool.file == nil || spool.batches[0].blocks == nil || spool.Len() != len(texts) {
 		t.Fatalf("want %d texts, both in memory and on disk; got %d", len(texts), spool.Len())
 	}
@@ -52,7 +52,7 @@ func TestSpoolDoesNotDependOnItsBlocks(t *testing.T) {
 		text := strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 0, 150).Draw(r, "text"), "")
 		size := func(name string) int { return rapid.IntRange(1, 400).Draw(r, name) }
 		limits := spoolLimits{line: 1000, block: size("block"), batch: size("batch"), resident: size("resident"), visited: size("visited")}
-		spool := must(limits.read(t.Context(), strings.NewReader(text), "in", v.Tokeniser))
+		spool := must(limits.read(t.Context(), strings.NewReader(text), "in", v.Tokeniser, nil))
 		defer spool.Close()
 		var got []Bag
 		err := spool.Bags(t.Context(), v).Each(func(b *Bags) error {
@@ -74,7 +74,7 @@ func TestSpoolRefusesWhatIsNotLines(t *testing.T) {
 		"carriage return alone":     strings.NewReader("a\rb\r"),
 		"timeout":                   iotest.TimeoutReader(strings.NewReader("a\n")),
 	} {
-		_, err := tinyLimits.read(t.Context(), r, "in", tokenise.Tokeniser{})
+		_, err := tinyLimits.read(t.Context(), r, "in", tokenise.Tokeniser{}, nil)
 		wantError(t, err, cause)
 	}
 }

@@ -82,7 +82,7 @@ func openFile(ctx context.Context, path string, labelled bool) (*file, error) {
 	switch {
 	case err != nil && !errors.Is(err, io.EOF):
 	case bytes.HasPrefix(head, []byte(fastTextMagic)):
-		err = errors.New("this is a fastText model, not a file of vectors; give the .vec file that fastText writes beside it")
+		err = errors.New("this is a whole fastText model, and a plain file of vectors is needed here")
 	case bytes.HasPrefix(head, []byte("\x80")) && bytes.Contains(head, []byte("gensim")):
 		err = errors.New("this is gensim's own pickle, not a file of vectors; export it with save_word2vec_format")
 	case bytes.HasPrefix(head, []byte(npy.Magic)):

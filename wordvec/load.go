@@ -1,6 +1,7 @@
 package wordvec
 
 import (
+	"cmp"
 	"context"
 	"sync/atomic"
 
@@ -9,8 +10,8 @@ import (
 	"sentbench/internal/rawbytes"
 )
 
-// LoadOptions say how much of a file to hold in memory. None changes what
-// Lookup finds for a token in Keep, under any case rule, or what Size,
+// LoadOptions say how much of a file to hold in memory. None but Extras changes
+// what Lookup finds for a token in Keep, under any case rule, or what Size,
 // AllCounts and Moments return.
 type LoadOptions struct {
 	// Keep lists the tokens that will be looked up. If nil, every word is kept.
@@ -21,6 +22,8 @@ type LoadOptions struct {
 	Moments bool
 	// SkipOutput leaves any output vectors on disk.
 	SkipOutput bool
+	// Extras take the place of what side files hold.
+	Extras Extras
 }
 
 // Load reads word2vec binary or text, GloVe text, fastText .vec, or .npy with a
@@ -58,15 +61,22 @@ func Load(ctx context.Context, path string, o LoadOptions) (*Vectors, error) {
 		}
 	}
 	v.Model, v.Rate, v.Tokens, v.Tokeniser = side.Model, side.Rate, side.Tokens, side.Tokeniser
-	if side.Checksums.Counts != nil {
-		if err := side.loadCounts(ctx, v, s); err != nil {
-			return nil, err
-		}
+	v.Model = cmp.Or(o.Extras.Model, v.Model)
+	switch {
+	case o.Extras.Counts != "":
+		err = o.Extras.loadCounts(v, s)
+	case side.Checksums.Counts != nil:
+		err = side.loadCounts(ctx, v, s)
 	}
-	if side.Checksums.Output != nil && !o.SkipOutput {
-		if v.Output, err = side.loadOutput(ctx, f.dim, s.kept); err != nil {
-			return nil, err
-		}
+	switch {
+	case err != nil, o.SkipOutput:
+	case o.Extras.Output != "":
+		v.Output, err = o.Extras.loadOutput(ctx, v, s)
+	case side.Checksums.Output != nil:
+		v.Output, err = side.loadOutput(ctx, v, s)
+	}
+	if err != nil {
+		return nil, err
 	}
 	return v, nil
 }
@@ -131,7 +141,7 @@ func newSelection(dim int, o LoadOptions) *selection {
 	if o.Keep != nil {
 		s.keep = make(map[string]struct{}, len(o.Keep))
 		for _, token := range o.Keep {
-			s.keep[fold(token)] = struct{}{}
+			s.keep[Fold(token)] = struct{}{}
 		}
 	}
 	if o.Moments {
@@ -144,7 +154,7 @@ func (s *selection) wanted(word []byte) bool {
 	if s.keep == nil || s.keepFirst > 0 && !s.pastFirst.Load() {
 		return true
 	}
-	_, listed := s.keep[fold(rawbytes.String(word))]
+	_, listed := s.keep[Fold(rawbytes.String(word))]
 	return listed
 }
 
@@ -185,7 +195,7 @@ func (s *selection) take(ctx context.Context, word []byte, values []float32) {
 func (s *selection) vectors() *Vectors {
 	v := &Vectors{Words: cutWords(string(s.text), s.ends), Input: s.input.result(), Repeats: len(s.repeats)}
 	if len(s.kept) < s.seen.Len() {
-		v.part = &part{Size: s.seen.Len(), Leading: s.leading}
+		v.part = &Whole{Size: s.seen.Len(), Leading: s.leading}
 	}
 	return v
 }

@@ -20,8 +20,14 @@ type index struct {
 //   - auto: as written, or else lower-cased;
 //   - fold: lower-cased.
 //
+// The token of another tool's tokeniser must match byte for byte.
 // It is safe for concurrent use. Words must not change after the first call.
 func (v *Vectors) Lookup(token string) (row int32, ok bool) {
+	if v.Tokeniser.IsForeign() {
+		v.index.exactOnce.Do(func() { v.index.exact = firstRows(v.Words, func(word string) string { return word }) })
+		row, ok = v.index.exact[token]
+		return row, ok
+	}
 	v.index.exactOnce.Do(func() { v.index.exact = firstRows(v.Words, norm.NFC.String) })
 	if v.Tokeniser.Case != tokenise.Fold {
 		if row, ok = v.index.exact[token]; ok || v.Tokeniser.Case == tokenise.Keep {
@@ -34,12 +40,13 @@ func (v *Vectors) Lookup(token string) (row int32, ok bool) {
 
 // lookupFolded finds the first word that equals word if case is ignored.
 func (v *Vectors) lookupFolded(word string) (row int32, ok bool) {
-	v.index.foldedOnce.Do(func() { v.index.folded = firstRows(v.Words, fold) })
-	row, ok = v.index.folded[fold(word)]
+	v.index.foldedOnce.Do(func() { v.index.folded = firstRows(v.Words, Fold) })
+	row, ok = v.index.folded[Fold(word)]
 	return row, ok
 }
 
-func fold(word string) string { return tokenise.Lower(norm.NFC.String(word)) }
+// Fold returns the form in which words that differ only in letter case are equal.
+func Fold(word string) string { return tokenise.Lower(norm.NFC.String(word)) }
 
 func firstRows(words []string, form func(string) string) map[string]int32 {
 	rows := make(map[string]int32, len(words))

@@ -25,10 +25,21 @@ func (v *Vectors) Moments(ctx context.Context) (*Moments, error) {
 	if v.part != nil {
 		return nil, errors.New("only some words were loaded, without the moments of the whole vocabulary")
 	}
-	sums := moments.New(v.Input.Cols)
-	for i := range v.Input.Rows {
-		if err := sums.Add(ctx, v.Input.Row(i)); err != nil {
+	return MomentsOfParts(ctx, v.Input.Cols, 1, func(int) (*Matrix, error) { return v.Input, nil })
+}
+
+// MomentsOfParts measures vectors that are made a part at a time.
+func MomentsOfParts(ctx context.Context, dim, parts int, part func(i int) (*Matrix, error)) (*Moments, error) {
+	sums := moments.New(dim)
+	for i := range parts {
+		vectors, err := part(i)
+		if err != nil {
 			return nil, err
+		}
+		for row := range vectors.Rows {
+			if err := sums.Add(ctx, vectors.Row(row)); err != nil {
+				return nil, err
+			}
 		}
 	}
 	return finishMoments(ctx, sums)

@@ -35,7 +35,8 @@ type nativeFacts struct {
 	Model        string
 	Rate         float64
 	Tokeniser    tokenise.Tokeniser
-	Part         *part
+	Pooling      *Pooling
+	Part         *Whole
 	Moments      *Moments
 }
 
@@ -44,7 +45,7 @@ func WriteNative(path string, v *Vectors) error {
 	facts := nativeFacts{
 		Words: strings.Join(v.Words, ""), Counts: v.Counts, Dim: v.Input.Cols, Repeats: v.Repeats,
 		HasOutput: v.Output != nil, HasCounts: v.Counts != nil,
-		Tokens: v.Tokens, Model: v.Model, Rate: v.Rate, Tokeniser: v.Tokeniser, Part: v.part, Moments: v.moments,
+		Tokens: v.Tokens, Model: v.Model, Rate: v.Rate, Tokeniser: v.Tokeniser, Pooling: v.Pooling, Part: v.part, Moments: v.moments,
 	}
 	end := 0
 	for _, word := range v.Words {
@@ -105,7 +106,7 @@ func parseNative(data []byte) (v *Vectors, ok bool) {
 	matrices := &Matrix{Cols: f.Dim, Stride: stride, Data: rawbytes.As[float32](data[:offset])}
 	v = &Vectors{
 		Words: cutWords(f.Words, f.Ends), Input: matrices.Slice(0, rows), Repeats: f.Repeats,
-		Tokens: f.Tokens, Model: f.Model, Rate: f.Rate, Tokeniser: f.Tokeniser, part: f.Part, moments: f.Moments,
+		Tokens: f.Tokens, Model: f.Model, Rate: f.Rate, Tokeniser: f.Tokeniser, Pooling: f.Pooling, part: f.Part, moments: f.Moments,
 	}
 	if f.HasOutput {
 		v.Output = matrices.Slice(rows, 2*rows)

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math"
 	"regexp"
 	"slices"
 	"strconv"
@@ -87,7 +86,12 @@ func (f *file) startNPY(content *bufio.Reader) error {
 				return errors.New("the file is cut short in the middle of this vector")
 			}
 			values := b.spare(dim)
-			decodeFloats(values, raw, width, bigEndian)
+			if bigEndian {
+				for value := range slices.Chunk(raw, width) {
+					slices.Reverse(value)
+				}
+			}
+			rawbytes.DecodeFloats(values, raw, width)
 			if err := checkFinite(values); err != nil {
 				return err
 			}
@@ -114,35 +118,4 @@ func transposed(content io.Reader, rows, dim, width int) (io.Reader, error) {
 		}
 	}
 	return io.MultiReader(bytes.NewReader(data), content), nil
-}
-
-func decodeFloats(values []float32, raw []byte, width int, bigEndian bool) {
-	if bigEndian {
-		for value := range slices.Chunk(raw, width) {
-			slices.Reverse(value)
-		}
-	}
-	switch width {
-	case 2:
-		for i := range values {
-			values[i] = fromHalf(binary.LittleEndian.Uint16(raw[2*i:]))
-		}
-	case 4:
-		copy(rawbytes.Of(values), raw)
-	default:
-		for i := range values {
-			values[i] = float32(math.Float64frombits(binary.LittleEndian.Uint64(raw[8*i:])))
-		}
-	}
-}
-
-// fromHalf widens a float16. Multiplying corrects the exponent's bias, for
-// subnormal values too.
-func fromHalf(half uint16) float32 {
-	const exponent = 0x7c00
-	bits := uint32(half&0x8000)<<16 | uint32(half&0x7fff)<<13
-	if half&exponent == exponent {
-		return math.Float32frombits(bits | 0x7f800000)
-	}
-	return math.Float32frombits(bits) * 0x1p112
 }

@@ -184,22 +184,16 @@ func popIf(rows *[]int32, row int) bool {
 	return found
 }
 
-func (s *side) loadOutput(ctx context.Context, dim int, kept []int32) (*Matrix, error) {
+func (s *side) loadOutput(ctx context.Context, v *Vectors, rows *selection) (*Matrix, error) {
 	f, err := openFile(ctx, s.path+outputSuffix, false)
 	if err != nil {
 		return nil, err
 	}
 	defer f.close()
-	if f.promised != s.Words || f.dim != dim {
+	if f.promised != s.Words || f.dim != v.Input.Cols {
 		return nil, s.stale(f.path)
 	}
-	output, row := NewMatrix(len(kept), dim), 0
-	err = f.scan(ctx, nil, func(int) {}, func(_ []byte, values []float32) {
-		if popIf(&kept, row) {
-			copy(output.Row(output.Rows-len(kept)-1), values)
-		}
-		row++
-	})
+	output, err := readOutput(ctx, f, v, rows)
 	if err == nil && f.checksum.Sum32() != *s.Checksums.Output {
 		err = s.stale(f.path)
 	}

@@ -35,20 +35,35 @@ type Vectors struct {
 	Model     string  // "skipgram", "cbow" and so on; "" for another tool's file
 	Rate      float64 // the initial learning rate; 0 if unknown
 	Tokeniser tokenise.Tokeniser
+	Pooling   *Pooling // nil unless these are of a model whose own library embeds texts
 
 	Repeats int // rows of the file that were dropped because their word came earlier
 
-	part    *part // nil if every word is here
+	part    *Whole // nil if Words is the whole vocabulary
 	moments *Moments
 	index   index
 	mapping mmap.MMap
 }
 
-// part is what stays known of a vocabulary when only some of its words are kept.
-type part struct {
+// Pooling is how a model's own library averages the vectors of a text's tokens.
+type Pooling struct {
+	MostTokens int  // only so many of a text's first tokens count; 0 for all
+	UnitTokens bool // each is first scaled to unit length, and zero vectors are left out
+	UnitLength bool // the mean is scaled to unit length
+}
+
+// Whole is what stays known of a vocabulary when Words are only some of its
+// words, or include others that a model composed.
+type Whole struct {
 	Size    int     // distinct words in the file
 	Leading int     // this many rows are the file's first words, with none missing
-	Counts  []int64 // of every word in the file
+	Counts  []int64 // of every word in the file; nil if unknown
+}
+
+// SetWhole describes the vocabulary from which Words were chosen. moments may be nil.
+func (v *Vectors) SetWhole(whole Whole, moments *Moments) {
+	v.part = &whole
+	v.moments = moments
 }
 
 // FromCorpus returns the leading words of a corpus with their counts and

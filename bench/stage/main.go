@@ -19,11 +19,11 @@ import (
 )
 
 var stages = map[string]func(ctx context.Context, argument string) error{
-	"labels": printLabels, "load": load, "search": search, "svd": decompose, "project": project,
+	"labels": printLabels, "load": load, "search": search, "svd": decompose, "project": project, "ids": printIDs,
 }
 
 func main() {
-	err := errors.New("usage: stage labels TASK | load FILE | search DIR | svd DIR | project CORPUS")
+	err := errors.New("usage: stage labels TASK | load FILE | search DIR | svd DIR | project CORPUS | ids TOKENIZER.JSON")
 	if len(os.Args) == 3 && stages[os.Args[1]] != nil {
 		err = stages[os.Args[1]](context.Background(), os.Args[2])
 	}

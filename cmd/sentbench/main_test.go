@@ -27,6 +27,7 @@ func TestMain(m *testing.M) {
 //	status N PROGRAM ARGS...   like exec, but the exit code must be N
 //	latin1 FROM TO             copies a UTF-8 file into ISO 8859-1
 //	encode NAME FROM TO        saves a UTF-8 file again in the named encoding
+//	models FILE                writes m2v/ and ft.bin, small models of the file's words
 //	[mirror]                   true if there is real data; `env SENTBENCH_MIRROR=$MIRROR` uses it
 //	$REPOSITORY                the root of the checkout
 func TestScripts(t *testing.T) {
@@ -50,7 +51,7 @@ func TestScripts(t *testing.T) {
 			}
 			return mirror != "", nil
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"encode": encode, "status": status, "latin1": latin1},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"encode": encode, "status": status, "latin1": latin1, "models": writeModels},
 	})
 }
 

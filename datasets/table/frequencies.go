@@ -16,18 +16,11 @@ import (
 // fractions. Those of words that differ only in letter case are added. It
 // returns each lower-cased word's share of the total.
 func ReadFrequencies(path, encoding string) (map[string]float64, error) {
-	if isBinary(path) {
-		t, err := Read(path, Request{Choose: chooseCounts})
-		if err != nil {
-			return nil, err
-		}
-		return t.shares()
-	}
-	text, err := ReadText(path, encoding)
+	t, err := readCountRows(path, encoding)
 	if err != nil {
 		return nil, err
 	}
-	return ParseFrequencies(path, text)
+	return t.shares()
 }
 
 // ParseFrequencies is [ReadFrequencies] for a file's text. path is for errors.
@@ -39,23 +32,70 @@ func ParseFrequencies(path, text string) (map[string]float64, error) {
 	return t.shares()
 }
 
-// shares turns rows of a word and its count into each word's share.
-func (t *Table) shares() (map[string]float64, error) {
-	counts, err := t.Numbers(1, "count")
+// ReadCounts reads the same files as [ReadFrequencies], in UTF-8. The counts
+// must be whole numbers, and the words stay as they are written.
+func ReadCounts(path string) (map[string]int64, error) {
+	const most = 1 << 53
+	t, err := readCountRows(path, "")
 	if err != nil {
 		return nil, err
 	}
+	rows, counts, total, err := t.counts()
+	if err != nil {
+		return nil, err
+	}
+	if total > most {
+		return nil, inputerr.At(path, 0, "the counts add up to %v", total)
+	}
+	byWord := make(map[string]int64, len(rows))
+	for i, r := range rows {
+		if counts[i] != math.Trunc(counts[i]) {
+			return nil, inputerr.At(path, r.Line, "the count %v is not a whole number", counts[i])
+		}
+		byWord[r.Cells[0]] += int64(counts[i])
+	}
+	return byWord, nil
+}
+
+func readCountRows(path, encoding string) (*Table, error) {
+	if isBinary(path) {
+		return Read(path, Request{Choose: chooseCounts})
+	}
+	text, err := ReadText(path, encoding)
+	if err != nil {
+		return nil, err
+	}
+	return countRows(path, text)
+}
+
+// shares turns rows of a word and its count into each lower-cased word's share.
+func (t *Table) shares() (map[string]float64, error) {
+	rows, counts, total, err := t.counts()
+	if err != nil {
+		return nil, err
+	}
+	shares := make(map[string]float64, len(rows))
+	for i, r := range rows {
+		shares[tokenise.Lower(norm.NFC.String(r.Cells[0]))] += counts[i] / total
+	}
+	return shares, nil
+}
+
+// counts checks rows of a word and its count, and returns them with the counts and their sum.
+func (t *Table) counts() (rows []Row, counts []float64, total float64, err error) {
+	if counts, err = t.Numbers(1, "count"); err != nil {
+		return nil, nil, 0, err
+	}
 	path, rows := t.Path, t.Rows
 	if len(rows) == 0 {
-		return nil, inputerr.At(path, 0, "the file lists no words")
+		return nil, nil, 0, inputerr.At(path, 0, "the file lists no words")
 	}
-	total := 0.0
 	for i, count := range counts {
 		if count < 0 {
-			return nil, inputerr.At(path, rows[i].Line, "the count %v is negative", count)
+			return nil, nil, 0, inputerr.At(path, rows[i].Line, "the count %v is negative", count)
 		}
 		if rows[i].Cells[0] == "" {
-			return nil, inputerr.At(path, rows[i].Line, "the word is missing")
+			return nil, nil, 0, inputerr.At(path, rows[i].Line, "the word is missing")
 		}
 		if i == len(rows)-1 && strings.EqualFold(rows[i].Cells[0], "total") && math.Abs(count-total) <= 1e-6*total {
 			rows = rows[:i] // a spreadsheet's sum, and no word
@@ -64,13 +104,9 @@ func (t *Table) shares() (map[string]float64, error) {
 		total += count
 	}
 	if total == 0 || math.IsInf(total, 0) {
-		return nil, inputerr.At(path, 0, "the counts add up to %v", total)
+		return nil, nil, 0, inputerr.At(path, 0, "the counts add up to %v", total)
 	}
-	shares := make(map[string]float64, len(rows))
-	for i, r := range rows {
-		shares[tokenise.Lower(norm.NFC.String(r.Cells[0]))] += counts[i] / total
-	}
-	return shares, nil
+	return rows, counts, total, nil
 }
 
 var errNotCounts = errors.New("expected a word and its count, or a header that names the columns word and count")

@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
-
-	"golang.org/x/text/unicode/norm"
 )
 
 // A negative id is a marker, and no word. Join and Dropped come only from the
@@ -63,12 +61,30 @@ var text8Classes, keepClasses, foldClasses = func() (text8, keep, fold byteClass
 	return text8, keep, fold
 }()
 
+const asciiSpaces = " \t\n\v\f\r"
+
+// spacesClasses separate at ASCII white space only. Capitals are special, so that addWord can fold them.
+var spacesClasses = func() (classes byteClasses) {
+	for c := range classes {
+		classes[c] = byte(c)
+		if c >= utf8.RuneSelf || c >= 'A' && c <= 'Z' {
+			classes[c] = special
+		}
+	}
+	for _, c := range asciiSpaces {
+		classes[c] = separator
+	}
+	return classes
+}()
+
 var digitNames = [...]string{"zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine"}
 
 func (t Tokeniser) classes() *byteClasses {
 	switch {
 	case t.Kind == Text8:
 		return &text8Classes
+	case t.Kind == Spaces:
+		return &spacesClasses
 	case t.Case == Fold:
 		return &foldClasses
 	}
@@ -105,9 +121,12 @@ func (b *Batch) Add(text string) {
 			hi++
 		}
 		b.text = append(b.text[:start+lo], separator)
-		if b.tokeniser.Kind == Text8 {
+		switch b.tokeniser.Kind {
+		case Text8:
 			b.addText8(text[lo:hi])
-		} else {
+		case Spaces:
+			b.addWord(strings.TrimLeft(text[lo:hi], asciiSpaces))
+		default:
 			b.addUnicode(text[lo:hi])
 		}
 		text = text[hi:]
@@ -128,14 +147,16 @@ func translate(dst []byte, text string, classes *byteClasses) int {
 }
 
 func (b *Batch) addUnicode(text string) {
-	// After an invalid byte, norm would pass over the next character or not, by what follows it.
-	text = norm.NFC.String(strings.ToValidUTF8(text, " "))
-	for token := range strings.FieldsFuncSeq(text, separates) {
-		if b.tokeniser.Case == Fold {
-			token = Lower(token)
-		}
-		b.addToken(token)
+	for token := range WordsOf(text) {
+		b.addWord(token)
 	}
+}
+
+func (b *Batch) addWord(word string) {
+	if b.tokeniser.Case == Fold {
+		word = Lower(word)
+	}
+	b.addToken(word)
 }
 
 // addText8 adds the text8 tokens of each word, with a Join between them, and

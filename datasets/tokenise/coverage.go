@@ -3,7 +3,11 @@ package tokenise
 import (
 	"errors"
 	"fmt"
+	"iter"
+	"strings"
 	"unicode"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // Coverage counts the words of some text, as the words tokeniser finds them,
@@ -51,6 +55,53 @@ func Cover(ids []int32, words []string, rows []int32) Coverage {
 		}
 	}
 	return c
+}
+
+// zeroCount is the marker for a count of 0. Greater counts lie below it.
+const zeroCount = Dropped - 1
+
+// AppendCoverage ends a text's ids with two markers that hold its counts of
+// words. It is for a model's tokeniser, whose tokens do not show where words end.
+func AppendCoverage(ids []int32, words, covered int) []int32 {
+	return append(ids, zeroCount-int32(words), zeroCount-int32(covered))
+}
+
+// CutCoverage takes what AppendCoverage added off a text's ids.
+func CutCoverage(ids []int32) (tokens []int32, c Coverage) {
+	end := len(ids) - 2
+	if end < 0 || ids[end] > zeroCount {
+		return ids, c
+	}
+	return ids[:end], Coverage{Words: int64(zeroCount - ids[end]), Covered: int64(zeroCount - ids[end+1])}
+}
+
+// WordsOf returns a text's words, as the words tokeniser finds them.
+func WordsOf(text string) iter.Seq[string] {
+	// After an invalid byte, norm would pass over the next character or not, by what follows it.
+	return strings.FieldsFuncSeq(norm.NFC.String(strings.ToValidUTF8(text, " ")), separates)
+}
+
+// CountWords counts what WordsOf returns.
+func CountWords(text string) (words int) {
+	previous := byte(separator)
+	for i := range len(text) {
+		class := keepClasses[text[i]]
+		if class == special {
+			return countUnicodeWords(text)
+		}
+		if previous == separator && class != separator {
+			words++
+		}
+		previous = class
+	}
+	return words
+}
+
+func countUnicodeWords(text string) (words int) {
+	for range WordsOf(text) {
+		words++
+	}
+	return words
 }
 
 // Add adds the counts of more text.

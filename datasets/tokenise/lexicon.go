@@ -83,7 +83,7 @@ func (l *Lexicon) lookWindow(b *Batch, edges []int) {
 				continue
 			}
 		}
-		word = clip(word)
+		word = b.tokeniser.clip(word)
 		if entry := l.known.find(keyOf(word), word); entry != absent {
 			ids[i] = entry - markers
 		} else {

@@ -15,7 +15,7 @@ import (
 
 // Texts is a collection tokenised once, with its own list of words.
 type Texts struct {
-	Words   []string // in order of first appearance
+	Words   []string // in order of first appearance, or a model's whole vocabulary
 	IDs     []int32  // indices into Words, and markers
 	Offsets []int    // text i is IDs[Offsets[i]:Offsets[i+1]]
 }
@@ -33,8 +33,18 @@ func (t *Texts) Text(i int) []int32 {
 	return ids
 }
 
-// Marked is Text with the markers [Join] and [Dropped], which [Cover] needs.
+// Marked is Text with the markers that [Cover] and [CutCoverage] need.
 func (t *Texts) Marked(i int) []int32 { return t.IDs[t.Offsets[i]:t.Offsets[i+1]] }
+
+// Append adds texts, each of which ends in a [Mark].
+func (t *Texts) Append(ids []int32) {
+	for len(ids) > 0 {
+		end := slices.Index(ids, Mark)
+		t.IDs = append(t.IDs, ids[:end]...)
+		t.Offsets = append(t.Offsets, len(t.IDs))
+		ids = ids[end+1:]
+	}
+}
 
 // Texts tokenises a collection on every idle core. The result keeps no
 // reference to texts.
@@ -75,12 +85,7 @@ func (t Tokeniser) Texts(ctx context.Context, texts []string) (*Texts, error) {
 			if err := lexicon.Commit(&b.Batch); err != nil {
 				return err
 			}
-			for ids := b.IDs; len(ids) > 0; {
-				end := slices.Index(ids, Mark)
-				result.IDs = append(result.IDs, ids[:end]...)
-				ids = ids[end+1:]
-				result.Offsets = append(result.Offsets, len(result.IDs))
-			}
+			result.Append(b.IDs)
 			return nil
 		},
 	}.Run(ctx)
@@ -138,7 +143,7 @@ func ParseTexts(data []byte) (*Texts, error) {
 		Offsets: rawbytes.As[int](data[:8*h.Offsets]),
 	}
 	if t.Offsets[0] != 0 || t.Offsets[t.Len()] != len(t.IDs) || !slices.IsSorted(t.Offsets) ||
-		slices.ContainsFunc(t.IDs, func(id int32) bool { return id < Dropped || id == Mark || int(id) >= len(t.Words) }) {
+		slices.ContainsFunc(t.IDs, func(id int32) bool { return id == Mark || int(id) >= len(t.Words) }) {
 		return nil, errDamagedTexts
 	}
 	return t, nil

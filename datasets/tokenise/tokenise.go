@@ -21,6 +21,10 @@ import (
 const (
 	Text8 = "text8"
 	Words = "words"
+
+	// The next two belong to other tools' models, and New does not offer them.
+	Spaces = "spaces" // fastText's: anything between ASCII white space, as it is written
+	Model  = "model"  // a model's own tokenizer.json, which package subword runs
 )
 
 // The rules for letter case.
@@ -60,6 +64,10 @@ func New(kind, letterCase string) (Tokeniser, error) {
 	return Tokeniser{Kind: kind, Case: letterCase}, nil
 }
 
+// IsForeign reports whether t belongs to another tool's model. Its tokens are
+// looked up as they are, and need not be words.
+func (t Tokeniser) IsForeign() bool { return t.Kind == Spaces || t.Kind == Model }
+
 // ForTraining returns the tokeniser that reads a training corpus for t.
 func (t Tokeniser) ForTraining() Tokeniser {
 	if t.Case != Keep {
@@ -75,7 +83,7 @@ func (t Tokeniser) Split(text string) []string {
 	b.Add(text)
 	var tokens []string
 	for edges := b.edges(0, len(b.text)); len(edges) > 0; edges = edges[2:] {
-		token := string(clip(b.text[edges[0]:edges[1]]))
+		token := string(t.clip(b.text[edges[0]:edges[1]]))
 		if token != joinToken && token != droppedToken {
 			tokens = append(tokens, token)
 		}
@@ -86,11 +94,17 @@ func (t Tokeniser) Split(text string) []string {
 // Boundary returns the last position in text, or 0, at which it can be cut
 // without changing its tokens, whatever follows it.
 func (t Tokeniser) Boundary(text []byte) int {
+	if t.Kind == Model { // its tokens may span any character
+		return 0
+	}
 	classes := t.classes()
 	for i := len(text) - 1; i > 0; i-- {
 		if classes[text[i]] == separator {
 			return i
 		}
+	}
+	if t.Kind == Spaces {
+		return 0
 	}
 	// Chinese, say, can go a long way without an ASCII separator.
 	for i := len(text); i > 0; {
@@ -120,9 +134,9 @@ func separates(r rune) bool {
 	return !unicode.IsLetter(r) && !unicode.IsMark(r) && !unicode.IsNumber(r)
 }
 
-// clip cuts a token to MaxTokenBytes, between characters.
-func clip(token []byte) []byte {
-	if len(token) <= MaxTokenBytes {
+// clip cuts a token to MaxTokenBytes, between characters. fastText cuts none.
+func (t Tokeniser) clip(token []byte) []byte {
+	if len(token) <= MaxTokenBytes || t.Kind == Spaces {
 		return token
 	}
 	end := MaxTokenBytes

@@ -41,7 +41,7 @@ func reference(t Tokeniser, text string) (tokens []string) {
 		if t.Case == Fold {
 			token = Lower(token)
 		}
-		tokens = append(tokens, string(clip([]byte(token))))
+		tokens = append(tokens, string(Tokeniser{}.clip([]byte(token))))
 	}
 	return tokens
 }

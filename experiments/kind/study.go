@@ -67,10 +67,14 @@ type Source struct {
 	Seeds []int // of the cells that it fills
 	Facts train.Facts
 
-	Vectors   *step.Step         // those of the first seed; nil for precomputed vectors and for lexical methods
-	Retrained map[int]*step.Step // the vectors of each later seed, if each seed trains its own
-	Inputs    map[*Task]steps.Input
+	Vectors    *step.Step         // those of the first seed; nil for precomputed vectors and for lexical methods
+	WholeWords *step.Step         // nil unless the source is a model whose tokens are not words
+	Retrained  map[int]*step.Step // the vectors of each later seed, if each seed trains its own
+	Inputs     map[*Task]steps.Input
 }
+
+// WordVectorsFor is VectorsFor for a kind that takes whole words.
+func (s *Source) WordVectorsFor(seed int) *step.Step { return cmp.Or(s.WholeWords, s.VectorsFor(seed)) }
 
 // VectorsFor returns the step that makes the vectors of one of the source's seeds.
 func (s *Source) VectorsFor(seed int) *step.Step { return cmp.Or(s.Retrained[seed], s.Vectors) }

@@ -11,21 +11,32 @@ import (
 	"sentbench/harness/step"
 	"sentbench/sentvec"
 	"sentbench/wordvec"
+	"sentbench/wordvec/pretrained"
 )
 
 const frequenciesFile = "frequencies.gob"
 
-// LoadVectors is the job that reads a file of word vectors.
+// LoadVectors is the job that reads a file of word vectors, or another tool's model.
 type LoadVectors struct {
-	Data      train.Data
-	Tokeniser tokenise.Tokeniser
-	Output    bool // the output vectors are needed
-	Moments   bool // the whole vocabulary's mean and covariance are needed
+	Data       train.Data
+	Tokeniser  tokenise.Tokeniser
+	Output     bool // the output vectors are needed
+	Moments    bool // the whole vocabulary's mean and covariance are needed
+	WholeWords bool // a model is to give the vectors of words, and not of its tokens
+
+	// What another tool saved beside the vectors; any may be zero.
+	OutputFile, CountsFile step.File
+	TrainedAs              string
 
 	// Only the words of these tasks are kept, with the file's first Leading
 	// words. If there are no tasks, every word is kept.
 	Tasks   []*step.Step
 	Leading int
+}
+
+// Extras names the files that go with the vectors.
+func (j LoadVectors) Extras() wordvec.Extras {
+	return wordvec.Extras{Output: j.OutputFile.Path, Counts: j.CountsFile.Path, Model: j.TrainedAs}
 }
 
 // Run stores the vectors as training does.
@@ -45,11 +56,18 @@ func (j LoadVectors) Run(ctx context.Context, w *step.Work) error {
 	if err != nil {
 		return err
 	}
-	v, err := wordvec.Load(ctx, path, options)
+	source, err := pretrained.Open(ctx, path, j.Extras())
 	if err != nil {
 		return err
 	}
-	v.Tokeniser = j.Tokeniser
+	load := source.Load
+	if j.WholeWords {
+		load = source.LoadWords
+	}
+	v, err := load(ctx, j.Tokeniser, options)
+	if err != nil {
+		return err
+	}
 	return train.WriteVectors(w.Dir, v, train.Facts{Words: v.Size(), Dim: v.Input.Cols, Repeats: v.Repeats})
 }
 

@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 
 	"sentbench/datasets"
+	"sentbench/datasets/subword"
 	"sentbench/datasets/tokenise"
 	"sentbench/experiments/internal/gobfile"
 	"sentbench/experiments/steps/train"
@@ -31,7 +32,8 @@ type ReadTask struct {
 	Options datasets.Options
 	Own     *datasets.Task // in place of those two, a user's task without its name
 
-	Tokeniser *tokenise.Tokeniser // nil if the texts are wanted whole
+	Tokeniser     *tokenise.Tokeniser // nil if the texts are wanted whole
+	TokeniserFile step.File           // the tokenizer.json, if the tokeniser is a model's own
 }
 
 // Task is a task as [ReadTask] stored it. It has no name, and a tokenised one has no Texts.
@@ -60,7 +62,7 @@ func (j ReadTask) Run(ctx context.Context, w *step.Work) (err error) {
 	t.Copies = findCopies(tokens)
 	if t.Tokenised {
 		if *j.Tokeniser != folded {
-			if tokens, err = j.Tokeniser.Texts(ctx, t.Texts); err != nil {
+			if tokens, err = j.tokenise(ctx, t.Texts); err != nil {
 				return err
 			}
 		}
@@ -70,6 +72,17 @@ func (j ReadTask) Run(ctx context.Context, w *step.Work) (err error) {
 		t.Texts = nil
 	}
 	return gobfile.Write(w.Dir, taskFile, t)
+}
+
+func (j ReadTask) tokenise(ctx context.Context, texts []string) (*tokenise.Texts, error) {
+	if j.Tokeniser.Kind != tokenise.Model {
+		return j.Tokeniser.Texts(ctx, texts)
+	}
+	subwords, err := subword.Read(ctx, j.TokeniserFile.Path)
+	if err != nil {
+		return nil, err
+	}
+	return subwords.Texts(ctx, texts, j.Tokeniser.Case == tokenise.Fold)
 }
 
 // Uses says that reading a task depends on no model or encoder.

@@ -68,7 +68,7 @@ func plan(s *kind.Study) ([]kind.Scoring, error) {
 		for _, source := range modelsOf(s) {
 			scorings = append(scorings, kind.Scoring{
 				Step: &step.Step{
-					Job: pairsJob{source.VectorsFor(source.seed), source.Inputs[t].Task}, Kind: "words", Label: t.Name + " by " + source.Label,
+					Job: pairsJob{source.WordVectorsFor(source.seed), source.Inputs[t].Task}, Kind: "words", Label: t.Name + " by " + source.Label,
 					Memory: source.Memory(int64(t.Texts)), Seconds: secondsPerWord * float64(source.Words),
 				},
 				Cells: []records.Cell{cell(source, t.Name)},
@@ -83,7 +83,7 @@ func planAnalogies(sources []model, t *kind.Task) kind.Scoring {
 	s := &step.Step{Kind: "words", Label: t.Name}
 	var cells []records.Cell
 	for _, source := range sources {
-		j.Vectors = append(j.Vectors, source.VectorsFor(source.seed))
+		j.Vectors = append(j.Vectors, source.WordVectorsFor(source.seed))
 		j.Names = append(j.Names, source.Label)
 		cells = append(cells, cell(source, t.Name))
 		rows := min(source.Words, wordvec.AnalogyWords)

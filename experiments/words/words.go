@@ -14,9 +14,6 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/text/unicode/norm"
-
-	"sentbench/datasets/tokenise"
 	"sentbench/experiments/steps"
 	"sentbench/experiments/steps/train"
 	"sentbench/harness/records"
@@ -109,9 +106,9 @@ func (j analogiesJob) sharedCandidates(w *step.Work) (map[string]bool, error) {
 
 // candidates returns a source's possible answers by row, with their case folded.
 func candidates(v *wordvec.Vectors) []string {
-	words := make([]string, min(wordvec.AnalogyWords, len(v.Words)))
+	words := make([]string, min(wordvec.AnalogyWords, v.Size(), len(v.Words)))
 	for row := range words {
-		words[row] = tokenise.Lower(norm.NFC.String(v.Words[row]))
+		words[row] = wordvec.Fold(v.Words[row])
 	}
 	return words
 }

@@ -19,14 +19,14 @@ func Columns() []string {
 // Fields returns the record as a row under Columns.
 func (r Record) Fields() []string {
 	return []string{
-		protect(r.Study), protect(r.Source), protect(r.Method), protect(r.Params), protect(r.Task),
-		strconv.Itoa(r.Seed), protect(r.Metric), FormatFloat(r.Value),
+		Protect(r.Study), Protect(r.Source), Protect(r.Method), Protect(r.Params), Protect(r.Task),
+		strconv.Itoa(r.Seed), Protect(r.Metric), FormatFloat(r.Value),
 	}
 }
 
-// protect puts an apostrophe before a name that a spreadsheet would take for a
+// Protect puts an apostrophe before a name that a spreadsheet would take for a
 // formula, or that would not read back otherwise.
-func protect(name string) string {
+func Protect(name string) string {
 	if name != "" && (strings.ContainsAny(name[:1], "=+-@'#") || name != strings.TrimSpace(name)) {
 		return "'" + name
 	}

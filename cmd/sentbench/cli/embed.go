@@ -20,6 +20,7 @@ import (
 	"sentbench/internal/inputerr"
 	"sentbench/sentvec"
 	"sentbench/wordvec"
+	"sentbench/wordvec/pretrained"
 )
 
 func init() { commands = append(commands, newEmbedCommand) }
@@ -36,12 +37,13 @@ type embedRun struct {
 	tokeniserKind, letterCase string
 	stateFile, saveState      string
 	reading                   table.Options
+	extras                    wordvec.Extras
 
 	stdin  io.Reader
 	stdout io.Writer
 
 	// These are set by prepare, before any text is read.
-	vectorsPath string
+	source      *pretrained.Source
 	method      *sentvec.Method
 	state       *sentvec.State // nil if the method is to be fitted
 	tokeniser   tokenise.Tokeniser
@@ -65,39 +67,61 @@ func newEmbedCommand() *cobra.Command {
 			"An empty text, or one with no known word, gives zeros.\n\n" +
 			describeMethods(),
 		Example: `  sentbench embed --vectors glove.txt --method sif --in texts.txt --out vectors.npy
+  sentbench embed --vectors potion-base-8M --in texts.txt --out vectors.npy
   sentbench embed --vectors own.bin --method idf-avg+pcr --set lambda=1 --in old.txt --out old.npy --save-state fitted.state
   sentbench embed --vectors own.bin --state fitted.state < new.txt`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			r.stdin, r.stdout = cmd.InOrStdin(), cmd.OutOrStdout()
-			err := display.Watch(cmd.Context(), cmd.ErrOrStderr(), "embed", r.run)
-			for _, note := range r.notes {
-				cmd.PrintErrln(note)
-			}
-			return err
+			return r.watch(cmd, r.run)
 		},
 	}
+	r.bindFlags(cmd)
 	flags := cmd.Flags()
-	flags.StringVar(&r.vectors, "vectors", "", "word vectors: a `FILE`, or a name from 'sentbench data list'")
 	flags.StringVar(&r.in, "in", standardStream, "a `FILE` with a text on each line, or a table, which may be compressed; - is stdin")
+	flags.StringVar(&r.out, "out", standardStream, "a `FILE` ending in .npy, or .txt for text; - is stdout")
+	flags.StringVar(&r.saveState, "save-state", "", "save what was fitted in this `FILE`")
+	cmd.MarkFlagsMutuallyExclusive("state", "save-state")
+	return cmd
+}
+
+// watch runs a command under a progress display, and then prints its notes.
+func (r *embedRun) watch(cmd *cobra.Command, run func(context.Context) error) error {
+	r.stdin, r.stdout = cmd.InOrStdin(), cmd.OutOrStdout()
+	err := display.Watch(cmd.Context(), cmd.ErrOrStderr(), cmd.Name(), run)
+	for _, note := range r.notes {
+		cmd.PrintErrln(note)
+	}
+	return err
+}
+
+// bindFlags declares the flags that embed and nearest share.
+func (r *embedRun) bindFlags(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.StringVar(&r.vectors, "vectors", "", "a `FILE` of word vectors, a fastText .bin, a Model2Vec folder, or a name from 'sentbench data list'")
+	bindExtrasFlags(cmd, &r.extras)
 	flags.StringVar(&r.reading.Encoding, "encoding", "", table.EncodingHelp)
 	flags.StringVar(&r.reading.TextColumn, "text-column", "", table.TextColumnHelp)
 	flags.StringVar(&r.reading.Sheet, "sheet", "", table.SheetHelp)
-	flags.StringVar(&r.out, "out", standardStream, "a `FILE` ending in .npy, or .txt for text; - is stdout")
-	flags.StringVar(&r.methodName, "method", "avg", "an encoder's `NAME`, with any post-processing and settings, as in sif+pcr or 'sif(a=0.01)'")
+	flags.StringVar(&r.methodName, "method", "", "an encoder's `NAME`, with any post-processing and settings, as in sif+pcr or 'sif(a=0.01)' (default: native for a model, else avg)")
 	flags.StringArrayVar(&r.settings, "set", nil, "a setting of the method, as `KEY=VALUE`; may be repeated")
 	flags.StringVar(&r.fit, "fit", "", "fit the method on the texts in this `FILE` (default: those of --in)")
 	flags.IntVar(&r.seed, "seed", 1, "the seed of a method that is random")
 	flags.StringVar(&r.tokeniserKind, "tokeniser", "", "words or text8 (default: the vectors' own, or words)")
 	flags.StringVar(&r.letterCase, "case", "", "auto, keep or fold (default: the vectors' own, or auto)")
-	flags.StringVar(&r.saveState, "save-state", "", "save what was fitted in this `FILE`")
 	flags.StringVar(&r.stateFile, "state", "", "fit nothing, and use the method and state saved in this `FILE`")
 	cobra.CheckErr(cmd.MarkFlagRequired("vectors"))
-	for _, fitting := range []string{"method", "set", "fit", "seed", "tokeniser", "case", "save-state"} {
+	for _, fitting := range []string{"method", "set", "fit", "seed", "tokeniser", "case"} {
 		cmd.MarkFlagsMutuallyExclusive("state", fitting)
 	}
 	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("method", cobra.FixedCompletions(encoderNames(), cobra.ShellCompDirectiveNoFileComp)))
-	return cmd
+}
+
+// bindExtrasFlags declares the flags for what another tool saved beside its word vectors.
+func bindExtrasFlags(cmd *cobra.Command, extras *wordvec.Extras) {
+	flags := cmd.Flags()
+	flags.StringVar(&extras.Output, "output-vectors", "", "a `FILE` of another tool's output vectors, in the order of --vectors; needs --trained-as")
+	flags.StringVar(&extras.Model, "trained-as", "", "the `MODEL` that gave those vectors: skipgram or cbow")
+	flags.StringVar(&extras.Counts, "counts", "", "a `FILE` of the words of --vectors with their counts in its corpus")
 }
 
 func encoderNames() (names []string) {
@@ -120,18 +144,29 @@ func describeMethods() string {
 
 // prepare checks all that it can without reading any text.
 func (r *embedRun) prepare(ctx context.Context) error {
-	if err := cmp.Or(table.CheckEncoding(r.reading.Encoding), r.chooseMethod()); err != nil {
+	if err := table.CheckEncoding(r.reading.Encoding); err != nil {
 		return err
 	}
-	if err := r.findVectors(ctx); err != nil {
+	if r.methodName != "" || r.stateFile != "" { // a mistake in these should not wait for a download
+		if err := r.chooseMethod(r.methodName); err != nil {
+			return err
+		}
+	}
+	if err := r.openVectors(ctx); err != nil {
 		return err
 	}
-	info, err := wordvec.Describe(ctx, r.vectorsPath)
-	if err != nil {
-		return err
+	if r.method == nil {
+		if err := r.chooseMethod(sentvec.DefaultMethod(r.source.Pooling)); err != nil {
+			return err
+		}
 	}
+	info := r.source.Info
 	r.method = r.method.ForSource(info.HasCounts)
-	if err := r.method.Check(info.HasOutput, info.Dim); err != nil {
+	err := r.method.Check(info.HasOutput, info.Dim)
+	if r.method.IsNative() && r.source.Pooling == nil {
+		err = sentvec.ErrNoNative
+	}
+	if err != nil {
 		return inputerr.At(r.vectors, 0, "%w", err)
 	}
 	list := r.method.Needs().Frequencies
@@ -140,6 +175,9 @@ func (r *embedRun) prepare(ctx context.Context) error {
 	}
 	if r.state != nil {
 		r.tokeniser = r.state.Tokeniser()
+		if (r.tokeniser.Kind == tokenise.Model) != (r.source.Subwords != nil) {
+			return inputerr.At(r.stateFile, 0, "the state was fitted with other vectors: their tokeniser was %s", r.tokeniser.Kind)
+		}
 		return nil
 	}
 	if list != "" {
@@ -148,11 +186,10 @@ func (r *embedRun) prepare(ctx context.Context) error {
 		}
 		r.note(r.frequencies.Note)
 	}
-	r.tokeniser, err = tokenise.New(cmp.Or(r.tokeniserKind, info.Tokeniser.Kind), cmp.Or(r.letterCase, info.Tokeniser.Case))
-	return err
+	return nil
 }
 
-func (r *embedRun) chooseMethod() (err error) {
+func (r *embedRun) chooseMethod(name string) (err error) {
 	if r.stateFile != "" {
 		if r.state, err = readFittedState(r.stateFile); err != nil {
 			return err
@@ -168,29 +205,40 @@ func (r *embedRun) chooseMethod() (err error) {
 		}
 		given[key] = value
 	}
-	r.method, err = sentvec.Parse(r.methodName, given)
+	r.method, err = sentvec.Parse(name, given)
 	return err
 }
 
-// findVectors sets vectorsPath. Only built-in vectors need the cache folder.
-func (r *embedRun) findVectors(ctx context.Context) error {
+// openVectors sets source, and the tokeniser that the flags choose for it.
+func (r *embedRun) openVectors(ctx context.Context) error {
+	path, err := r.findVectors(ctx)
+	if err != nil {
+		return err
+	}
+	if r.source, err = pretrained.Open(ctx, path, r.extras); err != nil {
+		return err
+	}
+	r.tokeniser, err = pretrained.ChooseTokeniser(r.source.Tokeniser, r.tokeniserKind, r.letterCase)
+	return err
+}
+
+// findVectors returns their path. Only built-in vectors need the cache folder.
+func (r *embedRun) findVectors(ctx context.Context) (string, error) {
 	ref, err := datasets.Resolve(r.vectors, r.vectors, datasets.Vectors)
 	if err != nil || !ref.BuiltIn {
-		r.vectorsPath = ref.Path
-		return err
+		return ref.Path, err
 	}
 	r.note(ref.Note)
 	item, err := datasets.Lookup(r.vectors, datasets.Vectors)
 	if err != nil {
-		return err
+		return "", err
 	}
 	r.tokeniserKind = cmp.Or(r.tokeniserKind, item.Tokeniser)
 	store, err := dataStore()
 	if err != nil {
-		return err
+		return "", err
 	}
-	r.vectorsPath, err = store.Vectors(ctx, item.Name)
-	return err
+	return store.Vectors(ctx, item.Name)
 }
 
 // unwrittenFormats are extensions that would misname a file of plain text.

@@ -23,48 +23,61 @@ func (r *embedRun) run(ctx context.Context) error {
 	if err := r.prepare(ctx); err != nil {
 		return err
 	}
-	texts, err := r.spool(ctx, r.in)
+	texts, err := r.spool(ctx, r.in, io.Discard)
 	if err != nil {
 		return err
 	}
 	defer texts.Close()
+	encoder, err := r.newEncoder(ctx, texts, nil)
+	if err != nil {
+		return err
+	}
+	census, err := r.write(progress.Part(ctx, 0.5, 1), encoder.Fitted, encoder.texts, texts.Len())
+	if err != nil {
+		return err
+	}
+	r.summarise(encoder.Fitted, encoder.vectors, census)
+	if r.saveState == "" {
+		return nil
+	}
+	return atomicfile.Write(r.saveState, encoder.Save)
+}
+
+// textEncoder is the method, ready to encode the texts of --in.
+type textEncoder struct {
+	*sentvec.Fitted
+	vectors *wordvec.Vectors
+	texts   sentvec.Batches
+}
+
+// newEncoder loads the vectors of the texts' words and of some more, and fits
+// or restores the method. That is the first half of the progress.
+func (r *embedRun) newEncoder(ctx context.Context, texts *sentvec.Spool, more []string) (e textEncoder, err error) {
 	train := texts
-	keep := append([]string{}, texts.Words()...) // a nil list would keep every word
+	keep := append(append([]string{}, more...), texts.Words()...) // a nil list would keep every word
 	if r.state != nil {
 		keep = append(keep, r.state.Words()...)
 	} else if r.fit != "" {
-		if train, err = r.spool(ctx, r.fit); err != nil {
-			return err
+		if train, err = r.spool(ctx, r.fit, io.Discard); err != nil {
+			return e, err
 		}
 		defer train.Close()
 		keep = append(keep, train.Words()...)
 	}
 
 	needs := r.method.Needs()
-	vectors, err := wordvec.Load(progress.Part(ctx, 0, 0.2), r.vectorsPath,
+	e.vectors, err = r.source.Load(progress.Part(ctx, 0, 0.2), r.tokeniser,
 		wordvec.LoadOptions{Keep: keep, Moments: needs.Moments && r.state == nil, SkipOutput: !needs.Output})
 	if err != nil {
-		return err
+		return e, err
 	}
-	vectors.Tokeniser = r.tokeniser
-	bags := texts.Bags(ctx, vectors)
-	trainBags := bags
+	e.texts = texts.Bags(ctx, e.vectors)
+	trainBags := e.texts
 	if train != texts {
-		trainBags = train.Bags(ctx, vectors)
+		trainBags = train.Bags(ctx, e.vectors)
 	}
-	fitted, err := r.fitOrRestore(progress.Part(ctx, 0.2, 0.5), vectors, trainBags)
-	if err != nil {
-		return err
-	}
-	census, err := r.write(progress.Part(ctx, 0.5, 1), fitted, bags, texts.Len())
-	if err != nil {
-		return err
-	}
-	r.summarise(fitted, vectors, census)
-	if r.saveState == "" {
-		return nil
-	}
-	return atomicfile.Write(r.saveState, fitted.Save)
+	e.Fitted, err = r.fitOrRestore(progress.Part(ctx, 0.2, 0.5), e.vectors, trainBags)
+	return e, err
 }
 
 func streamName(path string) string {
@@ -74,7 +87,8 @@ func streamName(path string) string {
 	return path
 }
 
-func (r *embedRun) spool(ctx context.Context, path string) (*sentvec.Spool, error) {
+// spool reads and tokenises a file, and writes its texts to echo, one to a line.
+func (r *embedRun) spool(ctx context.Context, path string, echo io.Writer) (*sentvec.Spool, error) {
 	var input io.ReadCloser
 	name := streamName(path)
 	if path == standardStream {
@@ -95,7 +109,7 @@ func (r *embedRun) spool(ctx context.Context, path string) (*sentvec.Spool, erro
 	if err != nil {
 		return nil, err
 	}
-	spool, err := sentvec.NewSpool(ctx, texts, name, r.tokeniser)
+	spool, err := sentvec.NewSubwordSpool(ctx, io.TeeReader(texts, echo), name, r.tokeniser, r.source.Subwords)
 	if err != nil {
 		return nil, err
 	}

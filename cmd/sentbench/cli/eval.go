@@ -51,11 +51,12 @@ themselves.`,
 		},
 	}
 	flags := cmd.Flags()
-	flags.StringArrayVar(&f.Vectors, "vectors", nil, "a `FILE` of word vectors, or a built-in name; may be repeated")
+	flags.StringArrayVar(&f.Vectors, "vectors", nil, "a `FILE` of word vectors, a fastText .bin, a Model2Vec folder, or a built-in name; may be repeated")
+	bindExtrasFlags(cmd, &f.Extras)
 	flags.StringArrayVar(&f.Precomputed, "precomputed", nil, "sentence vectors: a .npy `FILE`, or a folder of TASK.npy; may be repeated")
 	flags.StringArrayVar(&f.Texts, "texts", nil, "the `FILE` of texts that the precomputed rows are of, from \"data export\"; one for all, or one for each")
 	flags.StringSliceVar(&f.Tasks, "tasks", nil, "a `LIST` of built-in tasks, suites, files and folders, with commas")
-	flags.StringSliceVar(&f.Methods, "methods", nil, "a `LIST` of methods, such as avg,sif+pcr,'sif(a=0.01)'; tfidf and bm25 need no vectors (default avg, and one of those on your own task)")
+	flags.StringSliceVar(&f.Methods, "methods", nil, "a `LIST` of methods, such as avg,sif+pcr,'sif(a=0.01)'; tfidf and bm25 need no vectors (default avg or a model's native, and one of those on your own task)")
 	flags.StringArrayVar(&f.set, "set", nil, "a setting of the methods, tasks or classifier, as `KEY=VALUE`; a list is a sweep; may be repeated")
 	flags.IntSliceVar(&f.Seeds, "seeds", nil, "a `LIST` of seeds for folds and random encoders (default 1)")
 	flags.StringVar(&f.Tokeniser, "tokeniser", "", "`KIND`: words or text8 (default the vectors' own, else words)")
