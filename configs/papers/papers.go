@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"sentbench/internal/inputerr"
+	"sentbench/configs/yamlfile"
 )
 
 // Paper is one paper file.
@@ -28,15 +28,7 @@ type Paper struct {
 }
 
 // Place is where a part of a paper is written.
-type Place struct {
-	file string
-	line int
-}
-
-// Errorf formats a cause, as fmt.Errorf does, and places it there.
-func (p Place) Errorf(format string, args ...any) error {
-	return inputerr.At(p.file, p.line, format, args...)
-}
+type Place = yamlfile.Place
 
 // Table is a printed table, and where its counterparts are in a study's records.
 type Table struct {

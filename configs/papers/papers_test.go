@@ -50,19 +50,19 @@ func TestABadFileNamesItsLineAndCause(t *testing.T) {
 		{"method: avg", "params: lambda", "p.yaml:6: rows: params: "},
 		{"method: avg", "params: {lambda: 1}", "p.yaml:6: params takes one piece of text"},
 		{", metric: pearson", "", "p.yaml:4: columns: a column needs a task and a metric"},
-		{"study: eval", "study: eval\n    study: other", `p.yaml:4: mapping key "study" already defined at line 3`},
+		{"study: eval", "study: eval\n    study: other", `p.yaml:4: "study" is already set on line 3`},
 		{"study: eval", "study: eval\n    bold: worst", `p.yaml:2: tables: unknown value of bold "worst"`},
 		{"table: main", "table: mian", `p.yaml:9: unknown table "mian"; did you mean "main"?`},
 		{", tolerance: 0.01", "", "p.yaml:9: claims: close needs a table, and a tolerance"},
 		{"    close: {table: main, tolerance: 0.01}", "", "p.yaml:9: claims: a claim needs a text and one rule"},
 		{"text: Table 1", "text: Table 1\n    study: other", `p.yaml:9: the claim is about the study "other"`},
 		{"[0.7]", "[~]", `p.yaml:9: the table "main" has no printed values`},
-		{"    rows:", "\trows:", "p.yaml:5: found character that cannot start any token"},
+		{"    rows:", "\trows:", "p.yaml:5: not valid YAML: found character that cannot start any token"},
 		{"claims:", "---\nclaims:", "p.yaml:8: a second YAML document"},
 		{"tables:", "version: 2\ntables:", "needs a newer sentbench"},
 		{sound, "", "p.yaml: has no tables, figures or claims"},
 		{sound, "a,b\n1,2", `p.yaml:1: the file takes "key: value" lines`},
-		{sound, "tables: &t [*t]", "p.yaml:1: tables takes"},
+		{sound, "tables: &t [*t]", "p.yaml:1: nested deeper"},
 	} {
 		if _, err := Parse("p.yaml", strings.Replace(sound, c.old, c.new, 1)); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("with %q: got %v, want %s", c.new, err, c.want)
