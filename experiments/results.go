@@ -6,7 +6,6 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-	"slices"
 	"strings"
 
 	"sentbench/experiments/steps/report"
@@ -80,25 +79,6 @@ func checkWritable(dir string) error {
 	return os.Remove(probe)
 }
 
-// count adds one more run of the engine to the outcome. A step that both runs met counts once.
-func (r *Results) count(more *harness.Outcome) {
-	o := &r.Outcome
-	o.Seconds += more.Seconds
-	earlier := slices.Clone(o.Steps)
-	for _, timing := range more.Steps {
-		same := func(t harness.Timing) bool { return t.Kind == timing.Kind && t.Seconds == timing.Seconds }
-		switch {
-		case !timing.Cached:
-			o.Computed++
-		case slices.ContainsFunc(earlier, same):
-			continue
-		default:
-			o.Cached++
-		}
-		o.Steps = append(o.Steps, timing)
-	}
-}
-
 // runAside runs a step outside the plan and its shards, and returns its folder.
 func (r *Results) runAside(ctx context.Context, s *step.Step) (string, error) {
 	engine := r.plan.options.Engine
@@ -108,7 +88,7 @@ func (r *Results) runAside(ctx context.Context, s *step.Step) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	r.count(outcome)
+	r.Outcome.Merge(outcome)
 	return plan.Dir(s), nil
 }
 
@@ -117,8 +97,6 @@ func (r *Results) timed(ctx context.Context) *records.Manifest {
 	m := *r.Manifest
 	m.Machine = records.Machine{Platform: runtime.GOOS + "/" + runtime.GOARCH, Kernel: kernel.Path(), Jobs: parallel.Jobs(ctx)}
 	m.Seconds = r.Outcome.Seconds
-	for _, t := range r.Outcome.Steps {
-		m.Timings = append(m.Timings, records.Timing{Kind: t.Kind, Label: t.Label, Seconds: t.Seconds, Cached: t.Cached})
-	}
+	m.Timings = r.Outcome.Steps
 	return &m
 }

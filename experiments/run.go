@@ -205,7 +205,7 @@ func (p *Plan) compute(ctx context.Context) (*Results, error) {
 	if err != nil {
 		return nil, err
 	}
-	results.count(outcome)
+	results.Outcome.Merge(outcome)
 	return results, nil
 }
 

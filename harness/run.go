@@ -4,11 +4,13 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"slices"
 	"text/tabwriter"
 	"time"
 
 	"github.com/dustin/go-humanize/english"
 
+	"sentbench/harness/records"
 	"sentbench/internal/display"
 	"sentbench/internal/parallel"
 )
@@ -28,14 +30,28 @@ type Options struct {
 type Outcome struct {
 	Computed, Cached int
 	Seconds          float64
-	Steps            []Timing // inputs first
+	Steps            []records.Timing // inputs first
 }
 
-// Timing is how long a step took when it was computed, now or earlier.
-type Timing struct {
-	Kind, Label string
-	Cached      bool
-	Seconds     float64
+func (o *Outcome) add(timing records.Timing) {
+	o.Steps = append(o.Steps, timing)
+	if timing.Cached {
+		o.Cached++
+	} else {
+		o.Computed++
+	}
+}
+
+// Merge adds a later run's outcome. A step that both runs met counts once.
+func (o *Outcome) Merge(later *Outcome) {
+	o.Seconds += later.Seconds
+	earlier := o.Steps
+	for _, timing := range later.Steps {
+		same := func(t records.Timing) bool { return t.Kind == timing.Kind && t.Seconds == timing.Seconds }
+		if !timing.Cached || !slices.ContainsFunc(earlier, same) {
+			o.add(timing)
+		}
+	}
 }
 
 func (o *Outcome) String() string {
@@ -58,11 +74,11 @@ func (p *Plan) Run(ctx context.Context, cache *Cache, o Options) (*Outcome, erro
 		return nil, err
 	}
 	p.cache = cache
-	timings := map[*node]Timing{}
+	timings := map[*node]records.Timing{}
 	for _, n := range p.nodes {
 		if e := s.cached[n]; e != nil {
 			cache.touch(n.key)
-			timings[n] = Timing{n.Kind, n.Label, true, e.Seconds}
+			timings[n] = records.Timing{Kind: n.Kind, Label: n.Label, Seconds: e.Seconds, Cached: true}
 		} else if fault := s.damaged[n]; fault != nil && o.Progress != nil {
 			fmt.Fprintf(o.Progress, "the cached %v is damaged (%v); computing it again\n", n, fault)
 		}
@@ -77,12 +93,7 @@ func (p *Plan) Run(ctx context.Context, cache *Cache, o Options) (*Outcome, erro
 	outcome := &Outcome{Seconds: time.Since(started).Seconds()}
 	for _, n := range p.nodes {
 		if timing, ok := timings[n]; ok {
-			outcome.Steps = append(outcome.Steps, timing)
-			if timing.Cached {
-				outcome.Cached++
-			} else {
-				outcome.Computed++
-			}
+			outcome.add(timing)
 		}
 	}
 	return outcome, nil

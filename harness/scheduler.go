@@ -11,6 +11,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"sentbench/harness/records"
 	"sentbench/harness/step"
 	"sentbench/internal/display"
 	"sentbench/internal/parallel"
@@ -38,7 +39,7 @@ type scheduler struct {
 
 type result struct {
 	node   *node
-	timing Timing
+	timing records.Timing
 	err    error
 }
 
@@ -75,7 +76,7 @@ func (s *scheduler) enqueue(n *node) {
 	s.ready = slices.Insert(s.ready, at, n)
 }
 
-func (s *scheduler) run(ctx context.Context, timings map[*node]Timing) error {
+func (s *scheduler) run(ctx context.Context, timings map[*node]records.Timing) error {
 	defer s.display.Close()
 	parallel.Release(ctx)
 	defer parallel.Acquire(context.WithoutCancel(ctx)) //nolint:errcheck // only a context's end fails it
@@ -168,10 +169,10 @@ func (s *scheduler) work(ctx context.Context, n *node, lock *flock.Flock) result
 		}
 		return result{node: n, err: &StepError{n.Step, err}}
 	}
-	return result{node: n, timing: Timing{n.Kind, n.Label, cached, e.Seconds}}
+	return result{node: n, timing: records.Timing{Kind: n.Kind, Label: n.Label, Seconds: e.Seconds, Cached: cached}}
 }
 
-func (s *scheduler) finish(r result, timings map[*node]Timing) {
+func (s *scheduler) finish(r result, timings map[*node]records.Timing) {
 	s.running--
 	s.memory -= r.node.Memory
 	if r.err != nil {
