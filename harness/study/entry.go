@@ -35,19 +35,16 @@ func NewEntry(values map[string]string) Entry {
 
 // Has reports whether the entry has a key.
 func (e Entry) Has(key string) bool {
-	_, ok := e.get(key)
+	_, ok := e.Get(key)
 	return ok
 }
 
 // Beside returns a value as if it were written where the entry is, so that a path in it starts from there.
 func (e Entry) Beside(text string) Value { return Value{Text: text, origin: e.origin, line: e.line} }
 
-// Get returns the value of a key, if the entry has it.
-func (e Entry) Get(key string) (Value, bool) { return e.get(key) }
-
 // Text returns the value of a key, or "".
 func (e Entry) Text(key string) string {
-	v, _ := e.get(key)
+	v, _ := e.Get(key)
 	return v.Text
 }
 
@@ -65,7 +62,7 @@ func (e Entry) Settings() map[string]string {
 func (e Entry) Resolve(schema settings.Schema) (settings.Values, error) {
 	given := map[string]string{}
 	for _, s := range schema {
-		if v, ok := e.get(s.Key); ok {
+		if v, ok := e.Get(s.Key); ok {
 			text, err := v.spell(s)
 			if err != nil {
 				return settings.Values{}, err
@@ -83,7 +80,7 @@ func (e Entry) Locate(err error) error {
 	if _, placed := errors.AsType[*inputerr.Error](err); placed || err == nil {
 		return err
 	}
-	if v, written := e.get(settings.KeyOf(err)); written {
+	if v, written := e.Get(settings.KeyOf(err)); written {
 		return v.Errorf("%w", err)
 	}
 	return e.Errorf("%w", err)
@@ -104,7 +101,7 @@ type Section struct {
 // Entries returns a section with the profile applied and its sweeps written
 // out, in the order written, with the first list varying slowest. Repeats are dropped.
 func (s *Study) Entries(section Section) ([]Entry, error) {
-	written, ok := s.root.get(section.Name)
+	written, ok := s.root.Get(section.Name)
 	if !ok {
 		return nil, nil
 	}
@@ -145,7 +142,7 @@ func (s *Study) byHead(section Section, item Value) ([]Entry, error) {
 	case scalar:
 		item = Value{shape: mapping, origin: item.origin, line: item.line}.with(section.Head, item)
 	}
-	if _, ok := item.get(section.Head); !ok {
+	if _, ok := item.Get(section.Head); !ok {
 		return []Entry{{Value: item}}, nil
 	}
 	item = s.profile.override(item, []string{section.Head}, s.Name, section.Name, Entry{Value: item}.Text("name"))
@@ -180,7 +177,7 @@ func (s *Study) sweep(section Section, e Entry, room int) ([]Entry, error) {
 
 // vary replaces each entry by one for each value of key, which they all share.
 func (s *Study) vary(entries []Entry, key string, room int) ([]Entry, error) {
-	written, _ := entries[0].get(key)
+	written, _ := entries[0].Get(key)
 	var values []Value
 	for _, v := range written.each() {
 		values = append(values, s.profile.substitute(key, v)...)
@@ -194,7 +191,8 @@ func (s *Study) vary(entries []Entry, key string, room int) ([]Entry, error) {
 	var varied []Entry
 	for _, e := range entries {
 		if written.shape == list || len(values) > 1 {
-			e.Swept = slices.Sorted(slices.Values(append(slices.Clone(e.Swept), key)))
+			e.Swept = append(slices.Clone(e.Swept), key)
+			slices.Sort(e.Swept)
 		}
 		for _, v := range values {
 			if v.shape != scalar {

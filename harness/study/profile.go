@@ -48,13 +48,13 @@ func ReadProfile(r io.Reader, file string) (*Profile, error) {
 		return nil, err
 	}
 	p := &Profile{Name: head.Text("name"), Description: head.Text("description"), Verdicts: head.Bool("verdicts"), MaxSeeds: head.Int("max_seeds")}
-	if use, ok := root.get("use"); ok {
+	if use, ok := root.Get("use"); ok {
 		p.use = use
 		if use.shape != mapping || slices.ContainsFunc(use.fields, func(f field) bool { return f.value.shape != mapping }) {
 			return nil, use.Errorf("use takes a mapping for each key, such as corpus: {wikipedia: my-corpus.txt}")
 		}
 	}
-	set, ok := root.get("set")
+	set, ok := root.Get("set")
 	if ok && set.shape != mapping {
 		return nil, set.Errorf("set takes \"key: value\" lines")
 	}
@@ -100,14 +100,14 @@ func (p *Profile) override(v Value, keys []string, scopes ...string) Value {
 }
 
 func (p *Profile) setByFlag(v Value, key string) bool {
-	value, _ := v.get(key)
+	value, _ := v.Get(key)
 	return value.origin != nil && value.origin.flag
 }
 
 // substitute returns what stands in for a key's value.
 func (p *Profile) substitute(key string, v Value) []Value {
-	standIns, _ := p.use.get(key)
-	if standIn, ok := standIns.get(v.Text); ok {
+	standIns, _ := p.use.Get(key)
+	if standIn, ok := standIns.Get(v.Text); ok {
 		return standIn.each()
 	}
 	return []Value{v}

@@ -103,7 +103,7 @@ func (s *Study) adopt(root Value) error {
 }
 
 func (s *Study) readSeeds() error {
-	written, ok := s.root.get("seeds")
+	written, ok := s.root.Get("seeds")
 	if !ok {
 		return nil
 	}
@@ -128,7 +128,7 @@ func (s *Study) Locate(err error) error { return Entry{Value: s.root}.Locate(err
 // Settings returns the study's settings, which may have only these keys. In
 // them a list is a value, and not a sweep.
 func (s *Study) Settings(keys []string) (Entry, error) {
-	written, ok := s.root.get("settings")
+	written, ok := s.root.Get("settings")
 	if !ok {
 		written = Value{shape: mapping, origin: s.root.origin, line: s.root.line}
 	}
@@ -154,12 +154,14 @@ func (s *Study) Resolved() (string, error) {
 	for _, seed := range s.Seeds {
 		seeds.items = append(seeds.items, Value{Text: strconv.Itoa(seed)})
 	}
-	root := Value{shape: mapping}.with("name", Value{Text: s.Name}).with("experiment", Value{Text: s.Experiment}).with("seeds", seeds)
+	root := Value{shape: mapping}.with("name", Value{Text: s.Name})
+	root = root.with("experiment", Value{Text: s.Experiment})
+	root = root.with("seeds", seeds)
 	if s.Protocol != "" {
 		root = root.with("protocol", Value{Text: s.Protocol})
 	}
 	for _, section := range Sections {
-		if v, ok := s.read.get(section); ok {
+		if v, ok := s.read.Get(section); ok {
 			root = root.with(section, v)
 		}
 	}
@@ -169,7 +171,7 @@ func (s *Study) Resolved() (string, error) {
 
 // Has reports whether the study has a section.
 func (s *Study) Has(section string) bool {
-	v, ok := s.root.get(section)
+	v, ok := s.root.Get(section)
 	return ok && len(v.each()) > 0
 }
 
@@ -184,7 +186,7 @@ func readDocument(r io.Reader, file string, keys []string) (Value, error) {
 		return root, err
 	}
 	if version := format.Int("version"); version > Version {
-		v, _ := root.get("version")
+		v, _ := root.Get("version")
 		return root, v.Errorf("format version %d needs a newer sentbench; this one reads version %d", version, Version)
 	}
 	return root, root.only(append(keys, "version"))

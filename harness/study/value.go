@@ -77,7 +77,8 @@ func (v Value) each() []Value {
 	return []Value{v}
 }
 
-func (v Value) get(key string) (Value, bool) {
+// Get returns the value of a key, if v is a mapping that has it.
+func (v Value) Get(key string) (Value, bool) {
 	for _, f := range v.fields {
 		if f.key.Text == key {
 			return f.value, true
