@@ -36,6 +36,9 @@ func (c *trial) matches(ctx context.Context, rule papers.Matches) (string, error
 		d := tests[0].Bootstrap
 		if d == nil {
 			c.add(NotRun)
+			if c.table.Ran() != nil && c.study.Setups("cv_accuracy") == nil {
+				c.say("The rule picks the best rows by cross-validation, so it needs labelled texts.")
+			}
 			continue
 		}
 		// By the rule of three, a difference as large as the margin could hide among fewer items.

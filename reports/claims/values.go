@@ -111,6 +111,9 @@ func (c *trial) peak(rule papers.Peak) string {
 		}
 		if len(settings) < fewestForPeak {
 			c.add(NotRun)
+			if len(sides) > 0 {
+				c.say("A peak takes %d values of %s, and %s has %d.", fewestForPeak, rule.Setting, source, len(settings))
+			}
 			continue
 		}
 		low, high, best := slices.Min(settings), slices.Max(settings), settings[slices.Index(scores, slices.Max(scores))]
