@@ -122,7 +122,7 @@ func (inv *inventory) ownData(ctx context.Context, path string, kind datasets.Ki
 // unpackedBytes guesses how much text a user's file holds.
 func (d data) unpackedBytes() int64 {
 	file := d.input.File
-	if slices.Contains([]string{".gz", ".zst", ".bz2", ".xz", ".zip"}, strings.ToLower(filepath.Ext(file.Path))) {
+	if slices.Contains([]string{".gz", ".zst", ".bz2", ".xz", ".zip", ".parquet", ".xlsx"}, strings.ToLower(filepath.Ext(file.Path))) {
 		return 3 * file.Bytes
 	}
 	return file.Bytes

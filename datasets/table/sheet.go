@@ -133,7 +133,7 @@ func openSheet(book *excelize.File, name string, request Request, path string) (
 	}
 	var complaint error = noHeaderError{inputerr.At(path, 0, "sheet %q is empty", name)}
 	mostKnown, widest := 0, 0
-	for titles := 0; titles < MaxTitleLines; titles++ {
+	for titles := range MaxTitleLines {
 		cells, err := s.nextFilled()
 		if errors.Is(err, io.EOF) {
 			break

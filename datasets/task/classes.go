@@ -1,7 +1,6 @@
 package task
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -48,13 +47,10 @@ type cardInfo struct {
 // classesOnCard returns the names that a data set's card gives the numbers in a column of a table, or nil.
 func classesOnCard(root, path, column string) ([]string, error) {
 	card := filepath.Join(root, "README.md")
-	if _, err := os.Stat(card); err != nil {
-		return nil, nil
-	}
-	text, err := table.ReadText(card, "")
+	text, _ := table.ReadText(card, "") // Without a readable card, classes keep their numbers.
 	head, _, hasHead := strings.Cut(text, "\n---")
-	if err != nil || !hasHead || !strings.HasPrefix(head, "---") {
-		return nil, nil // It is not a card.
+	if !hasHead || !strings.HasPrefix(head, "---") {
+		return nil, nil
 	}
 	// The info is one configuration or a list of them. Decoding skips whatever has another shape.
 	var one struct {
