@@ -173,11 +173,6 @@ func (p *planner) plan(ctx context.Context, e *evaluation, written study.Entry) 
 	e.NewMethod = func(s *kind.Source, m *sentvec.Method) (*kind.Method, error) {
 		return p.methodOn(ctx, sources[s], &methodGroup{name: m.Name(), variants: []*sentvec.Method{m}, entry: written})
 	}
-	for _, s := range e.kind.Settings.Active() {
-		if value := e.Settings.Text(s.Key); value != "" {
-			p.addOurs(s.Key, strings.ReplaceAll(value, ",", ", "), s.Help)
-		}
-	}
 	if e.kind.TakesMethods {
 		if e.Methods, err = p.methodsFor(ctx, e.Tasks); err != nil {
 			return err
@@ -190,6 +185,11 @@ func (p *planner) plan(ctx context.Context, e *evaluation, written study.Entry) 
 	}
 	if e.scorings, err = e.kind.Plan(&e.Study); err != nil {
 		return written.Locate(err)
+	}
+	for _, s := range e.kind.Settings.Active() {
+		if value := e.Settings.Text(s.Key); value != "" && !slices.Contains(e.Unused, s.Key) {
+			p.addOurs(s.Key, strings.ReplaceAll(value, ",", ", "), s.Help)
+		}
 	}
 	for _, note := range e.Notes {
 		p.note(p.study.Name + ": " + note)

@@ -77,7 +77,7 @@ func (p *Plan) checkFits(cache *Cache, toDo map[*node]bool) error {
 			continue
 		}
 		if n.Memory > machineMemory() {
-			return checkRoom(n.String(), n.Memory, 0, cache.root)
+			return &StepError{n.Step, checkRoom(n.String(), n.Memory, 0, cache.root)}
 		}
 		// A checkpoint, or another process's work on the step, has taken its room already.
 		used, _ := measure(cache.path(workDir, n.key))

@@ -204,7 +204,7 @@ func (c *chapter) differences(metric records.Metric) {
 	var questions []results.Question
 	for _, setup := range setups {
 		first := setups[0]
-		if bySource {
+		if bySource && !c.isLexical(setup) {
 			first = onSource(setups, setup.Source)[0]
 		}
 		if setup != first {
@@ -218,7 +218,7 @@ func (c *chapter) differences(metric records.Metric) {
 	for i, test := range tests {
 		a, b := questions[i].A[0].Setup, questions[i].B[0].Setup
 		rival := c.nameOf(b)
-		if bySource {
+		if a.Source == b.Source {
 			rival = c.labels[b]
 		}
 		scores := []string{rival, format.Score(metric.Percent).Signed(test.Difference), fmt.Sprint(len(test.Tasks))}

@@ -74,8 +74,14 @@ func (c *chapter) keyCells(setup results.Setup) []string {
 // nameOf names a setup by what tells it from the others of the chapter.
 func (c *chapter) nameOf(setup results.Setup) string {
 	cells := c.keyCells(setup)
-	if len(sourcesOf(c.setups)) == 1 {
+	if len(sourcesOf(c.setups)) == 1 || c.isLexical(setup) {
 		return cells[len(cells)-1]
 	}
 	return strings.Join(cells, " ")
+}
+
+// isLexical reports whether a setup uses no vectors, and so stands beside every source.
+func (c *chapter) isLexical(setup results.Setup) bool {
+	source, _ := c.Source(setup.Source)
+	return source.Origin == records.Lexical
 }

@@ -126,8 +126,7 @@ func (c *chapter) listedTests(metric records.Metric, tasks []string) {
 // settings only where its methods have several, and then those of both.
 func (c *chapter) sideOf(test results.Setup, method string) results.Setup {
 	for _, setup := range c.setups {
-		source, _ := c.Source(setup.Source)
-		beside := setup.Source == test.Source || source.Origin == records.Lexical
+		beside := setup.Source == test.Source || c.isLexical(setup)
 		if beside && setup.Method == method && (test.Params.Keys() == nil || test.Params.Merge(setup.Params) == test.Params) {
 			return setup
 		}

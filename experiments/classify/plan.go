@@ -93,8 +93,9 @@ func planFewShot(s *kind.Study) error {
 			return settings.Errorf("select", "protocol mteb chooses nothing by cross-validation; sweep %s without it", m.Select)
 		}
 	}
+	s.Unused = []string{"c", "unit_length", "folds"}
 	for _, setting := range schema {
-		if slices.Contains([]string{"c", "unit_length", "folds"}, setting.Key) && !setting.IsDefault(s.Settings) {
+		if slices.Contains(s.Unused, setting.Key) && !setting.IsDefault(s.Settings) {
 			s.Notes = append(s.Notes, setting.Key+" is not used, as protocol mteb fixes C at 1 and scales nothing")
 		}
 	}
@@ -142,7 +143,7 @@ func (j Job) step(m *kind.Method, t *kind.Task) *step.Step {
 	if m.Source.Origin == records.Lexical {
 		const secondsPerToken, bytesPerTextAndProblem = 2e-9, 256
 		s.Seconds += secondsPerToken * float64(fits) * float64(t.Tokens) * float64(problems)
-		s.Memory += bytesPerTextAndProblem * int64(t.Texts) * int64(min(j.Grid.Folds*problems, 64))
+		s.Memory += bytesPerTextAndProblem * int64(t.Texts) * int64(min(j.Grid.Folds*problems, 2*logreg.SparseProblemsAtOnce(t.Texts)))
 	}
 	if t.Unsplit || j.IgnoreSplit {
 		s.Seconds *= float64(j.OuterFolds)

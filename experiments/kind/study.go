@@ -33,6 +33,7 @@ type Study struct {
 	Metrics []records.Metric // at first, those that the kind declares
 	Pools   []records.Task   // tasks that score several of the others as one
 	Notes   []string         // for the user, about the run
+	Unused  []string         // settings that the protocol overrules, which the report then leaves out
 }
 
 // Each plans a step for each task, method and seed, with a cell for each of the

@@ -1,6 +1,7 @@
 package similarity
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -29,7 +30,10 @@ func followMTEB(s *kind.Study) error {
 		}
 		if len(subtasks) > 1 && len(listed[year]) == len(subtasks) {
 			slices.Sort(subtasks)
-			s.Pools = append(s.Pools, records.Task{Name: year, Pools: subtasks, Whole: true, MTEB: strings.ToUpper(year)})
+			s.Pools = append(s.Pools, records.Task{
+				Name: year, Pools: subtasks, Whole: true, MTEB: strings.ToUpper(year),
+				Notes: []string{fmt.Sprintf("Its %d subtasks are pooled, as in MTEB.", len(subtasks))},
+			})
 		}
 	}
 	return nil

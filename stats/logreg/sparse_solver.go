@@ -20,11 +20,19 @@ type sparseSolver struct {
 	byRow, byFeature *kernel.Matrix
 }
 
+// SparseProblemsAtOnce says how many problems share a pass over so many sparse
+// rows. Each takes about 256 bytes a row.
+func SparseProblemsAtOnce(rows int) int {
+	if rows > 100_000 {
+		return kernel.Lanes
+	}
+	return 4 * kernel.Lanes
+}
+
 // solvePaths takes each class on each fold through the values of C in turn. It
 // calls solved, perhaps from several goroutines, whenever a problem reaches a minimum.
 func (x *sparseDesign) solvePaths(ctx context.Context, d Data, foldOf, heldOut []int, cs []float64, tolerance float64, solved func(*sparseProblem)) error {
-	const problemsPerGroup = 32 // two cache lines for each feature
-	return parallel.Chunks(ctx, d.problems()*len(heldOut), problemsPerGroup, func(lo, hi int) error {
+	return parallel.Chunks(ctx, d.problems()*len(heldOut), SparseProblemsAtOnce(x.rows.Rows), func(lo, hi int) error {
 		s := &sparseSolver{x: x, byRow: kernel.NewMatrix(x.rows.Rows, hi-lo), byFeature: kernel.NewMatrix(x.rows.Cols, hi-lo)}
 		for i := lo; i < hi; i++ {
 			s.active = append(s.active, newSparseProblem(d.Labels, foldOf, i/len(heldOut), heldOut[i%len(heldOut)], cs[0]))
