@@ -237,3 +237,21 @@ func TestRankAgreementNamesTheRowThatMoves(t *testing.T) {
 		t.Error(got)
 	}
 }
+
+func TestPartOfAYearIsNotThePapersYear(t *testing.T) {
+	year := []string{"answers-forums", "answers-students", "belief", "headlines", "images"}
+	for tasks, want := range map[int]bool{2: false, 5: true} {
+		run := synthetic.New()
+		cell := records.Cell{Study: "arora", Source: "loaded", Method: "sif+pcr"}
+		for _, task := range year[:tasks] {
+			cell.Task = "sts15/" + task
+			run.Add(cell, map[string]float64{"pearson": 0.717})
+		}
+		cell.Task = "sts15"
+		run.Add(cell, map[string]float64{"pearson_mean": 0.717})
+		table := claims.Fill(papers.All()[2].Table("arora-table1-sts"), results.New(&run.Manifest, run.Set))
+		if filled := table.Ran() != nil; filled != want {
+			t.Errorf("with %d of the year's tasks, the row is filled: %v", tasks, filled)
+		}
+	}
+}

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"sentbench/configs/papers"
+	"sentbench/datasets"
 	"sentbench/harness/records"
 	"sentbench/reports/internal/format"
 	"sentbench/reports/results"
@@ -41,10 +42,14 @@ func Fill(table papers.Table, run *results.Run) Table {
 	t := Table{Table: table, Ambiguous: map[int]string{}, run: run, study: cmp.Or(run.Study(table.Study), &results.Study{})}
 	for _, column := range table.Columns {
 		var sides []results.Side
+		partial := table.HasPrinted() && t.lacksPartOf(column.Task)
 		for i, row := range table.Rows {
 			setup, err := t.study.Find(row.Pattern, column.Metric, column.Task)
 			if err != nil {
 				t.Ambiguous[i] = err.Error() + "."
+			}
+			if partial {
+				setup = results.Setup{}
 			}
 			sides = append(sides, results.Side{Study: t.study, Setup: setup})
 		}
@@ -52,6 +57,14 @@ func Fill(table papers.Table, run *results.Run) Table {
 		t.Filled = append(t.Filled, Column{results.SideBySide(sides, column.Task, column.Metric), sides, *percent})
 	}
 	return t
+}
+
+// lacksPartOf reports whether the study left out some of a built-in group of
+// tasks. Its score on the rest cannot stand beside a paper's on the whole.
+func (t Table) lacksPartOf(task string) bool {
+	leaves, _ := datasets.Expand([]string{task}) // a user's task has none
+	missing := slices.DeleteFunc(slices.Clone(leaves), func(leaf string) bool { return slices.Contains(t.study.Study.Tasks, leaf) })
+	return len(missing) > 0 && len(missing) < len(leaves)
 }
 
 // Ran lists the setups that fill the table, in the order of its rows.
