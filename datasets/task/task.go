@@ -8,6 +8,7 @@ import (
 	"encoding/hex"
 	"fmt"
 	"io"
+	"strconv"
 	"strings"
 
 	"sentbench/datasets/table"
@@ -97,7 +98,8 @@ func (t *Task) Digest() string {
 		fmt.Fprint(w, link)
 	}
 	for _, text := range t.Texts {
-		fmt.Fprintf(w, "\n%d:%s", len(text), text)
+		_, _ = w.WriteString("\n" + strconv.Itoa(len(text)) + ":")
+		_, _ = w.WriteString(text)
 	}
 	_ = w.Flush() // a hash never fails
 	return hex.EncodeToString(sum.Sum(nil))

@@ -2,4 +2,5 @@
 
 package kernel
 
-func preferHugePages([]float32) {}
+// PreferHugePages is a hint that only Linux takes.
+func PreferHugePages[T float32 | int32]([]T) {}

@@ -3,6 +3,8 @@ package matrix
 import (
 	"math"
 	"slices"
+
+	"sentbench/internal/kernel"
 )
 
 // Table is a row of features for each example: a [*Matrix] or a [*Sparse].
@@ -32,7 +34,10 @@ func NewSparseSized(sizes []int, cols int) *Sparse {
 		starts[i+1] = starts[i] + size
 	}
 	entries := starts[len(sizes)]
-	return &Sparse{Rows: len(sizes), Cols: cols, Starts: starts, Columns: make([]int32, entries), Values: make([]float32, entries)}
+	s := &Sparse{Rows: len(sizes), Cols: cols, Starts: starts, Columns: make([]int32, entries), Values: make([]float32, entries)}
+	kernel.PreferHugePages(s.Columns)
+	kernel.PreferHugePages(s.Values)
+	return s
 }
 
 // Append adds a copy of a row, whose columns must rise.
