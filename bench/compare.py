@@ -20,6 +20,7 @@ import numpy as np
 
 import inputs
 import models
+import retrieval
 import tfidf
 from inputs import SENTBENCH, STAGE, WORK
 
@@ -127,6 +128,7 @@ def load():
 if __name__ == "__main__":
     stages = {stage.__name__: stage for stage in (train, cores, svd, search, embed, load, *models.stages(timed, row, PEER))}
     stages["tfidf"] = lambda: tfidf.stage(SENTBENCH, timed, row)
+    stages["retrieval"] = lambda: retrieval.stage(timed, row)
     if unknown := set(sys.argv[1:]) - set(stages):
         sys.exit(f"unknown stage {', '.join(unknown)}; the stages are {', '.join(stages)}")
     print("| stage | seconds | MB | quality | peer | seconds | MB | quality | ratio |\n|---|--:|--:|---|---|--:|--:|---|--:|", flush=True)

@@ -3,6 +3,7 @@ package pairs
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -49,7 +50,9 @@ func build(files []*task.File, c task.Columns) (*task.Task, error) {
 	for _, f := range files {
 		for _, row := range f.Rows {
 			if value, ok := parseNumber(row.Cells[2]); ok {
-				numbers[value] = true
+				if row.Cells[2] != "0,1" { // beside only 0 and 1, that is a list and no third value
+					numbers[value] = true
+				}
 				numeric++
 				continue
 			}
@@ -60,7 +63,11 @@ func build(files []*task.File, c task.Columns) (*task.Task, error) {
 		}
 	}
 	if numeric > named && len(numbers) > 2 && c.Label == "" && !files[0].Names.Has("premise") {
-		return task.WithScores(files, c)
+		t, err := task.WithScores(files, c)
+		if err == nil && len(numbers) == 3 && files[0].Names[2:].Has("label") {
+			t.Notes = append(t.Notes, "Its three values are read as scores. If they are classes, give --label-column.")
+		}
+		return t, err
 	}
 	t, err := task.WithLabels(files, 2)
 	if err != nil {
@@ -87,7 +94,7 @@ func build(files []*task.File, c task.Columns) (*task.Task, error) {
 
 func parseNumber(text string) (float64, bool) {
 	value, err := strconv.ParseFloat(strings.NewReplacer(",", ".", "\u2212", "-").Replace(text), 64)
-	return value, err == nil
+	return value, err == nil && !math.IsNaN(value)
 }
 
 // withManyClasses leaves out the pairs on which annotators did not agree. SNLI

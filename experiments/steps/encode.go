@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"sentbench/configs/settings"
+	"sentbench/datasets/tokenise"
 	"sentbench/experiments/internal/gobfile"
 	"sentbench/experiments/steps/train"
 	"sentbench/harness/step"
@@ -128,16 +129,14 @@ func (e *Encoder) Texts(ctx context.Context, in Input) (*Texts, error) {
 		}
 		return t, err
 	}
-	tokens, err := openTokens(e.work, in.Task)
-	if err != nil {
-		return nil, err
-	}
-	if e.Source.Vectors == nil {
-		t.Bags, err = sentvec.NewLexicalBags(ctx, tokens)
-	} else {
-		t.Bags, err = sentvec.NewBags(ctx, tokens, e.Source.Vectors)
-	}
-	return t, err
+	return t, withTokens(e.work, in.Task, func(tokens *tokenise.Texts) (err error) {
+		if e.Source.Vectors == nil {
+			t.Bags, err = sentvec.NewLexicalBags(ctx, tokens)
+		} else {
+			t.Bags, err = sentvec.NewBags(ctx, tokens, e.Source.Vectors)
+		}
+		return err
+	})
 }
 
 // Keep drops all texts but those listed, which are then numbered from 0. Task stays whole.

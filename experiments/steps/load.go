@@ -80,14 +80,14 @@ func wordsOf(w *step.Work, task *step.Step) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	if t.Tokenised {
-		tokens, err := openTokens(w, task)
-		if err != nil {
-			return nil, err
-		}
-		return tokens.Words, nil
-	}
 	words := t.Texts
+	if t.Tokenised {
+		err := withTokens(w, task, func(tokens *tokenise.Texts) error {
+			words = tokens.Words
+			return nil
+		})
+		return words, err
+	}
 	for _, question := range t.Questions {
 		words = append(words, question[:]...)
 	}

@@ -8,8 +8,11 @@ package steps
 
 import (
 	"context"
+	"errors"
 	"os"
 	"path/filepath"
+
+	"github.com/edsrzf/mmap-go"
 
 	"sentbench/datasets"
 	"sentbench/datasets/subword"
@@ -40,7 +43,8 @@ type ReadTask struct {
 type Task struct {
 	datasets.Task
 	Tokenised bool
-	// Copies gives for each text the first one that has the same bag of lower-cased words.
+	// Copies gives for each text the first one that has the same bag of lower-cased
+	// words. Only a task with labels has it.
 	Copies []int
 }
 
@@ -55,13 +59,15 @@ func (j ReadTask) Run(ctx context.Context, w *step.Work) (err error) {
 	t := Task{Task: *read, Tokenised: j.Tokeniser != nil}
 	t.Name = ""
 	folded := tokenise.Tokeniser{Kind: tokenise.Words, Case: tokenise.Fold}
-	tokens, err := folded.Texts(ctx, t.Texts)
-	if err != nil {
-		return err
+	var tokens *tokenise.Texts
+	if t.Labels != nil {
+		if tokens, err = folded.Texts(ctx, t.Texts); err != nil {
+			return err
+		}
+		t.Copies = findCopies(tokens)
 	}
-	t.Copies = findCopies(tokens)
 	if t.Tokenised {
-		if *j.Tokeniser != folded {
+		if tokens == nil || *j.Tokeniser != folded {
 			if tokens, err = j.tokenise(ctx, t.Texts); err != nil {
 				return err
 			}
@@ -110,12 +116,22 @@ func OpenTask(w *step.Work, task *step.Step) (*Task, error) {
 	return gobfile.Read[*Task](w.Input(task), taskFile)
 }
 
-func openTokens(w *step.Work, task *step.Step) (*tokenise.Texts, error) {
-	data, err := os.ReadFile(filepath.Join(w.Input(task), tokensFile))
+// withTokens maps a task's tokens into memory while use runs. Only their Words may be kept.
+func withTokens(w *step.Work, task *step.Step, use func(*tokenise.Texts) error) error {
+	file, err := os.Open(filepath.Join(w.Input(task), tokensFile))
 	if err != nil {
-		return nil, err
+		return err
 	}
-	return tokenise.ParseTexts(data)
+	defer file.Close()
+	data, err := mmap.Map(file, mmap.RDONLY, 0)
+	if err != nil {
+		return err
+	}
+	tokens, err := tokenise.ParseTexts(data)
+	if err == nil {
+		err = use(tokens)
+	}
+	return errors.Join(err, data.Unmap())
 }
 
 // TestPairs returns the two texts and the gold score of each pair that is
