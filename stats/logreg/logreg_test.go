@@ -56,7 +56,8 @@ func objective(d Data, class int, c Choice) func(theta []float64) float64 {
 	}
 }
 
-func requireStationary(t *testing.T, d Data, m *Model, tolerance float64) {
+func requireStationary(t *testing.T, d Data, m *Model) {
+	const tolerance = 1.3e-6 // the model itself is rounded to float32
 	t.Helper()
 	for class := range d.problems() {
 		w, b := m.Coefficients(class)
@@ -74,7 +75,7 @@ func TestFitReachesTheTolerance(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			requireStationary(t, d, m, 1.3e-6) // the model itself is rounded to float32
+			requireStationary(t, d, m)
 		}
 	}
 }
@@ -87,7 +88,7 @@ func TestSearchMatchesSeparateFits(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	requireStationary(t, d, got.Model, 1.3e-6)
+	requireStationary(t, d, got.Model)
 
 	foldOf := StratifiedFolds(d.Labels, nil, g.Folds, g.Seed)
 	var want *Selection
@@ -143,7 +144,7 @@ func TestDevRowsChooseButAreNotFitted(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	requireStationary(t, subset(d, func(i int) bool { return !g.Dev[i] }), s.Model, 1.3e-6)
+	requireStationary(t, subset(d, func(i int) bool { return !g.Dev[i] }), s.Model)
 	if want := accuracy(s.Model, subset(d, func(i int) bool { return g.Dev[i] })); s.Accuracy != want {
 		t.Errorf("accuracy is %v, but %v on the development rows", s.Accuracy, want)
 	}

@@ -50,7 +50,7 @@ func TestSparseFitReachesTheTolerance(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			requireStationary(t, d, m, 1.3e-6)
+			requireStationary(t, d, m)
 		}
 	}
 }
