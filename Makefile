@@ -60,7 +60,7 @@ test-slow:
 MUTATIONS ?= 0
 SEED ?= 1
 test-mutations:
-	go run -C tools ./mutate -tree .. -count $(MUTATIONS) -seed $(SEED)
+	go test -C tools ./mutate -count 1 -timeout 0 -v -mutations $(MUTATIONS) -seed $(SEED)
 
 test-crash: build
 	scripts/crash-test.sh $(GATE_PROFILE)

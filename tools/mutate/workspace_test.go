@@ -1,15 +1,15 @@
-package main
+package mutate
 
 import (
 	"context"
 	"crypto/sha256"
-	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
+	"slices"
 	"strings"
+	"testing"
 	"time"
 )
 
@@ -25,28 +25,18 @@ type workspace struct {
 	timeLimit time.Duration // for a run, since a mutation can make a loop endless
 }
 
-func newWorkspace(repository, dir string) (*workspace, error) {
-	w := &workspace{
-		dir: dir, tree: filepath.Join(dir, "tree"), program: filepath.Join(dir, "sentbench"),
-		cache: filepath.Join(dir, "cache"), timeLimit: time.Hour,
-	}
+func newWorkspace(t *testing.T, repository string) *workspace {
+	dir := t.TempDir()
+	w := &workspace{dir: dir, tree: t.TempDir(), program: filepath.Join(dir, "sentbench"), cache: t.TempDir(), timeLimit: time.Hour}
 	entries, err := os.ReadDir(repository)
-	if err != nil {
-		return nil, err
-	}
-	if err := os.Mkdir(w.tree, 0o777); err != nil {
-		return nil, err
-	}
+	check(t, err)
 	for _, entry := range entries {
-		switch name := entry.Name(); name {
-		case ".git", "bin", "dist", "results":
-		default:
-			if _, err := output(exec.Command("cp", "-R", filepath.Join(repository, name), w.tree)); err != nil {
-				return nil, err
-			}
+		if !slices.Contains([]string{".git", "bin", "dist", "results"}, entry.Name()) {
+			_, err := output(exec.Command("cp", "-R", filepath.Join(repository, entry.Name()), w.tree))
+			check(t, err)
 		}
 	}
-	return w, nil
+	return w
 }
 
 func output(command *exec.Cmd) (string, error) {
@@ -70,17 +60,13 @@ func (w *workspace) compile(flag string) error {
 }
 
 // build compiles the program with some mutations, each in its own file, and then undoes them.
-func (w *workspace) build(mutations ...mutation) (err error) {
+func (w *workspace) build(t *testing.T, mutations ...mutation) error {
 	for _, m := range mutations {
 		path := filepath.Join(w.tree, m.file)
-		text, readErr := os.ReadFile(path)
-		if readErr != nil {
-			return readErr
-		}
-		defer func() { err = errors.Join(err, os.WriteFile(path, text, 0o666)) }()
-		if err := os.WriteFile(path, m.apply(text), 0o666); err != nil {
-			return err
-		}
+		text, err := os.ReadFile(path)
+		check(t, err)
+		defer func() { check(t, os.WriteFile(path, text, 0o666)) }()
+		check(t, os.WriteFile(path, m.apply(text), 0o666))
 	}
 	return w.compile("-cover=false")
 }
@@ -115,21 +101,14 @@ func (w *workspace) demo(cache string) (string, error) {
 }
 
 // executedLines returns the lines that a cold demo executes, by file.
-func (w *workspace) executedLines() (map[string]map[int]bool, error) {
-	if err := w.compile("-cover"); err != nil {
-		return nil, err
-	}
-	if _, err := w.demo(filepath.Join(w.dir, "coverage-cache")); err != nil {
-		return nil, err
-	}
+func (w *workspace) executedLines(t *testing.T) map[string]map[int]bool {
+	check(t, w.compile("-cover"))
+	_, err := w.demo(t.TempDir())
+	check(t, err)
 	profile := filepath.Join(w.dir, "coverage.txt")
-	if err := w.goCommand("tool", "covdata", "textfmt", "-i", w.dir, "-o", profile); err != nil {
-		return nil, err
-	}
+	check(t, w.goCommand("tool", "covdata", "textfmt", "-i", w.dir, "-o", profile))
 	text, err := os.ReadFile(profile)
-	if err != nil {
-		return nil, err
-	}
+	check(t, err)
 	executed := map[string]map[int]bool{}
 	for block := range strings.Lines(string(text)) {
 		file, place, _ := strings.Cut(strings.TrimPrefix(block, "sentbench/"), ":")
@@ -144,62 +123,37 @@ func (w *workspace) executedLines() (map[string]map[int]bool, error) {
 			executed[file][line] = true
 		}
 	}
-	return executed, nil
+	return executed
 }
 
 // fillCache runs the original program.
-func (w *workspace) fillCache() (err error) {
-	if err := w.build(); err != nil {
-		return err
-	}
+func (w *workspace) fillCache(t *testing.T) {
+	check(t, w.build(t))
 	started := time.Now()
+	var err error
 	w.original, err = w.demo(w.cache)
+	check(t, err)
 	w.timeLimit = 20*time.Second + 5*time.Since(started)
-	return err
 }
 
-// withCache gives use an empty cache, or a copy of the filled one.
-func (w *workspace) withCache(warm bool, use func(cache string) error) error {
-	cache := filepath.Join(w.dir, fmt.Sprint("warm-", warm))
+func (w *workspace) copyOfCache(t *testing.T) string {
+	cache := filepath.Join(t.TempDir(), "cache")
+	check(t, os.CopyFS(cache, os.DirFS(w.cache)))
+	return cache
+}
+
+// results returns the digest of the demo's results, or failed. It removes the cache afterwards.
+func (w *workspace) results(cache string) string {
 	defer os.RemoveAll(cache)
-	if warm {
-		if _, err := output(exec.Command("cp", "-Rp", w.cache, cache)); err != nil {
-			return err
-		}
-	}
-	return use(cache)
-}
-
-// results returns the digest of the demo's results, or failed.
-func (w *workspace) results(warm bool) (digest string) {
-	err := w.withCache(warm, func(cache string) (err error) {
-		digest, err = w.demo(cache)
-		return err
-	})
+	digest, err := w.demo(cache)
 	if err != nil {
 		return failed
 	}
 	return digest
 }
 
-var trainedModel = regexp.MustCompile(`(?m)^train `)
-
-// retrained returns how many models a warm demo adds to the cache.
-func (w *workspace) retrained() (added int, err error) {
-	err = w.withCache(true, func(cache string) error {
-		before, err := w.sentbench(cache, "cache", "list", "--steps")
-		if err != nil {
-			return err
-		}
-		if !trainedModel.MatchString(before) {
-			return errors.New("the cache lists no trained model")
-		}
-		if _, err := w.demo(cache); err != nil {
-			return err
-		}
-		after, err := w.sentbench(cache, "cache", "list", "--steps")
-		added = len(trainedModel.FindAllString(after, -1)) - len(trainedModel.FindAllString(before, -1))
-		return err
-	})
-	return added, err
+func (w *workspace) trainedModels(t *testing.T, cache string) int {
+	steps, err := w.sentbench(cache, "cache", "list", "--steps")
+	check(t, err)
+	return strings.Count("\n"+steps, "\ntrain ")
 }

@@ -1,4 +1,4 @@
-package main
+package mutate
 
 import (
 	"fmt"
@@ -14,6 +14,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"testing"
 )
 
 // mutation replaces one token.
@@ -44,7 +45,7 @@ var otherOperator = map[token.Token]token.Token{
 }
 
 // findMutations lists every change to an operator or a constant in the executed lines.
-func findMutations(tree string, executed map[string]map[int]bool) ([]mutation, error) {
+func findMutations(t *testing.T, tree string, executed map[string]map[int]bool) []mutation {
 	var found []mutation
 	for _, file := range slices.Sorted(maps.Keys(executed)) {
 		if notComputing.MatchString(file) {
@@ -52,9 +53,7 @@ func findMutations(tree string, executed map[string]map[int]bool) ([]mutation, e
 		}
 		positions := token.NewFileSet()
 		syntax, err := parser.ParseFile(positions, filepath.Join(tree, file), nil, 0)
-		if err != nil {
-			return nil, err
-		}
+		check(t, err)
 		for _, declaration := range syntax.Decls {
 			function, ok := declaration.(*ast.FuncDecl)
 			if !ok {
@@ -68,7 +67,7 @@ func findMutations(tree string, executed map[string]map[int]bool) ([]mutation, e
 			}
 		}
 	}
-	return found, nil
+	return found
 }
 
 // mutate returns a token of the node and its replacement, which is "" if there is none.
@@ -119,25 +118,22 @@ func byPackage(mutations []mutation, seed uint64) [][]mutation {
 var sentence = regexp.MustCompile(`^"\w+ \w+ \w+`)
 
 // rewordText adds a word to the first sentence in the files that match pattern.
-func rewordText(tree, pattern string) (mutation, error) {
+func rewordText(t *testing.T, tree, pattern string) mutation {
 	files, err := fs.Glob(os.DirFS(tree), pattern)
-	if err != nil {
-		return mutation{}, err
-	}
+	check(t, err)
 	for _, file := range files {
 		if strings.HasSuffix(file, "_test.go") {
 			continue
 		}
 		positions := token.NewFileSet()
 		syntax, err := parser.ParseFile(positions, filepath.Join(tree, file), nil, 0)
-		if err != nil {
-			return mutation{}, err
-		}
+		check(t, err)
 		for node := range ast.Preorder(syntax) {
 			if text, ok := node.(*ast.BasicLit); ok && sentence.MatchString(text.Value) {
-				return mutation{file: file, position: positions.Position(text.Pos()), old: text.Value, new: `"now ` + text.Value[1:]}, nil
+				return mutation{file: file, position: positions.Position(text.Pos()), old: text.Value, new: `"now ` + text.Value[1:]}
 			}
 		}
 	}
-	return mutation{}, fmt.Errorf("found no text to edit in %s", pattern)
+	t.Fatalf("found no text to edit in %s", pattern)
+	return mutation{}
 }
