@@ -112,7 +112,8 @@ func (q Question) test(ctx context.Context, family int) (*Test, error) {
 			t.Warning = "the sides were scored on different items of " + task + "; score them in one study to compare them"
 		}
 		if scores.Outcomes != nil {
-			itemsA, itemsB = append(itemsA, outcomesA), append(itemsB, outcomesB)
+			itemsA = append(itemsA, outcomesA)
+			itemsB = append(itemsB, outcomesB)
 		}
 	}
 	if t.Tasks == nil {
@@ -174,6 +175,7 @@ func (s Scores) meanOf(sides []Side) (float64, stats.Outcomes) {
 		}
 		means = append(means, stats.Mean(s.Values[side]))
 		outcomes.Gold = s.Outcomes[side].Gold
+		outcomes.Groups = s.Outcomes[side].Groups
 		outcomes.Predicted = append(outcomes.Predicted, s.Outcomes[side].Predicted...)
 	}
 	return stats.Mean(means), outcomes
