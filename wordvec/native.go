@@ -52,7 +52,7 @@ func WriteNative(path string, v *Vectors) error {
 		end += len(word)
 		facts.Ends = append(facts.Ends, end)
 	}
-	return atomicfile.Write(path, func(w io.Writer) error {
+	return atomicfile.WriteUnsynced(path, func(w io.Writer) error {
 		offset, err := w.Write(rawbytes.Of(v.Input.Data))
 		if err == nil && facts.HasOutput {
 			offset *= 2

@@ -109,7 +109,7 @@ func (j IndexRows) Run(ctx context.Context, w *step.Work) error {
 	if err := gobfile.Write(w.Dir, linesFile, lines); err != nil {
 		return err
 	}
-	return atomicfile.Write(filepath.Join(w.Dir, rawRowsFile), func(out io.Writer) error {
+	return atomicfile.WriteUnsynced(filepath.Join(w.Dir, rawRowsFile), func(out io.Writer) error {
 		for i := range rows.Rows {
 			if _, err := out.Write(rawbytes.Of(rows.Row(i))); err != nil {
 				return err

@@ -72,7 +72,7 @@ func (j ReadTask) Run(ctx context.Context, w *step.Work) (err error) {
 				return err
 			}
 		}
-		if err := atomicfile.Write(filepath.Join(w.Dir, tokensFile), tokens.Write); err != nil {
+		if err := atomicfile.WriteUnsynced(filepath.Join(w.Dir, tokensFile), tokens.Write); err != nil {
 			return err
 		}
 		t.Texts = nil
