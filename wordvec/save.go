@@ -42,7 +42,7 @@ func replacedSideFiles(path string, inputs []string) ([]string, error) {
 		sideFiles = append(sideFiles, wordLists(path)[0])
 	}
 	for _, input := range inputs {
-		if slices.ContainsFunc(append(sideFiles, path), func(name string) bool { return holds(name, input) }) {
+		if slices.ContainsFunc(append(sideFiles, path), func(name string) bool { return unpack.SameFile(name, input) }) {
 			return nil, fmt.Errorf("cannot write %s: that would overwrite the input %s", path, input)
 		}
 	}
@@ -57,14 +57,6 @@ func replacedSideFiles(path string, inputs []string) ([]string, error) {
 		existing = append(existing, name)
 	}
 	return existing, nil
-}
-
-// holds reports whether a file is the input, or the archive that contains it.
-func holds(file, input string) bool {
-	input, _ = unpack.Split(input)
-	fileInfo, fileErr := os.Stat(file)
-	inputInfo, inputErr := os.Stat(input)
-	return fileErr == nil && inputErr == nil && os.SameFile(fileInfo, inputInfo)
 }
 
 // savedWith reports whether a side file has the content that was saved with the vectors at path.

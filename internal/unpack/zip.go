@@ -89,3 +89,12 @@ func chooseMember(members []*zip.File, name, archivePath string) (*zip.File, err
 	return nil, fmt.Errorf("the archive has %d members (%s); name one, as in %s/%s",
 		len(members), strings.Join(names, ", "), archivePath, names[0])
 }
+
+// SameFile reports whether writing to target would destroy the file at path,
+// which may lead on into a zip archive.
+func SameFile(target, path string) bool {
+	path, _ = Split(path)
+	targetInfo, _ := os.Stat(target) // nil is the same as no file
+	pathInfo, _ := os.Stat(path)
+	return filepath.Clean(target) == filepath.Clean(path) || os.SameFile(targetInfo, pathInfo)
+}

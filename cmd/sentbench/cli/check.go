@@ -13,6 +13,7 @@ import (
 	"sentbench/harness/records"
 	"sentbench/internal/atomicfile"
 	"sentbench/internal/inputerr"
+	"sentbench/internal/unpack"
 	"sentbench/reports/gate"
 )
 
@@ -106,7 +107,7 @@ func saveOutcome(path string, render func(io.Writer) error, inputs ...string) er
 		return nil
 	}
 	for _, input := range inputs {
-		if sameFile(path, input) {
+		if unpack.SameFile(path, input) {
 			return inputerr.At(path, 0, "is an input of the check, and was not overwritten")
 		}
 	}

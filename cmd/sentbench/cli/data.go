@@ -6,8 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -17,7 +15,6 @@ import (
 	"sentbench/datasets"
 	"sentbench/internal/display"
 	"sentbench/internal/inputerr"
-	"sentbench/internal/unpack"
 	"sentbench/reports/table"
 )
 
@@ -186,21 +183,8 @@ func describeData(w io.Writer, store datasets.Store, name string) error {
 	return err
 }
 
-// fetchData goes on past a failure, so that one dead address does not hold up the rest.
 func fetchData(cmd *cobra.Command, store datasets.Store, names []string) error {
-	var failures []error
-	for _, name := range names {
-		err := display.Watch(cmd.Context(), cmd.ErrOrStderr(), "fetch "+name, func(ctx context.Context) error {
-			return store.Fetch(ctx, name)
-		})
-		if cmd.Context().Err() != nil {
-			return cmd.Context().Err()
-		} else if err == nil {
-			fmt.Fprintln(cmd.OutOrStdout(), "ok", name)
-		}
-		failures = append(failures, err)
-	}
-	return errors.Join(failures...)
+	return forEachItem(cmd, names, store.Fetch)
 }
 
 func verifyData(cmd *cobra.Command, store datasets.Store, names []string) error {
@@ -218,28 +202,23 @@ func verifyData(cmd *cobra.Command, store datasets.Store, names []string) error 
 	if len(names) == 0 {
 		fmt.Fprintln(cmd.OutOrStdout(), "nothing to verify: no data set is in the mirror or the cache")
 	}
+	return forEachItem(cmd, names, store.Verify)
+}
+
+// forEachItem goes on past a failure, so that one dead address does not hold up the rest.
+func forEachItem(cmd *cobra.Command, names []string, do func(ctx context.Context, name string) error) error {
 	var failures []error
 	for _, name := range names {
-		err := display.Watch(cmd.Context(), cmd.ErrOrStderr(), "verify "+name, func(ctx context.Context) error {
-			return store.Verify(ctx, name)
-		})
+		err := display.Watch(cmd.Context(), cmd.ErrOrStderr(), cmd.Name()+" "+name, func(ctx context.Context) error { return do(ctx, name) })
 		if cmd.Context().Err() != nil {
 			return cmd.Context().Err()
 		}
 		verdict := "ok"
 		if err != nil {
-			verdict, failures = "FAILED", append(failures, err)
+			verdict = "FAILED"
+			failures = append(failures, err)
 		}
 		fmt.Fprintln(cmd.OutOrStdout(), verdict, name)
 	}
 	return errors.Join(failures...)
-}
-
-// sameFile reports whether writing to target would destroy the file at path,
-// which may lead on into a zip archive.
-func sameFile(target, path string) bool {
-	path, _ = unpack.Split(path)
-	first, errA := os.Stat(target)
-	second, errB := os.Stat(path)
-	return filepath.Clean(target) == filepath.Clean(path) || errA == nil && errB == nil && os.SameFile(first, second)
 }

@@ -18,6 +18,7 @@ import (
 	"sentbench/datasets/tokenise"
 	"sentbench/internal/display"
 	"sentbench/internal/inputerr"
+	"sentbench/internal/unpack"
 	"sentbench/sentvec"
 	"sentbench/wordvec"
 	"sentbench/wordvec/pretrained"
@@ -260,7 +261,7 @@ func (r *embedRun) checkPaths(inputs []string) error {
 		if written == "" || written == standardStream {
 			continue
 		}
-		if r.isStdin(written) || slices.ContainsFunc(taken, func(other string) bool { return sameFile(written, other) }) {
+		if r.isStdin(written) || slices.ContainsFunc(taken, func(other string) bool { return unpack.SameFile(written, other) }) {
 			return fmt.Errorf("writing %s would destroy another of this command's files", written)
 		}
 		taken = append(taken, written)

@@ -14,6 +14,7 @@ import (
 	"sentbench/datasets/task"
 	"sentbench/experiments/kind"
 	"sentbench/internal/atomicfile"
+	"sentbench/internal/unpack"
 )
 
 type exportFlags struct {
@@ -94,7 +95,7 @@ func (f *exportFlags) read(cmd *cobra.Command, name string, visit func(*datasets
 		if err != nil {
 			return err
 		}
-		if f.out != "" && slices.ContainsFunc(append(files, f.columns.TestFile), func(file string) bool { return sameFile(f.out, file) }) {
+		if f.out != "" && slices.ContainsFunc(append(files, f.columns.TestFile), func(file string) bool { return unpack.SameFile(f.out, file) }) {
 			return fmt.Errorf("--out %s would overwrite the task itself", f.out)
 		}
 		t, err := kind.ReadTask(ref.Path, f.columns)
