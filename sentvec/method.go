@@ -138,24 +138,15 @@ func (m *Method) Values() Values { return m.values }
 // Shown returns the settings that name the method in results: those declared
 // as Shown, and any other that is not at its default.
 func (m *Method) Shown() Values {
-	return m.valuesWhere(func(s Setting) bool { return s.Shown || !s.IsDefault(m.values) })
+	schema := m.Settings()
+	return m.values.Filter(func(key string) bool {
+		s, _ := schema.Find(key)
+		return s.Shown || !s.IsDefault(m.values)
+	})
 }
 
 // Params spells the Shown settings, as in "a=0.001;frequencies=source".
 func (m *Method) Params() string { return m.Shown().String() }
-
-// Ours returns the settings that the method's paper leaves open, with their values.
-func (m *Method) Ours() Settings {
-	return m.valuesWhere(func(s Setting) bool { return s.Ours }).Texts()
-}
-
-func (m *Method) valuesWhere(keep func(Setting) bool) Values {
-	schema := m.Settings()
-	return m.values.Filter(func(key string) bool {
-		s, _ := schema.Find(key)
-		return keep(s)
-	})
-}
 
 // Family is equal for methods that Embed encodes in one pass: those that differ
 // only in post-processing, or in a λ that is swept at once.
