@@ -50,7 +50,9 @@ type classFile struct{ name, class string }
 // classFiles is an entry with a file for each class and a text on each line.
 // Blank lines stay, as they do in the published counts.
 func classFiles(item Item, testEvery int, files []classFile) entry {
-	item.Kind, item.Classes, item.Unsplit = Labelled, len(files), testEvery == 0
+	item.Kind = Labelled
+	item.Classes = len(files)
+	item.Unsplit = testEvery == 0
 	e := entry{Item: item}
 	for _, f := range files {
 		e.files = append(e.files, f.name)

@@ -91,7 +91,8 @@ func (p *planner) readExtras(ctx context.Context, s *source) (job steps.LoadVect
 		d, err := p.ownData(ctx, ref.Path, as)
 		return d.input.File, err
 	}
-	if job.TrainedAs = s.entry.Text("trained_as"); job.TrainedAs != "" {
+	job.TrainedAs = s.entry.Text("trained_as")
+	if job.TrainedAs != "" {
 		s.Settings = s.Settings.WithText("trained_as", job.TrainedAs)
 	}
 	if job.OutputFile, err = read("output_vectors", datasets.Vectors); err != nil {

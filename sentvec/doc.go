@@ -13,7 +13,6 @@
 // An encoder is one file that calls [Register], and package sentvectest checks
 // these promises.
 //
-// In formulas, hᵂ and h′ᵂ are a
-// word's input and output vectors, S is a text's known tokens with repeats, and
-// s is the logistic function.
+// In formulas, hᵂ and h′ᵂ are a word's input and output vectors, S is a text's
+// known tokens with repeats, and s is the logistic function.
 package sentvec

@@ -58,6 +58,7 @@ func rankInto(ranks, x []float64, order []int, counts []float64) {
 		for _, i := range order[lo:hi] {
 			ranks[i] = below + (tied+1)/2
 		}
-		lo, below = hi, below+tied
+		below += tied
+		lo = hi
 	}
 }

@@ -137,7 +137,9 @@ func (f *file) scan(ctx context.Context, wanted func(word []byte) bool, expect f
 			return err
 		},
 		Work: func(b *block) {
-			b.wanted, b.rows, b.values, b.lines = wanted, b.rows[:0], b.values[:0], 0
+			b.wanted = wanted
+			b.rows, b.values = b.rows[:0], b.values[:0]
+			b.lines = 0
 			b.err = f.parse(b)
 		},
 		Commit: func(b *block) error {

@@ -60,7 +60,8 @@ func Load(ctx context.Context, path string, o LoadOptions) (*Vectors, error) {
 			return nil, err
 		}
 	}
-	v.Model, v.Rate, v.Tokens, v.Tokeniser = side.Model, side.Rate, side.Tokens, side.Tokeniser
+	v.Model, v.Rate = side.Model, side.Rate
+	v.Tokens, v.Tokeniser = side.Tokens, side.Tokeniser
 	v.Model = cmp.Or(o.Extras.Model, v.Model)
 	switch {
 	case o.Extras.Counts != "":
@@ -204,7 +205,8 @@ func (s *selection) vectors() *Vectors {
 func cutWords(text string, ends []int) []string {
 	words, start := make([]string, len(ends)), 0
 	for i, end := range ends {
-		words[i], start = text[start:end], end
+		words[i] = text[start:end]
+		start = end
 	}
 	return words
 }

@@ -154,7 +154,8 @@ func (s *side) loadCounts(ctx context.Context, v *Vectors, rows *selection) erro
 	if len(lines) != rows.rows {
 		return s.stale(path)
 	}
-	all, kept, repeats := make([]int64, 0, len(lines)), rows.kept, rows.repeats
+	all := make([]int64, 0, len(lines))
+	kept, repeats := rows.kept, rows.repeats
 	v.Counts = make([]int64, 0, len(kept))
 	for i, line := range lines {
 		_, digits := cutLast(line)

@@ -104,7 +104,8 @@ func countValues(line []byte, labelled bool) (n int) {
 func (f *file) parseText(b *block, labelled bool) error {
 	for line := range bytes.Lines(b.data) {
 		b.lines++
-		if line = trimLine(line); len(line) == 0 {
+		line = trimLine(line)
+		if len(line) == 0 {
 			continue
 		}
 		values := b.spare(f.dim)

@@ -69,7 +69,8 @@ func readPart(ctx context.Context, dir, part string) (logreg.Data, error) {
 	labels, errY := readArray[int32](dir, part+"-y")
 	d := logreg.Data{X: x}
 	for _, label := range labels {
-		d.Labels, d.Classes = append(d.Labels, int(label)), max(d.Classes, int(label)+1)
+		d.Labels = append(d.Labels, int(label))
+		d.Classes = max(d.Classes, int(label)+1)
 	}
 	return d, errors.Join(errX, errY)
 }

@@ -92,7 +92,8 @@ func (f *File) DeleteRows(unwanted func(table.Row) bool) {
 func (f *File) choose(h table.Header, c Columns, shapes []*Shape) ([]int, error) {
 	var wanted []table.Column
 	for _, shape := range shapes {
-		if wanted = shape.Columns(h, c); wanted != nil {
+		wanted = shape.Columns(h, c)
+		if wanted != nil {
 			f.shape = shape
 			break
 		}

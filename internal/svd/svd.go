@@ -147,7 +147,8 @@ func mostRepeats(values []float64) int {
 	most, start := 0, 0
 	for i := 1; i < len(values); i++ {
 		if values[i-1]-values[i] > 10*Tolerance*values[i]+math.Sqrt(negligible)*values[0] {
-			most, start = max(most, i-start), i
+			most = max(most, i-start)
+			start = i
 		}
 	}
 	return most

@@ -32,7 +32,8 @@ func (t *Table) Markdown(w io.Writer) error {
 		if column.Kind == Number {
 			alignment = "--:"
 		}
-		heads, alignments = append(heads, EscapeMarkdown(head)), append(alignments, alignment)
+		heads = append(heads, EscapeMarkdown(head))
+		alignments = append(alignments, alignment)
 	}
 	line(heads)
 	line(alignments)

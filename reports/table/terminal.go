@@ -124,9 +124,11 @@ func (t *Table) terminalGrid(width int) []terminalColumn {
 
 // wrapProse narrows the Prose columns until the table fits.
 func (t *Table) wrapProse(grid []terminalColumn, width int) {
-	room, total, shares := width+len(wideGap), 0, t.proseShares()
+	shares := t.proseShares()
+	room, total := width+len(wideGap), 0
 	for j, column := range grid {
-		if total += column.width(); shares[j] == 0 {
+		total += column.width()
+		if shares[j] == 0 {
 			room -= column.width()
 		}
 	}
@@ -171,7 +173,8 @@ func placeGroups(part []terminalColumn) (names string, width int) {
 		spare := used - twwidth.Width(name)
 		part[first].gap += strings.Repeat(" ", max(0, -spare))
 		names += name + strings.Repeat(" ", max(0, spare))
-		first, width = end, width+used+max(0, -spare)
+		width += used + max(0, -spare)
+		first = end
 	}
 	return names, width
 }

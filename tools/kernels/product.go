@@ -68,7 +68,8 @@ func dotsOfRows(i reg.Register, height, span int) {
 		repeat(column, vectorBytes, argument("width"), func() {
 			fromB := make([]operand.Op, span)
 			for c := range fromB {
-				if fromB[c] = at(bRows[c]); height > 1 {
+				fromB[c] = at(bRows[c])
+				if height > 1 {
 					fromB[c] = avx2.load(at(bRows[c]))
 				}
 			}
@@ -168,7 +169,8 @@ func addToBlock(size registers, cRows []reg.GPVirtual, i, column reg.Register, s
 		fromB := make([]operand.Op, span)
 		for v := range fromB {
 			at := operand.Mem{Base: row, Disp: v * size.bytes}
-			if fromB[v] = at; height > 1 {
+			fromB[v] = at
+			if height > 1 {
 				fromB[v] = size.load(at)
 			}
 		}

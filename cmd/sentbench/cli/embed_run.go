@@ -54,7 +54,8 @@ type textEncoder struct {
 // or restores the method. That is the first half of the progress.
 func (r *embedRun) newEncoder(ctx context.Context, texts *sentvec.Spool, more []string) (e textEncoder, err error) {
 	train := texts
-	keep := append(append([]string{}, more...), texts.Words()...) // a nil list would keep every word
+	keep := append([]string{}, more...) // a nil list would keep every word
+	keep = append(keep, texts.Words()...)
 	if r.state != nil {
 		keep = append(keep, r.state.Words()...)
 	} else if r.fit != "" {

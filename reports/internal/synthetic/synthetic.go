@@ -33,7 +33,8 @@ func New() *Run {
 func (r *Run) describe(cell records.Cell) {
 	i := slices.IndexFunc(r.Manifest.Studies, func(s records.Study) bool { return s.Name == cell.Study })
 	if i < 0 {
-		i, r.Manifest.Studies = len(r.Manifest.Studies), append(r.Manifest.Studies, records.Study{Name: cell.Study})
+		i = len(r.Manifest.Studies)
+		r.Manifest.Studies = append(r.Manifest.Studies, records.Study{Name: cell.Study})
 	}
 	study := &r.Manifest.Studies[i]
 	if _, known := study.Source(cell.Source); !known {
@@ -82,7 +83,8 @@ func (r *Run) Correlate(cell records.Cell, items int, noise float64) {
 	outcome := records.Items{Cell: cell}
 	for i := range items {
 		gold := float64(i%6) / 5
-		outcome.Gold, outcome.Predicted = append(outcome.Gold, gold), append(outcome.Predicted, gold+noise*(r.random.Float64()-0.5))
+		outcome.Gold = append(outcome.Gold, gold)
+		outcome.Predicted = append(outcome.Predicted, gold+noise*(r.random.Float64()-0.5))
 	}
 	pearson, _ := stats.Pearson(outcome.Gold, outcome.Predicted)
 	spearman, _ := stats.Spearman(outcome.Gold, outcome.Predicted)
@@ -139,7 +141,8 @@ func (r *Run) sts() {
 			}
 			for g, group := range []string{"sts12", "sts13", "sts14", "sts15", "all"} {
 				part := scores[method]
-				if cell.Task = group; group != "all" {
+				cell.Task = group
+				if group != "all" {
 					part = part[5*g : min(19, 5*g+5)]
 				}
 				mean := stats.Mean(part)
