@@ -51,7 +51,7 @@ func fitAllButTheTop(ctx context.Context, job Job, _ *Training) (*projection, er
 	if err != nil {
 		return nil, err
 	}
-	basis, _, err := topEigenvectors(mat.NewSymDense(dim, vocabulary.Covariance), k)
+	basis, _, err := topEigenvectors(ctx, mat.NewSymDense(dim, vocabulary.Covariance), k)
 	return &projection{Centre: narrowed(vocabulary.Mean), Basis: basis, Removed: slices.Repeat([]float32{1}, k)}, err
 }
 

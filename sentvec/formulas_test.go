@@ -152,7 +152,7 @@ func TestComponentRemovalIsUncentredAndFittedOnTrainingTexts(t *testing.T) {
 }
 
 func TestFirstEigenvectorWithACloseSecond(t *testing.T) {
-	basis, values, err := topEigenvectors(mat.NewSymDense(2, []float64{0.9999, 0, 0, 1}), 1)
+	basis, values, err := topEigenvectors(t.Context(), mat.NewSymDense(2, []float64{0.9999, 0, 0, 1}), 1)
 	if err != nil || values[0] != 1 {
 		t.Fatal(values, err)
 	}

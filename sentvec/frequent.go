@@ -2,10 +2,12 @@ package sentvec
 
 import (
 	"cmp"
+	"context"
 	"slices"
 
 	"sentbench/internal/kernel"
 	"sentbench/internal/rawbytes"
+	"sentbench/internal/svd"
 	"sentbench/wordvec"
 )
 
@@ -16,7 +18,7 @@ import (
 // these k words, each has only k values, and one product serves a word as both
 // noise and a positive term. That saves a seventh of the work, and only rounding changes.
 type frequentWords struct {
-	basis   basis
+	basis   *svd.Reflections
 	vectors *Matrix          // k × k, in that basis
 	places  map[string]int32 // by the bytes of a word's own vector, as a plan does not name its words
 }
@@ -38,12 +40,30 @@ func newFrequentWords(plan noisePlan) *frequentWords {
 	for i := range k {
 		f.places[string(rawbytes.Of(words.Row(i)))] = int32(i)
 	}
-	f.basis = spanningBasis(words)
-	f.basis.enter(words)
+	f.basis = svd.Spanning((*kernel.Matrix)(words))
+	f.enter(words)
 	for i := range k {
 		copy(f.vectors.Row(i), words.Row(i))
 	}
 	return f
+}
+
+// enter replaces each row of m by its coordinates in f's basis, and leave undoes that.
+func (f *frequentWords) enter(m *Matrix) { f.basis.Enter((*kernel.Matrix)(m)) }
+func (f *frequentWords) leave(m *Matrix) { f.basis.Leave((*kernel.Matrix)(m)) }
+
+// changeBasis applies enter or leave to large matrices, in parallel.
+func changeBasis(ctx context.Context, change func(*Matrix), matrices ...*Matrix) error {
+	for _, m := range matrices {
+		err := forRows(ctx, m, func(part *Matrix, _ int) error {
+			change(part)
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // placesOf returns, for each row of words, the number of the frequent word with that vector, or -1.
@@ -76,7 +96,7 @@ func (f *frequentWords) split(rows []int32, weights []float32, places []int32) (
 func (f *frequentWords) panels(plan noisePlan) [][]panel {
 	places := f.placesOf(plan.Vectors)
 	rest := noisePlan{Vectors: plan.Vectors.Clone(), Steps: make([]noiseSample, len(plan.Steps))}
-	f.basis.enter(rest.Vectors)
+	f.enter(rest.Vectors)
 
 	all := counting(f.vectors.Rows)
 	transposed := transposedRows(f.vectors, all)

@@ -59,7 +59,7 @@ func (p *panel) score(scores *Matrix, column int, v *Matrix) {
 		kernel.Dots(scores.Data[column:], scores.Stride, allRows(v).Columns(0, p.cols), p.words)
 		return
 	}
-	kernel.SetProduct(allRows(scores).Columns(column, column+len(p.weights)), v.Data, v.Stride, 1, allRows(p.transposed))
+	kernel.SetProduct(allRows(scores).Columns(column, column+len(p.weights)), v.Data, v.Stride, 1, allRows(p.transposed).Columns(0, len(p.weights)))
 }
 
 // descent takes gradient steps on a block of texts, each under the same values

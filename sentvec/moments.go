@@ -64,7 +64,7 @@ func (m *Method) fitStep(ctx context.Context, step *postProcessor, train vectorB
 	if err != nil {
 		return nil, err
 	}
-	fitted, err := step.fit(m.valuesOf(step), spread)
+	fitted, err := step.fit(ctx, m.valuesOf(step), spread)
 	if err != nil {
 		return nil, m.nameIn(err)
 	}

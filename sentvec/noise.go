@@ -6,7 +6,6 @@ import (
 	"slices"
 	"sort"
 
-	"sentbench/internal/kernel"
 	"sentbench/wordvec"
 )
 
@@ -89,17 +88,6 @@ func (p noisePlan) panels() []panel {
 		}
 		return noise
 	})
-}
-
-// transposedRows returns the given rows of m as columns, padded to whole cache lines.
-func transposedRows(m *Matrix, rows []int32) *Matrix {
-	transposed := newMatrix(m.Cols, kernel.StrideFor(len(rows)))
-	for i, row := range rows {
-		for j, x := range m.Row(int(row)) {
-			transposed.Data[j*transposed.Stride+i] = x
-		}
-	}
-	return transposed
 }
 
 func (p noisePlan) suits(v *wordvec.Vectors) bool {

@@ -1,6 +1,7 @@
 package sentvec
 
 import (
+	"context"
 	"slices"
 
 	"sentbench/internal/moments"
@@ -20,8 +21,8 @@ func init() {
 	})
 }
 
-func fitComponentRemoval(v Values, train *moments.Sums) (*projection, error) {
+func fitComponentRemoval(ctx context.Context, v Values, train *moments.Sums) (*projection, error) {
 	k := v.Int("components")
-	basis, _, err := commonDirections(train, k, "components")
+	basis, _, err := commonDirections(ctx, train, k, "components")
 	return &projection{Basis: basis, Removed: slices.Repeat([]float32{1}, k)}, err
 }

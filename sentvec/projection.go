@@ -6,12 +6,15 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"sync"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"sentbench/internal/kernel"
 	"sentbench/internal/moments"
+	"sentbench/internal/progress"
+	"sentbench/internal/svd"
 )
 
 const (
@@ -28,6 +31,15 @@ type projection struct {
 	Centre  []float32 // empty for none
 	Basis   *Matrix
 	Removed []float32
+
+	transposeOnce   sync.Once
+	transposedBasis *Matrix
+}
+
+// transposed returns the Basis by columns, which the faster of the two products reads.
+func (p *projection) transposed() *Matrix {
+	p.transposeOnce.Do(func() { p.transposedBasis = transposedRows(p.Basis, counting(p.Basis.Rows)) })
+	return p.transposedBasis
 }
 
 // takes reports whether p, which was read from a file, can be applied to vectors of dim dimensions.
@@ -53,7 +65,7 @@ func (p *projection) apply(ctx context.Context, vectors *Matrix) (*Matrix, error
 			}
 		}
 		if len(p.Removed) == 0 {
-			kernel.Dots(out.Data, out.Stride, allRows(part), allRows(p.Basis))
+			kernel.SetProduct(allRows(out), part.Data, part.Stride, 1, allRows(p.transposed()).Columns(0, k))
 			return nil
 		}
 		along := make([]float32, part.Rows*k)
@@ -77,7 +89,7 @@ func enoughForDirections(texts, k int, key string) error {
 // commonDirections returns the first k right singular vectors of the uncentred
 // matrix of sentence vectors, and their squared singular values up to a factor.
 // key is the setting that gave k.
-func commonDirections(train *moments.Sums, k int, key string) (*Matrix, []float64, error) {
+func commonDirections(ctx context.Context, train *moments.Sums, k int, key string) (*Matrix, []float64, error) {
 	if err := enoughForDirections(train.Count, k, key); err != nil {
 		return nil, nil, err
 	}
@@ -85,7 +97,7 @@ func commonDirections(train *moments.Sums, k int, key string) (*Matrix, []float6
 		return nil, nil, fmt.Errorf("%s=%d would leave nothing of vectors with %d dimensions", key, k, train.Dim)
 	}
 	gram := train.About(make([]float64, train.Dim))
-	basis, values, err := topEigenvectors(gram, k)
+	basis, values, err := topEigenvectors(ctx, gram, k)
 	if err == nil && floats.Sum(values) > (1-negligible)*gram.Trace() {
 		err = fmt.Errorf("the training texts are too alike: %s=%d would leave nothing of their vectors", key, k)
 	}
@@ -94,61 +106,13 @@ func commonDirections(train *moments.Sums, k int, key string) (*Matrix, []float6
 
 // topEigenvectors returns the k largest eigenvalues of a positive semi-definite
 // matrix, falling, with their unit eigenvectors as rows.
-func topEigenvectors(s *mat.SymDense, k int) (*Matrix, []float64, error) {
-	dim := s.SymmetricDim()
+func topEigenvectors(ctx context.Context, s *mat.SymDense, k int) (*Matrix, []float64, error) {
 	if trace := s.Trace(); math.IsNaN(trace) || math.IsInf(trace, 0) {
 		return nil, nil, errors.New("the vectors are too large to square")
 	}
-	basis := newMatrix(k, dim)
-	if k == 1 {
-		if vector, value, found := powerIteration(s); found {
-			setDirection(basis.Row(0), vector)
-			return basis, []float64{value}, nil
-		}
-	}
-	var eigen mat.EigenSym
-	if !eigen.Factorize(s, true) {
-		return nil, nil, errors.New("the eigenvectors did not converge")
-	}
-	var vectors mat.Dense
-	eigen.VectorsTo(&vectors)
-	rising, values := eigen.Values(nil), make([]float64, k)
-	for i := range values {
-		values[i] = rising[dim-1-i]
-		setDirection(basis.Row(i), mat.Col(nil, dim-1-i, &vectors))
-	}
-	return basis, values, nil
-}
-
-// powerIteration finds the first eigenvector in a small part of the time that
-// a full decomposition takes, or gives up if the second eigenvalue is close.
-func powerIteration(s *mat.SymDense) (vector []float64, value float64, found bool) {
-	const mostSteps, tolerance = 200, 1e-10
-	dim, full := s.SymmetricDim(), mat.DenseCopyOf(s)
-	vector, image := make([]float64, dim), make([]float64, dim)
-	for i := range vector {
-		vector[i] = 1 / math.Sqrt(float64(i+2)) // no symmetry of the data makes this orthogonal to the answer
-	}
-	for range mostSteps {
-		for i := range image {
-			image[i] = floats.Dot(full.RawRowView(i), vector)
-		}
-		value = floats.Norm(image, 2)
-		floats.Scale(1/value, image)
-		vector, image = image, vector
-		if floats.Distance(vector, image, 2) < tolerance {
-			return vector, value, true
-		}
-	}
-	return nil, 0, false
-}
-
-// setDirection stores a vector with the sign that makes its largest entry positive.
-func setDirection(dst []float32, vector []float64) {
-	if floats.Max(vector) < -floats.Min(vector) {
-		floats.Scale(-1, vector)
-	}
-	copy(dst, narrowed(vector))
+	// The search's own progress is not that of the encoding.
+	values, basis, err := svd.Leading(progress.With(ctx, func(_, _ int64) {}), s, k)
+	return (*Matrix)(basis), values, err
 }
 
 func narrowed(values []float64) []float32 {

@@ -128,7 +128,7 @@ type entry struct {
 // vectors of the training texts.
 type postProcessor struct {
 	Info
-	fit func(v Values, train *moments.Sums) (*projection, error)
+	fit func(ctx context.Context, v Values, train *moments.Sums) (*projection, error)
 }
 
 var (

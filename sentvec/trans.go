@@ -98,7 +98,7 @@ func (r roles) examplesInBasis(ctx context.Context, texts *Bags, frequent *frequ
 	texts = texts.renumber(placesOf(used, r.scoring.Rows))
 	r.scoring = wordvec.CopyRows(r.scoring, used)
 	places := frequent.placesOf(r.scoring)
-	if err := changeBasis(ctx, frequent.basis.enter, priors, r.scoring); err != nil {
+	if err := changeBasis(ctx, frequent.enter, priors, r.scoring); err != nil {
 		return nil, err
 	}
 	exampleOf, err := r.examples(ctx, texts, priors)
@@ -127,7 +127,7 @@ func (way variant) buildDescent(job Job, noise noisePlan) (Encoder, error) {
 	panels := frequent.panels(noise)
 	start := newMatrix(1, job.Vectors.Input.Cols)
 	fillUniform(start.Row(0), rng.Key(job.Seed, "transfer start"), 1/float32(start.Cols))
-	frequent.basis.enter(start)
+	frequent.enter(start)
 	return sweeper{job.Float(lambdaKey), func(ctx context.Context, texts *Bags, lambdas []float64) (_ []*Matrix, err error) {
 		variance := job.Float("sigma2")
 		in := inference{
@@ -146,7 +146,7 @@ func (way variant) buildDescent(job Job, noise noisePlan) (Encoder, error) {
 		if err != nil {
 			return nil, err
 		}
-		return results, changeBasis(ctx, frequent.basis.leave, results...)
+		return results, changeBasis(ctx, frequent.leave, results...)
 	}}, nil
 }
 

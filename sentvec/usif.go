@@ -59,7 +59,7 @@ func fitUSIF(ctx context.Context, job Job, train *Training) (model usifModel, er
 		if err != nil {
 			return model, err
 		}
-		basis, squares, err := commonDirections(spread, k, "discourses")
+		basis, squares, err := commonDirections(ctx, spread, k, "discourses")
 		if err != nil {
 			return model, err
 		}

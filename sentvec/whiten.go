@@ -1,6 +1,7 @@
 package sentvec
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"math"
@@ -23,7 +24,7 @@ func init() {
 }
 
 // fitWhitening finds v ↦ Λ^(−1/2)·Uᵀ·(v − μ), where U·Λ·Uᵀ is the covariance.
-func fitWhitening(v Values, train *moments.Sums) (*projection, error) {
+func fitWhitening(ctx context.Context, v Values, train *moments.Sums) (*projection, error) {
 	k := v.Int("dimensions")
 	if k == 0 {
 		k = train.Dim
@@ -37,7 +38,7 @@ func fitWhitening(v Values, train *moments.Sums) (*projection, error) {
 			train.Count, k, least)
 	}
 	mean := train.Mean()
-	basis, variances, err := topEigenvectors(train.About(mean), k)
+	basis, variances, err := topEigenvectors(ctx, train.About(mean), k)
 	if err != nil {
 		return nil, err
 	}

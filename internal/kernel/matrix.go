@@ -24,6 +24,11 @@ type Matrix struct {
 // StrideFor returns the padded length of a row.
 func StrideFor(cols int) int { return roundUp(cols, lineFloats) }
 
+// SpreadCols returns at least cols columns that fill an odd number of cache
+// lines. Where rows lie a power of two apart, a column crowds into a few of the
+// cache's sets, and the products run several times slower.
+func SpreadCols(cols int) int { return StrideFor(cols) | lineFloats }
+
 func roundUp(n, unit int) int { return (n + unit - 1) / unit * unit }
 
 // NewMatrix returns a zero matrix whose rows start on cache lines.

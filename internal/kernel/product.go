@@ -4,6 +4,9 @@ package kernel
 // the second-level cache while every row of the other operand passes over them.
 const panel = 96
 
+// strip is how many columns of wider rows AddProduct takes at a time, for the same reason.
+const strip = 640
+
 // Dots sets dst[i*step+j] to the dot product of a's row i and b's row j.
 func Dots(dst []float32, step int, a, b Rows) {
 	m, n := len(a.index), len(b.index)
@@ -39,6 +42,14 @@ func product(c *Rows, g []float32, iStep, jStep int, b *Rows, replace bool) {
 	}
 	if n == 0 || c.width != b.width || iStep < 0 || jStep < 0 || len(g) <= (m-1)*iStep+(n-1)*jStep {
 		panic("kernel: shapes differ in a product")
+	}
+	if c.width > strip && m > 1 {
+		for lo := 0; lo < c.width; lo += strip {
+			hi := min(c.width, lo+strip)
+			cStrip, bStrip := c.Columns(lo, hi), b.Columns(lo, hi)
+			product(&cStrip, g, iStep, jStep, &bStrip, replace)
+		}
+		return
 	}
 	all := b.index
 	for lo := 0; lo < n; lo += panel {

@@ -24,14 +24,14 @@ type Sums struct {
 
 	shift    []float32 // taken from every vector, so that the sums do not cancel
 	sums     []float64
-	products []float64 // Dim × Dim; only the upper triangle is complete
-	chunk    *kernel.Matrix
-	waiting  int // rows of chunk that are not summed yet
+	products []float64      // Dim × Dim; only the upper triangle is complete
+	chunk    *kernel.Matrix // with some zero columns after the vectors
+	waiting  int            // rows of chunk that are not summed yet
 }
 
 // New returns empty sums for vectors of dim dimensions.
 func New(dim int) *Sums {
-	return &Sums{Dim: dim, chunk: kernel.NewMatrix(chunkRows, dim), sums: make([]float64, dim), products: make([]float64, dim*dim)}
+	return &Sums{Dim: dim, chunk: kernel.NewMatrix(chunkRows, kernel.SpreadCols(dim)), sums: make([]float64, dim), products: make([]float64, dim*dim)}
 }
 
 // Add takes a copy of one more vector.
@@ -59,12 +59,13 @@ func (s *Sums) Flush(ctx context.Context) error {
 	for i := range chunk.Rows {
 		kernel.Axpy(chunk.Row(i), -1, s.shift)
 	}
-	addWidened(s.sums, columnSums(chunk))
-	return parallel.Chunks(ctx, s.Dim, bandRows, func(lo, hi int) error {
-		band := kernel.NewMatrix(hi-lo, s.Dim-lo)
-		kernel.AddProduct(band.All(), chunk.Data[lo:], 1, chunk.Stride, chunk.All().Columns(lo, s.Dim))
+	addWidened(s.sums, columnSums(chunk)[:s.Dim])
+	newBand := func() *kernel.Matrix { return kernel.NewMatrix(bandRows, chunk.Cols) }
+	return parallel.ForWith(ctx, (s.Dim+bandRows-1)/bandRows, newBand, func(band *kernel.Matrix, b int) error {
+		lo, hi := b*bandRows, min(s.Dim, (b+1)*bandRows)
+		kernel.SetProduct(band.Span(0, hi-lo).Columns(lo, s.Dim), chunk.Data[lo:], 1, chunk.Stride, chunk.All().Columns(lo, s.Dim))
 		for i := lo; i < hi; i++ {
-			addWidened(s.products[i*s.Dim+lo:], band.Row(i-lo))
+			addWidened(s.products[i*s.Dim+lo:], band.Row(i - lo)[lo:s.Dim])
 		}
 		return nil
 	})

@@ -3,48 +3,97 @@ package svd
 import (
 	"context"
 	"errors"
-	"slices"
+	"math"
 
-	"gonum.org/v1/gonum/blas"
-	"gonum.org/v1/gonum/blas/blas64"
-	"gonum.org/v1/gonum/lapack"
-	"gonum.org/v1/gonum/lapack/lapack64"
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
+
+	"sentbench/internal/kernel"
+	"sentbench/internal/parallel"
 )
 
-// eigen returns a symmetric matrix's eigenvalues, descending, and a vector for each.
-func eigen(ctx context.Context, m *mat.Dense) (values []float64, vectors [][]float64, err error) {
-	const lineFloats = 8
-	n, _ := m.Dims()
-	// LAPACK walks down columns. Rows of an odd number of cache lines keep a
-	// column from crowding into a few of the cache's sets.
-	stride := ((n+lineFloats-1)/lineFloats | 1) * lineFloats
-	a := blas64.Symmetric{Uplo: blas.Upper, N: n, Stride: stride, Data: make([]float64, n*stride)}
-	for i := range n {
-		copy(a.Data[i*stride:], m.RawRowView(i))
+// Lanczos steps on a dense matrix are cheap, so its tolerance is tighter. A matrix
+// that needs many restarts is beyond float32, and is decomposed in full instead.
+const denseTolerance, denseRestarts = 1e-6, 8
+
+// Leading returns the k largest eigenvalues of a positive semi-definite matrix,
+// descending, and a row for each: its unit eigenvector, signed so that its entry
+// of largest magnitude is positive.
+func Leading(ctx context.Context, s *mat.SymDense, k int) (values []float64, vectors *kernel.Matrix, err error) {
+	if trace := s.Trace(); trace > 0 && trace <= math.MaxFloat64 && 4*basisSize(k, firstBlock) < s.SymmetricDim() {
+		values, vectors, _ = denseLanczos(ctx, s, k) // any failure leaves it to eigen
 	}
-	rising, done := make([]float64, n), make(chan bool, 1)
-	// At high ranks this takes many seconds and cannot be stopped, only left behind.
-	go func() {
-		size := []float64{0}
-		lapack64.Syev(lapack.EVCompute, a, rising, size, -1)
-		done <- lapack64.Syev(lapack.EVCompute, a, rising, make([]float64, int(size[0])), int(size[0]))
-	}()
-	select {
-	case <-ctx.Done():
-		return nil, nil, ctx.Err()
-	case ok := <-done:
-		if !ok {
-			return nil, nil, errors.New("the projected eigenproblem did not converge")
-		}
+	// Lanczos may have missed copies of a value that fills its block.
+	if values == nil || mostRepeats(values) >= firstBlock {
+		values, vectors, err = eigen(ctx, s, k)
 	}
-	for j, value := range slices.Backward(rising) {
-		vector := make([]float64, n)
-		for i := range vector {
-			vector[i] = a.Data[i*stride+j]
-		}
-		values = append(values, value)
-		vectors = append(vectors, vector)
+	if err != nil {
+		return nil, nil, err
+	}
+	for i := range k {
+		setSigned(vectors.Row(i), vectors.Row(i))
 	}
 	return values, vectors, nil
+}
+
+// denseLanczos is Leading, less the signs, for k far below the size of s.
+func denseLanczos(ctx context.Context, s *mat.SymDense, k int) ([]float64, *kernel.Matrix, error) {
+	const taskRows = 64
+	n, trace, raw := s.SymmetricDim(), s.Trace(), s.RawSymmetric()
+	scaled := kernel.NewMatrix(n, n)
+	err := parallel.Chunks(ctx, n, taskRows, func(lo, hi int) error {
+		for j := range hi {
+			for i := max(lo, j); i < hi; i++ {
+				x := float32(raw.Data[j*raw.Stride+i] / trace)
+				scaled.Data[i*scaled.Stride+j] = x
+				scaled.Data[j*scaled.Stride+i] = x
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, nil, err
+	}
+	multiply := func(ctx context.Context, dst, block *kernel.Matrix) error {
+		return parallel.Chunks(ctx, n, taskRows, func(lo, hi int) error {
+			kernel.Dots(dst.Data[lo:], dst.Stride, block.All(), scaled.Span(lo, hi))
+			return nil
+		})
+	}
+	values, vectors, err := lanczos(ctx, eigenproblem{multiply, n, firstBlock, denseTolerance, denseRestarts}, k)
+	if err != nil {
+		return nil, nil, err
+	}
+	floats.Scale(trace, values)
+	return values, vectors, nil
+}
+
+// eigen returns the k largest eigenvalues of a symmetric matrix, descending, and
+// a unit row for each. The values have float64's precision, and the rows float32's.
+//
+// Gonum's EigenSym takes tens of times as long at 2,048 rows, since it has neither
+// inverse iteration nor a fast product, and uses one core.
+func eigen(ctx context.Context, s *mat.SymDense, k int) ([]float64, *kernel.Matrix, error) {
+	norm := s.Norm(math.Inf(1))
+	if !(norm <= math.MaxFloat64) {
+		return nil, nil, errors.New("the matrix is not finite")
+	}
+	if norm == 0 {
+		norm = 1
+	}
+	reduced, err := reduce(ctx, s, 1/norm)
+	if err != nil {
+		return nil, nil, err
+	}
+	values, err := reduced.values()
+	if err != nil {
+		return nil, nil, err
+	}
+	values = values[:k]
+	vectors, err := reduced.vectors(ctx, values)
+	if err != nil {
+		return nil, nil, err
+	}
+	floats.Scale(norm, values)
+	return values, vectors, reduced.restore(ctx, vectors)
 }

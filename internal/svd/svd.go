@@ -1,5 +1,6 @@
 // Package svd finds the largest singular values of a sparse matrix A, and their
-// left singular vectors, by thick-restart block Lanczos on AAᵀ.
+// left singular vectors, by thick-restart block Lanczos on AAᵀ. Leading does the
+// same for a dense covariance matrix.
 //
 // It iterates to convergence, since a fixed number of power steps is not enough
 // where the spectrum is flat. Long vectors are float32 and go through the SIMD
@@ -50,7 +51,7 @@ func Truncated(ctx context.Context, a Sparse, rank int) (*Result, error) {
 	// a value that fills it calls for a wider one.
 	for block := firstBlock; ; block *= 2 {
 		op := newOperator(a, norm, block)
-		solve, small := lanczos, basisSize(rank, block)+2*block > len(a.Rows)
+		solve, small := iterate, basisSize(rank, block)+2*block > len(a.Rows)
 		if small {
 			solve = direct
 		}
@@ -70,6 +71,12 @@ func Memory(rows, rank int) int64 {
 	return 4 * int64(rows) * int64(min(rows, basisSize(rank, firstBlock))+2*rank+4*firstBlock)
 }
 
+// iterate returns the leading eigenvectors of AAᵀ as rows.
+func iterate(ctx context.Context, op *operator, rank int) (*kernel.Matrix, error) {
+	_, vectors, err := lanczos(ctx, eigenproblem{op.applyGram, op.left.Rows, op.left.Cols, Tolerance, mostRestarts}, rank)
+	return vectors, err
+}
+
 // direct serves a matrix with too few rows for a Lanczos basis to leave any out.
 func direct(ctx context.Context, op *operator, rank int) (*kernel.Matrix, error) {
 	n := len(op.a.Rows)
@@ -85,22 +92,17 @@ func direct(ctx context.Context, op *operator, rank int) (*kernel.Matrix, error)
 			}
 		}
 	}
-	_, eigenvectors, err := eigen(ctx, gram)
-	if err != nil {
-		return nil, err
-	}
-	return narrow(eigenvectors[:rank]), nil
+	_, vectors, err := eigen(ctx, mat.NewSymDense(n, gram.RawMatrix().Data), rank)
+	return vectors, err
 }
 
-// narrow rounds rows to float32.
-func narrow(rows [][]float64) *kernel.Matrix {
-	m := kernel.NewMatrix(len(rows), len(rows[0]))
-	for i, row := range rows {
-		for j, v := range row {
-			m.Data[i*m.Stride+j] = float32(v)
-		}
+// setSigned copies u with the sign that makes its entry of largest magnitude positive.
+func setSigned(dst, u []float32) {
+	sign := float32(1)
+	if -slices.Min(u) > slices.Max(u) {
+		sign = -1
 	}
-	return m
+	kernel.Scale(dst, sign, u)
 }
 
 // measure takes each value as ‖Aᵀu‖, which unlike the root of an eigenvalue
@@ -122,11 +124,7 @@ func measure(ctx context.Context, op *operator, vectors *kernel.Matrix) (*Result
 	result := &Result{Vectors: kernel.NewMatrix(rank, vectors.Cols)}
 	for i, from := range descending(squares) {
 		result.Values = append(result.Values, math.Sqrt(squares[from])/float64(op.scale))
-		u, sign := vectors.Row(from), float32(1)
-		if -slices.Min(u) > slices.Max(u) {
-			sign = -1
-		}
-		kernel.Scale(result.Vectors.Row(i), sign, u)
+		setSigned(result.Vectors.Row(i), vectors.Row(from))
 	}
 	return result, nil
 }
