@@ -11,20 +11,44 @@ import (
 )
 
 const (
-	keyBytes  = 16
-	cachedIDs = 3
-	cacheBits = 16
+	keyBytes    = 16
+	inlineIDs   = 3
+	bucketBits  = 16
+	mostSpilled = 1 << 20
 )
 
-// wordCache remembers the tokens of short words. Each word has one slot, and
-// takes it from any word that was there.
-type wordCache [1 << cacheBits]cachedWord
+// wordCache remembers the tokens of short words. A bucket fills one cache line,
+// and holds two words.
+type wordCache struct {
+	buckets [1 << bucketBits][2]cachedWord
+	spilled []int32 // the ids of words that have more than inlineIDs
+}
 
 type cachedWord struct {
-	low, high uint64 // its bytes, with zeros after them
-	ids       [cachedIDs]int32
-	length    uint16 // of ids
-	words     uint16 // as the words tokeniser counts them
+	low, high uint64           // its bytes, with zeros after them
+	ids       [inlineIDs]int32 // or, in the first, where they start in spilled
+	length    uint16           // of its ids
+	words     uint16           // as the words tokeniser counts them
+}
+
+// put adds a word, of which all but the ids are set, to its bucket.
+func (c *wordCache) put(bucket *[2]cachedWord, word cachedWord, ids []int32) {
+	word.length = uint16(len(ids))
+	if len(ids) <= inlineIDs {
+		copy(word.ids[:], ids)
+	} else {
+		if len(c.spilled) > mostSpilled {
+			clear(c.buckets[:])
+			c.spilled = c.spilled[:0]
+		}
+		word.ids[0] = int32(len(c.spilled))
+		c.spilled = append(c.spilled, ids...)
+	}
+	if bucket[0].low == 0 {
+		bucket[0] = word
+	} else {
+		bucket[1] = word
+	}
 }
 
 // endsWord marks the ASCII white space and punctuation, which no normaliser of
@@ -80,17 +104,22 @@ func (e *encoder) encodeByWords(text []byte) {
 		mask := &keyMasks[length]
 		low &= mask[0]
 		high &= mask[1]
-		slot := &cache[(low*0x9e3779b97f4a7c15^high*0xd6e8feb86659fd93)>>(64-cacheBits)]
-		if slot.low == low && slot.high == high {
-			ids = append(ids, slot.ids[0], slot.ids[1], slot.ids[2])[:len(ids)+int(slot.length)]
-			words += int(slot.words)
-		} else {
+		bucket := &cache.buckets[(low*0x9e3779b97f4a7c15^high*0xd6e8feb86659fd93)>>(64-bucketBits)]
+		slot := &bucket[0]
+		if (slot.low != low || slot.high != high) && bucket[1].low == low && bucket[1].high == high {
+			bucket[0], bucket[1] = bucket[1], bucket[0] // a new word replaces the second
+		}
+		switch {
+		case slot.low != low || slot.high != high:
 			idsBefore, wordsBefore := len(ids), words
 			ids, words = e.encodeUncached(ids, words, text[at:at+length])
-			if found := ids[idsBefore:]; len(found) <= cachedIDs {
-				*slot = cachedWord{low: low, high: high, length: uint16(len(found)), words: uint16(words - wordsBefore)}
-				copy(slot.ids[:], found)
-			}
+			cache.put(bucket, cachedWord{low: low, high: high, words: uint16(words - wordsBefore)}, ids[idsBefore:])
+		case slot.length <= inlineIDs:
+			ids = append(ids, slot.ids[0], slot.ids[1], slot.ids[2])[:len(ids)+int(slot.length)]
+			words += int(slot.words)
+		default:
+			ids = append(ids, cache.spilled[slot.ids[0]:][:slot.length]...)
+			words += int(slot.words)
 		}
 		if window[length] == ' ' {
 			length++
