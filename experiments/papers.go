@@ -105,6 +105,9 @@ func checkUse(use papers.Use, run *results.Run, optional []string) error {
 		}
 		return known("study", use.Study, studies, Studies())
 	}
+	if use.Renamed != "" {
+		return checkRenamed(use.Renamed, study, run, optional)
+	}
 	metrics := study.Metrics("")
 	declared := slices.ContainsFunc(kind.All(), func(k *kind.Kind) bool {
 		return slices.ContainsFunc(k.Metrics, func(m records.Metric) bool { return m.Name == use.Metric })
@@ -151,6 +154,21 @@ func checkUse(use papers.Use, run *results.Run, optional []string) error {
 	}
 	_, err := study.Find(use.Pattern, use.Metric, use.Task)
 	return err
+}
+
+// checkRenamed refuses a key of a figure's names that could not rename anything.
+func checkRenamed(key string, study *results.Study, run *results.Run, optional []string) error {
+	for _, use := range []papers.Use{{Pattern: papers.Pattern{Source: key}}, {Pattern: papers.Pattern{Method: key}}, {Task: key}, {Metric: key}} {
+		use.Study = study.Name
+		if checkUse(use, run, optional) == nil {
+			return nil
+		}
+	}
+	names := slices.Concat(study.Methods, study.Study.Tasks)
+	for _, source := range study.Sources {
+		names = append(names, source.Name)
+	}
+	return inputerr.Unknown("key of names", key, distinct(names))
 }
 
 // checkMeasure finds a metric that the run could have taken on a task and did

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"sentbench/configs/papers"
 	"sentbench/harness/records"
-	"sentbench/reports/figure"
 	"sentbench/reports/internal/format"
 	"sentbench/reports/results"
 	"sentbench/reports/table"
@@ -48,6 +48,11 @@ type standing struct {
 	test      *results.Test // nil for that other one
 }
 
+type intervalKey struct {
+	study, metric, tasks string
+	results.Setup
+}
+
 // standings leaves out the contenders that lack a task, or its items.
 func (c *chapter) standings(metric records.Metric, tasks ...string) []standing {
 	sides := c.Sides(c.contenders()...)
@@ -62,8 +67,14 @@ func (c *chapter) standings(metric records.Metric, tasks ...string) []standing {
 	var standings []standing
 	for _, side := range sides {
 		if len(outcomes[side]) == len(tasks) {
-			interval, err := stats.Bootstrap(c.doc.ctx, metric.Statistic, outcomes[side], results.Seed)
-			c.doc.err = cmp.Or(c.doc.err, err)
+			key := intervalKey{c.Name, metric.Name, strings.Join(tasks, "\n"), side.Setup}
+			interval, known := c.doc.intervals[key]
+			if !known || c.evaluation.Partial { // its items then depend on the other contenders
+				var err error
+				interval, err = stats.Bootstrap(c.doc.ctx, metric.Statistic, outcomes[side], results.Seed)
+				c.doc.err = cmp.Or(c.doc.err, err)
+				c.doc.intervals[key] = interval
+			}
 			training := side.Training(scores)
 			if training != nil {
 				interval.Including(training...)
@@ -106,7 +117,7 @@ func (c *chapter) addStandings(t *table.Table, metric records.Metric, standings 
 		}
 		t.Add(cells...)
 	}
-	note := "Intervals: percentile bootstrap over " + format.Count(float64(standings[0].Items)) + " test items."
+	note := "Intervals: bootstrap over " + format.Count(float64(standings[0].Items)) + " test items."
 	if slices.ContainsFunc(standings, func(s standing) bool { return s.retrained }) {
 		note = "Intervals: over " + format.Count(float64(standings[0].Items)) + " test items by a bootstrap, and over training where each seed retrains."
 	}
@@ -155,25 +166,19 @@ func (c *chapter) intervals() {
 		return
 	}
 	for _, metric := range c.evaluation.With(records.Main) {
-		var panels []figure.Panel
+		var tasks []string
 		for _, task := range c.Tasks(metric.Name) {
 			if described, _ := c.evaluation.Task(task); described.Pools == nil && !c.evaluation.Counts(task) {
 				continue // its pool stands for it
 			}
-			standings := c.standings(metric, task)
-			if standings == nil {
-				continue
+			if standings := c.standings(metric, task); standings != nil {
+				c.addTable(c.intervalTable(metric, task, standings), true)
+				tasks = append(tasks, task)
 			}
-			c.addTable(c.intervalTable(metric, task, standings), true)
-			panel := figure.Panel{Title: task, YLabel: axisTitle(metric)}
-			for _, s := range standings {
-				values := scaled([]float64{s.Low, s.Estimate, s.High}, metric)
-				panel.Boxes = append(panel.Boxes, figure.Box{Label: c.nameOf(s.Setup), Interval: true, Values: values})
-			}
-			panels = append(panels, panel)
 		}
-		c.addFigure(c.Name+"-"+metric.Name, "Each "+axisTitle(metric)+", with its 95% bootstrap interval over the test items. "+
-			"Intervals that overlap do not show a tie; the paired tests decide.", panels)
+		if tasks != nil {
+			c.defaultFigure(metric.Name, metric, c.contenders(), papers.Figure{Kind: papers.Dots, Tasks: tasks})
+		}
 	}
 }
 
@@ -264,9 +269,11 @@ func (c *chapter) ranking(metric records.Metric, subject string, tasks ...string
 	})
 	if len(tests) > 0 {
 		test := testNotes(tests, "two-sided", fmt.Sprintf("every pair of rows (%d)", pairs))[0]
-		t.Notes = append(t.Notes, test, c.bestNote(leader.Setup, standings))
+		best := c.bestNote(leader.Setup, standings)
+		t.Notes = append(t.Notes, test, best)
+		c.doc.Leaders = append(c.doc.Leaders, t.Title+". "+best)
 	}
-	c.addTable(t, false)
+	c.addTable(t, c.hasPaperFigure())
 }
 
 func (c *chapter) bestNote(best results.Setup, standings []standing) string {

@@ -10,9 +10,9 @@ import (
 	"sentbench/configs/papers"
 	"sentbench/harness/records"
 	"sentbench/reports/figure"
-	"sentbench/reports/internal/format"
 	"sentbench/reports/results"
 	"sentbench/reports/table"
+	"sentbench/stats"
 )
 
 const generatedNotice = "Generated data: no evidence about any paper."
@@ -22,7 +22,9 @@ type document struct {
 	Run      *results.Run
 	Heading  string // names the profile and the corpus
 	Verdicts []judgement
-	Withheld string // why a run of the papers' studies has no verdicts
+	Withheld string   // why a run of the papers' studies has no verdicts
+	Leaders  []string // a sentence on each ranking
+	Undrawn  []string // a sentence on each figure of a user's paper that the run has no results for
 	Sections []section
 	Coverage []exhibit
 	Settings []exhibit
@@ -32,6 +34,8 @@ type document struct {
 	err    error // the first that a statistic met while the document was composed
 	brief  bool  // only what a terminal shows
 	names  distinctNames
+
+	intervals map[intervalKey]stats.Interval // that several exhibits show
 }
 
 type section struct {
@@ -44,7 +48,8 @@ type exhibit struct {
 	Name, Title string
 	Table       *table.Table
 	Figure      *figure.Figure
-	Detail      bool // folded away on the page, and not printed
+	Caption     string // of a figure: the sentences that follow its title
+	Detail      bool   // folded away on the page, and not printed
 }
 
 // chapter gathers the exhibits of one evaluation in a study.
@@ -59,7 +64,6 @@ type chapter struct {
 
 	// What a paper prints of this study, if anything, and the setups in its table.
 	printed   paperTables
-	figure    *papers.Figure
 	paperRows []results.Setup
 }
 
@@ -73,6 +77,7 @@ var ownChapters = map[string]func(*chapter){
 
 func compose(ctx context.Context, manifest *records.Manifest, set records.Set, brief bool) (*document, error) {
 	doc := &document{Run: results.New(manifest, set), Heading: heading(manifest), ctx: ctx, brief: brief, names: distinctNames{}}
+	doc.intervals = map[intervalKey]stats.Interval{}
 	var err error
 	if doc.papers, err = papersOf(manifest); err != nil {
 		return nil, err
@@ -80,12 +85,16 @@ func compose(ctx context.Context, manifest *records.Manifest, set records.Set, b
 	if err := doc.judge(); err != nil {
 		return nil, err
 	}
+	figures, err := doc.paperFigures()
+	if err != nil {
+		return nil, err
+	}
 	studies := doc.Run.Studies
 	if brief && len(studies) > mostPrinted {
 		studies = studies[:1]
 	}
 	for _, study := range studies {
-		var exhibits []exhibit
+		exhibits := figures[study.Name]
 		for _, evaluation := range study.Evaluations {
 			exhibits = append(exhibits, doc.chapter(study, evaluation)...)
 		}
@@ -117,7 +126,7 @@ func (d *document) chapter(study *results.Study, evaluation records.Evaluation) 
 		c.general()
 	}
 	for _, metric := range mains {
-		if c.paperRows == nil && c.figure == nil {
+		if c.paperRows == nil {
 			c.rankings(metric)
 		}
 		c.differences(metric)
@@ -197,31 +206,6 @@ func (c *chapter) addTable(t *table.Table, detail bool) {
 	c.exhibits = append(c.exhibits, c.doc.exhibit(t, detail)...)
 }
 
-// A figure shows this much at most, and says so; the tables hold everything.
-const (
-	mostPanels = 12
-	mostCurves = 10
-	mostBoxes  = 20
-)
-
-func (c *chapter) addFigure(name, title string, panels []figure.Panel) {
-	if c.doc.brief || len(panels) == 0 {
-		return
-	}
-	f := &figure.Figure{Panels: panels[:min(len(panels), mostPanels)], Note: notice(c.doc.Run.Manifest)}
-	cut := len(panels) > mostPanels
-	for i := range f.Panels {
-		p := &f.Panels[i]
-		cut = cut || len(p.Curves) > mostCurves || len(p.Levels) > mostCurves || len(p.Boxes) > mostBoxes
-		p.Curves, p.Levels = p.Curves[:min(len(p.Curves), mostCurves)], p.Levels[:min(len(p.Levels), mostCurves)]
-		p.Boxes = p.Boxes[:min(len(p.Boxes), mostBoxes)]
-	}
-	if cut {
-		f.Note = strings.TrimSpace(f.Note + " Only the first settings fit here; the tables have them all.")
-	}
-	c.exhibits = append(c.exhibits, exhibit{Name: c.doc.claimName(name), Title: title, Figure: f})
-}
-
 // studyTable starts a table of a study with the given Key columns.
 func studyTable(study, name, title string, keys ...string) *table.Table {
 	return &table.Table{Name: study + "-" + name, Title: title + " (" + study + ")", Columns: columns(table.Key, "", keys...)}
@@ -251,22 +235,4 @@ func (c *chapter) addSetups(t *table.Table, setups []results.Setup, cells func(r
 		}
 		t.Add(append(c.keyCells(setup), cells(setup)...)...)
 	}
-}
-
-// origin says where a source's vectors come from.
-func (c *chapter) origin(label string) string {
-	source, _ := c.Source(label)
-	switch {
-	case source.Origin == records.Loaded:
-		return "loaded vectors, not trained here"
-	case source.Origin == records.Lexical:
-		return "no word vectors"
-	case source.Origin == records.Precomputed:
-		return "precomputed sentence vectors"
-	case source.Corpus == "":
-		return ""
-	case source.Tokens == 0:
-		return "trained on " + source.Corpus
-	}
-	return "trained on " + source.Corpus + ", " + format.Tokens(source.Tokens)
 }

@@ -25,7 +25,7 @@ import (
 const listName = ".report-files"
 
 // reportPath matches every path that a report can write or remove, whatever its list says.
-var reportPath = regexp.MustCompile(`^(tables/[a-z0-9-]*\.(md|tex)|figures/[a-z0-9-]*\.(pdf|svg|png)|` +
+var reportPath = regexp.MustCompile(`^(tables/[a-z0-9-]*\.(md|tex)|figures/[a-z0-9-]*\.(pdf|svg|png|tex)|` +
 	mtebFolder + `/[a-z0-9_-]+/` + mtebRevision + `/[\w-]+\.json|verdicts\.md|index\.html)$`)
 
 // folder is where a report goes, with what earlier reports drew there.
@@ -115,7 +115,9 @@ func CheckFolder(dir string, planned *records.Manifest) error {
 // mayDraw reports whether a report of those studies could have a table or a figure of that name.
 func mayDraw(name string, studies []string, applying []papers.Paper) bool {
 	for _, paper := range applying {
-		isTable := func(t papers.Table) bool { return fileName(t.Name) == name && slices.Contains(studies, t.Study) }
+		isTable := func(t papers.Table) bool {
+			return fileName(t.Name) == strings.TrimSuffix(name, narrowSuffix) && slices.Contains(studies, t.Study)
+		}
 		isFigure := func(f papers.Figure) bool { return fileName(f.Name) == name && slices.Contains(studies, f.Study) }
 		if name == verdictsName(paper) || slices.ContainsFunc(paper.Tables, isTable) || slices.ContainsFunc(paper.Figures, isFigure) {
 			return true

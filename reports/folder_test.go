@@ -39,7 +39,7 @@ func TestEveryFileOfAReportIsGuardedBeforeTheWork(t *testing.T) {
 		}
 	}
 	dir = t.TempDir()
-	for _, name := range []string{"notes.txt", "figures/mine.pdf", "figures/figure1.tex", "tables/mine.tex"} {
+	for _, name := range []string{"notes.txt", "figures/mine.pdf", "figures/figure1.eps", "tables/mine.tex"} {
 		put(t, dir, name, "mine")
 	}
 	must(t, reports.CheckFolder(dir, &run.Manifest))

@@ -134,9 +134,6 @@ func inFormOf(t papers.Table) papers.Table {
 // findPaper fills the papers' tables of this study, and adds those whose first column is of this evaluation.
 func (c *chapter) findPaper() {
 	for _, paper := range c.doc.papers {
-		if i := slices.IndexFunc(paper.Figures, func(f papers.Figure) bool { return f.Study == c.Name }); i >= 0 {
-			c.figure = &paper.Figures[i]
-		}
 		for _, printed := range paper.Tables {
 			if printed.Study != c.Name {
 				continue
@@ -155,7 +152,12 @@ func (c *chapter) findPaper() {
 				}
 			}
 			if first := printed.Columns[0]; c.Evaluation(first.Task, first.Metric).Kind == c.evaluation.Kind {
-				c.addTable(c.paperTable(filled), false)
+				t := c.paperTable(filled)
+				narrow := narrowed(t)
+				c.addTable(t, false)
+				if filled.HasPrinted() {
+					c.addTable(narrow, true)
+				}
 			}
 		}
 	}
@@ -179,7 +181,7 @@ func (c *chapter) paperTable(printed claims.Table) *table.Table {
 		}
 		heads, group := []string{column.Head}, ""
 		if printed.HasPrinted() {
-			heads, group = []string{"ours", "paper", "diff."}, column.Head
+			heads, group = []string{"ours", "paper", differenceHead}, column.Head
 		}
 		addNumbers(t, group, heads...)
 		for i := range printed.Rows {
@@ -201,6 +203,35 @@ func (c *chapter) paperTable(printed claims.Table) *table.Table {
 		[]string{strings.TrimSpace(c.seedNote() + " " + printed.Note), printed.Corpora(), printed.RankAgreement()}, taskNotes)
 	return t
 }
+
+// narrowSuffix ends the name of a paper's table in its form for one column.
+const narrowSuffix = "-narrow"
+
+// narrowed returns a paper's table with only the means and the paper's values, so that it fits one column.
+func narrowed(wide *table.Table) *table.Table {
+	var kept []int
+	for j, column := range wide.Columns {
+		if column.Group == "" || column.Head != differenceHead {
+			kept = append(kept, j)
+		}
+	}
+	t := wide.Pick(kept)
+	t.Name += narrowSuffix
+	t.Title += ", in brief"
+	for _, row := range t.Rows {
+		for j, column := range t.Columns {
+			if column.Kind == table.Number {
+				row[j], _, _ = strings.Cut(row[j], " ± ")
+			}
+		}
+	}
+	for i, note := range t.Notes {
+		t.Notes[i] = strings.Replace(note, meanAndDeviation, "Mean", 1)
+	}
+	return t
+}
+
+const differenceHead = "diff."
 
 // paperCells gives our score in a cell, the paper's, and their difference.
 func paperCells(printed claims.Table, row, column int) []string {

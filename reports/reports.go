@@ -17,6 +17,7 @@ import (
 	"sentbench/harness/records"
 	"sentbench/internal/parallel"
 	"sentbench/reports/figure"
+	"sentbench/reports/table"
 )
 
 // file is one output, by its slash-separated path below the run's folder.
@@ -62,6 +63,9 @@ func (d *document) files() []file {
 			files = append(files, file{"tables/" + t.Name + ".md", t.Markdown}, file{"tables/" + t.Name + ".tex", t.LaTeX})
 			continue
 		}
+		files = append(files, file{"figures/" + exhibit.Name + ".tex", func(w io.Writer) error {
+			return table.FigureLaTeX(w, exhibit.Name, sentences(exhibit.Title, exhibit.Caption, notice(d.Run.Manifest)), exhibit.Figure.Wide())
+		}})
 		for _, format := range figure.Formats {
 			files = append(files, file{"figures/" + exhibit.Name + "." + format, func(w io.Writer) error { return exhibit.Figure.Encode(w, format) }})
 		}

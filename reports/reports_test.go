@@ -102,7 +102,7 @@ func TestPapersStudies(t *testing.T) {
 	}
 
 	page, at := files["index.html"], 0
-	for _, id := range []string{"Verdicts", "table2", "figure1", "critique-table1", "models", "Coverage", "Settings", "Data", "Repeat"} {
+	for _, id := range []string{"Summary", "figure1", "table2", "critique-table1", "models", "Coverage", "Settings", "Data", "Repeat"} {
 		next := strings.Index(page, `id="`+id+`"`)
 		if next < at {
 			t.Errorf("the page's %s is missing or out of order", id)

@@ -29,7 +29,9 @@ func (c *chapter) words() {
 func (c *chapter) scores(name, detailsName string) {
 	measures := c.measures(records.Main, records.Secondary)
 	c.addTable(c.scoreTable(name, measures), c.paperShows())
-	c.sweeps(slices.DeleteFunc(c.measures(records.Main), func(m measure) bool { return c.paperRows != nil && !c.printed.HasTask(m.task) }))
+	for _, metric := range c.evaluation.With(records.Main) {
+		c.sweeps(metric, slices.DeleteFunc(c.Tasks(metric.Name), func(task string) bool { return c.paperRows != nil && !c.printed.HasTask(task) }))
+	}
 	c.choices()
 
 	var details []quantity
@@ -172,6 +174,8 @@ func describeClasses(classes []string) string {
 	return fmt.Sprintf("%d classes (%s).", len(classes), strings.Join(classes, ", "))
 }
 
+const meanAndDeviation = "Mean ± standard deviation"
+
 // seedNote explains the ± of the scores, and says whether it covers the training of the vectors.
 func (c *chapter) seedNote() string {
 	seeds := 0
@@ -191,7 +195,7 @@ func (c *chapter) seedNote() string {
 			fixed = append(fixed, source.Label)
 		}
 	}
-	note := fmt.Sprintf("Mean ± standard deviation over %d seeds", seeds)
+	note := fmt.Sprintf(meanAndDeviation+" over %d seeds", seeds)
 	switch len(fixed) {
 	case 0:
 		return note + ", each of which trains its own word vectors."

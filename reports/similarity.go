@@ -1,14 +1,12 @@
 package reports
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
 	"sentbench/configs/papers"
 	"sentbench/harness/records"
-	"sentbench/reports/figure"
 	"sentbench/reports/internal/format"
 	"sentbench/reports/results"
 	"sentbench/stats"
@@ -19,17 +17,15 @@ func (c *chapter) similarity() {
 	main := c.evaluation.With(records.Main)[0]
 	tasks := c.Leaves(main.Name)
 	uncounted := func(m measure) bool { return !slices.Contains(tasks, m.task) }
-	curves := slices.DeleteFunc(c.measures(records.Main), uncounted)
+	curves := tasks
 	if len(tasks) <= fewTasks {
 		c.addTable(c.scoreTable("similarity", slices.DeleteFunc(c.measures(records.Main, records.Secondary), uncounted)), false)
 	} else {
 		for _, metric := range c.evaluation.With(records.Main, records.Secondary) {
-			c.byTask(metric, tasks, metric != main || c.figure != nil)
+			c.byTask(metric, tasks, metric != main || c.hasPaperFigure())
 		}
-		c.boxplots(main, tasks)
-		if mean := main.Name + "_mean"; slices.Contains(c.Tasks(mean), records.AllTasks) {
-			curves = []measure{{records.AllTasks, c.evaluation.Metric(mean)}}
-		}
+		c.defaultFigure("boxplot", main, c.setups, papers.Figure{Kind: papers.Box})
+		curves = []string{records.AllTasks}
 	}
 	if c.Protocol != records.MTEB { // whose tasks are the pooled years
 		c.aggregates(main, false, tasks)
@@ -38,7 +34,7 @@ func (c *chapter) similarity() {
 		}
 	}
 	c.listedTests(main, tasks)
-	c.sweeps(curves)
+	c.sweeps(main, curves)
 	if len(tasks) < stats.FewestPairs {
 		c.intervals()
 	}
@@ -132,49 +128,4 @@ func (c *chapter) sideOf(test results.Setup, method string) results.Setup {
 		}
 	}
 	return results.Setup{}
-}
-
-func (c *chapter) boxplots(metric records.Metric, tasks []string) {
-	printed := papers.Figure{Name: c.Name + "-boxplot", Title: titleOf(metric) + " correlation across tasks"}
-	if c.figure != nil {
-		printed = *c.figure
-		printed.Title = printed.Caption
-	}
-	named := func(ours string) string { return cmp.Or(printed.Names[ours], ours) }
-	var panels []figure.Panel
-	for _, source := range sourcesOf(c.setups) {
-		shown := onSource(c.setups, source)
-		slices.SortStableFunc(shown, func(a, b results.Setup) int {
-			return slices.Index(printed.Methods, a.Method) - slices.Index(printed.Methods, b.Method)
-		})
-		panel := figure.Panel{Title: named(source), Subtitle: c.origin(source), XLabel: "Method", YLabel: axisTitle(metric), Scale: metric.Name}
-		for _, setup := range shown {
-			var scores []float64
-			for _, task := range tasks {
-				if score, ok := c.Mean(setup, task, metric.Name); ok {
-					scores = append(scores, score)
-				}
-			}
-			panel.Boxes = append(panel.Boxes, figure.Box{Label: named(c.labels[setup]), Values: scaled(scores, metric)})
-		}
-		tests := onSource(c.Setups("wilcoxon_p"), source)
-		testLabels := shortLabels(tests)
-		for _, test := range tests[:min(len(tests), fewTasks)] {
-			p, _ := c.Mean(test, records.AllTasks, "wilcoxon_p")
-			a, b, _ := strings.Cut(testLabels[test], ">")
-			panel.Subtitle += fmt.Sprintf("\n%s > %s: one-sided p = %s", named(a), named(b), format.P(p))
-		}
-		panels = append(panels, panel)
-	}
-	c.addFigure(printed.Name, fmt.Sprintf("%s. Each point is one of the %d tasks, in the same order in every box. Whiskers reach 1.5 IQR. "+
-		"Any p is from Wilcoxon's test, with no correction.", printed.Title, len(tasks)), panels)
-}
-
-// scaled returns values as the metric shows them.
-func scaled(values []float64, metric records.Metric) []float64 {
-	shown := make([]float64, len(values))
-	for i, value := range values {
-		shown[i] = value * format.Score(metric.Percent).Factor
-	}
-	return shown
 }

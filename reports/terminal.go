@@ -43,11 +43,12 @@ func Print(ctx context.Context, w io.Writer, manifest *records.Manifest, set rec
 			return err
 		}
 	}
-	if doc.Withheld == "" {
+	closing := sentences(append([]string{doc.Withheld}, doc.Undrawn...)...)
+	if closing == "" {
 		return nil
 	}
 	fmt.Fprintln(w)
-	return table.Paragraph(w, doc.Withheld)
+	return table.Paragraph(w, closing)
 }
 
 // PrintNext says where the report of the run in dir is, and what to try next.

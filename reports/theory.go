@@ -91,31 +91,37 @@ func (c *chapter) bound() {
 	}
 	c.addTable(t, false)
 
+	for _, a := range c.axesOf(c.Setups("bound")) {
+		c.boundFigure(a)
+	}
+}
+
+func (c *chapter) boundFigure(a axis) {
 	setups := c.Setups("bound")
-	for _, a := range c.axesOf(setups) {
-		var panels []figure.Panel
-		for _, task := range c.Tasks("bound") {
-			places := map[results.Setup]int{}
-			for _, setup := range setups {
-				value, rest, ok := c.split(a, setup)
-				if !ok || c.Values(setup, task, "bound") == nil {
-					continue
-				}
-				if _, started := places[rest]; !started {
-					panel := a.panel(rest.MethodLabel()+", "+rest.Source+", "+task, c.origin(setup.Source), "0-1 risk")
-					panel.Levels, panel.Scale = []figure.Level{{Label: "chance", Y: chance}}, "risk"
-					places[rest] = len(panels)
-					panels = append(panels, panel)
-				}
-				for _, curve := range [][2]string{{"bound", "bound"}, {"heldout_risk", "held-out risk"}, {"empirical_risk", "empirical risk"}} {
-					if y, ok := c.Mean(setup, task, curve[0]); ok {
-						a.plot(&panels[places[rest]], curve[1], value, y)
-					}
+	var panels []figure.Panel
+	for _, task := range c.Tasks("bound") {
+		places := map[results.Setup]int{}
+		for _, setup := range setups {
+			x, rest, ok := c.split(a, setup)
+			if !ok || c.Values(setup, task, "bound") == nil {
+				continue
+			}
+			if _, started := places[rest]; !started {
+				places[rest] = len(panels)
+				panels = append(panels, figure.Panel{
+					Title: rest.MethodLabel() + ", " + rest.Source + ", " + task, XLabel: a.symbol(), YLabel: "0-1 risk",
+					Categories: a.categories, Levels: []figure.Level{{Label: "chance", Y: chance}},
+				})
+			}
+			for _, curve := range [][2]string{{"bound", "bound"}, {"heldout_risk", "held-out risk"}, {"empirical_risk", "empirical risk"}} {
+				if values := c.Values(setup, task, curve[0]); values != nil {
+					addPoint(curveOf(&panels[places[rest]], curve[1]), overSeeds(x, values))
 				}
 			}
 		}
-		c.addFigure(c.Name+"-"+a.name, "The bound beside the empirical and held-out risks, against "+a.symbol()+".", panels)
 	}
+	title := "The bound beside the empirical and held-out risks, against " + a.symbol()
+	c.addFigure(a.name, title, panels, "Each point is a mean over texts.", seedBars(panels), c.provenance(setups, nil))
 }
 
 // arguments reports the critique's three arguments, each with a sentence that reads it.
@@ -159,7 +165,7 @@ func (c *chapter) alphaReading() string {
 func (c *chapter) linearisation() {
 	const metric = "gap_per_token"
 	radius, tasks := axis{name: "r"}, c.Tasks(metric)
-	panel := figure.Panel{Title: "Log-likelihood against its tangent at 0", XLabel: "Length r of the discourse vector", YLabel: "Absolute gap per token (nats)"}
+	panel := figure.Panel{XLabel: "Length r of the discourse vector", YLabel: "Absolute gap per token (nats)"}
 	var furthest float64
 	var gaps, gains []float64 // at the furthest radius
 	for _, task := range tasks {
@@ -178,9 +184,7 @@ func (c *chapter) linearisation() {
 				places[rest] = len(panel.Curves)
 				panel.Curves = append(panel.Curves, figure.Curve{Label: label})
 			}
-			curve := &panel.Curves[places[rest]]
-			curve.X = append(curve.X, r)
-			curve.Y = append(curve.Y, gap)
+			addPoint(&panel.Curves[places[rest]], overSeeds(r, c.Values(setup, task, metric)))
 			if r > furthest {
 				furthest, gaps, gains = r, nil, nil
 			}
@@ -202,5 +206,7 @@ func (c *chapter) linearisation() {
 		quantity{metric, "gap per token", figures(3)}, quantity{"gain_per_token", "gain per token", figures(3)})
 	t.Notes = []string{reading + ". The gap is a mean of absolute values."}
 	c.addTable(t, false)
-	c.addFigure(c.Name+"-linearisation-gap", "Argument 2, the gap against r.", []figure.Panel{panel})
+	panels := []figure.Panel{panel}
+	c.addFigure("linearisation-gap", "Argument 2, the gap between the log-likelihood and its tangent at 0, against r", panels,
+		seedBars(panels), c.provenance(c.Setups(metric), nil))
 }

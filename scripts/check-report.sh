@@ -4,9 +4,11 @@
 #   scripts/check-report.sh DIR [OUT]
 #
 # Fails if the page scrolls sideways or asks for anything, at desktop or phone
-# width; if a LaTeX table does not compile or leaves the page; or if a figure's
-# font is not embedded. Screenshots and the typeset tables go to OUT, by default
-# a new temporary folder. Needs Chromium (or CHROMIUM=PATH), pdflatex and pdffonts.
+# width, or if a figure's font is not embedded. It also sets every table and
+# figure in a two-column paper, and fails if that does not compile, if anything
+# leaves the page, or if any text is under 7 pt. Screenshots and the paper go to
+# OUT, by default a new temporary folder. Needs Chromium (or CHROMIUM=PATH),
+# pdflatex and poppler's tools.
 set -eu
 
 die() { echo "check-report: $*" >&2; exit 2; }
@@ -17,7 +19,7 @@ fail() { echo "FAIL $*" >&2; failed=1; }
 [ -f "$1/index.html" ] || die "$1 has no index.html; draw it with: sentbench report $1"
 dir=$(cd "$1" && pwd)
 chromium=${CHROMIUM:-$(command -v chromium || command -v chromium-browser || command -v google-chrome || echo chromium)}
-for program in "$chromium" pdflatex pdffonts; do
+for program in "$chromium" pdflatex pdffonts pdftocairo pdftohtml; do
 	command -v "$program" >/dev/null || die "$program is not on PATH (Debian: chromium texlive-latex-recommended poppler-utils)"
 done
 out=${2:-$(mktemp -d)}
@@ -81,25 +83,37 @@ MEASURED
 check_page desktop 1280
 check_page phone 360
 
+# The columns are 3.03 in wide, the narrowest of the usual styles. Superscripts are set at full size, so that they do not count.
 tables=0
+cp -R "$dir/tables" "$work/"
+[ ! -d "$dir/figures" ] || cp -R "$dir/figures" "$work/"
 {
-	printf '%s\n' '\documentclass{article}\usepackage{array,booktabs,graphicx}\begin{document}\mbox{}'
-	for table in "$dir"/tables/*.tex; do
-		[ -f "$table" ] || continue
-		cp "$table" "$work/table-${table##*/}"
-		printf '\\input{table-%s}\\clearpage\n' "${table##*/}"
-		tables=$((tables + 1))
+	printf '%s\n' '\documentclass[twocolumn,a4paper]{article}\usepackage{array,booktabs,graphicx}' \
+		'\pdfpagewidth=\paperwidth \pdfpageheight=\paperheight \textwidth=6.3in \columnsep=0.24in \textheight=9.7in \oddsidemargin=0in \topmargin=-0.5in' \
+		'\DeclareMathSizes{10}{10}{10}{10}\DeclareMathSizes{9}{9}{9}{9}\DeclareMathSizes{8}{8}{8}{8}\begin{document}'
+	for float in "$work"/figures/*.tex "$work"/tables/*.tex; do
+		[ -f "$float" ] || continue
+		printf '\\input{%s}\\clearpage\n' "${float#"$work"/}"
+		case $float in "$work"/tables/*) tables=$((tables + 1)) ;; esac
 	done
 	printf '%s\n' '\end{document}'
-} >"$work/tables.tex"
+} >"$work/paper.tex"
 [ "$tables" -gt 0 ] || fail "$dir/tables has no LaTeX table"
-if ! (cd "$work" && max_print_line=1000 pdflatex -interaction=nonstopmode -halt-on-error -file-line-error -no-shell-escape tables.tex >/dev/null); then
-	fail "LaTeX: $(grep -E '^!|\.tex:[0-9]+:' "$work/tables.log" | head -n 1)"
+if ! (cd "$work" && max_print_line=1000 pdflatex -interaction=nonstopmode -halt-on-error -file-line-error -no-shell-escape paper.tex >/dev/null); then
+	fail "LaTeX: $(grep -E '^!|\.tex:[0-9]+:' "$work/paper.log" | head -n 1)"
 else
-	cp "$work/tables.pdf" "$out/"
-	if grep -E 'Overfull|Float too large|Missing character' "$work/tables.log" >&2; then
-		fail "LaTeX: a table does not fit the page, or lost a character"
+	cp "$work/paper.pdf" "$out/"
+	if grep -E 'Overfull|Float too large|Missing character' "$work/paper.log" >&2; then
+		fail "LaTeX: a table or figure does not fit the page, or lost a character"
 	fi
+	# pdftohtml rounds sizes, so it measures a copy that is ten times as large. 7 of TeX's points are 6.97 of PostScript's.
+	pdftocairo -pdf -expand -paperw 5953 -paperh 8419 "$work/paper.pdf" "$work/large.pdf"
+	small=$(pdftohtml -xml -stdout -i -zoom 2 "$work/large.pdf" | awk -F'"' '
+		/^<page / { page = $2 }
+		/<fontspec / { size[$2] = $4 }
+		/^<text / { texts++; if (size[$10] < 139 && !seen[page]++) printf " %.2f pt on page %d;", size[$10] / 20, page }
+		END { if (!texts) printf " no text was measured" }')
+	[ -z "$small" ] || fail "LaTeX: text under 7 pt in $out/paper.pdf:$small"
 fi
 
 figures=0
@@ -110,6 +124,6 @@ for figure in "$dir"/figures/*.pdf; do
 		fail "$figure: a font is not embedded"
 done
 
-[ "$failed" -eq 0 ] && echo "ok: the page at 2 widths, $tables LaTeX tables, $figures PDF figures"
-echo "screenshots and typeset tables: $out"
+[ "$failed" -eq 0 ] && echo "ok: the page at 2 widths, $tables LaTeX tables, $figures PDF figures, no text under 7 pt"
+echo "screenshots and the paper: $out"
 exit "$failed"

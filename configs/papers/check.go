@@ -37,6 +37,18 @@ func (p *Paper) complete(file string) error {
 			return err
 		}
 	}
+	for i, f := range p.Figures {
+		switch {
+		case slices.ContainsFunc(p.Figures[:i], func(other Figure) bool { return other.Name == f.Name }):
+			return f.Errorf("two figures are called %q", f.Name)
+		case !plainName.MatchString(f.Name):
+			return f.Errorf("the name %q makes no file name; it needs a letter from a to z, or a digit", f.Name)
+		case f.Table != "" && !slices.Contains(tables, f.Table):
+			return f.Errorf("%w", inputerr.Unknown("table", f.Table, tables))
+		case f.Table != "" && p.Table(f.Table).Tokens <= 0:
+			return f.Errorf("the table %q needs tokens, the size of the paper's corpus", f.Table)
+		}
+	}
 	for i := range p.Claims {
 		c := &p.Claims[i]
 		table := p.Table(c.TableName())

@@ -34,7 +34,6 @@ figures:
     kind: box
     study: sts
     caption: In the form of Figure 1 of Karipbayeva et al.
-    optional: true
     percent: true
     methods: [avg, sif, avg+pcr, sif+pcr]
     names: {glove: GloVe, skipgram: SGNS, avg: Avg, sif: SIF, avg+pcr: Avg+PCR, sif+pcr: SIF+PCR}

@@ -40,8 +40,6 @@ type Figure struct {
 
 	// Sources, Methods and Tasks choose and order what is shown. Empty means all.
 	Sources, Methods, Tasks []string
-	// Optional leaves out what the run lacks. Otherwise that is an error.
-	Optional bool
 	// Names renames sources, methods, tasks, the metric and X.
 	Names map[string]string
 	// Panels lists what gets a panel of its own. Nil means the kind's default, and empty one panel.

@@ -52,6 +52,23 @@ tables:
       - {labels: [PV-DBoW, Skip-gram], source: skipgram, method: pv-dbow, rule: true}
       - {labels: [PV-DBoW, CBoW], source: cbow, method: pv-dbow}
 
+figures:
+  - name: scale
+    kind: line
+    study: scale
+    x: tokens
+    table: table2
+    caption: How accuracy grows with the corpus, for the two averages in Table 2 of Nozawa and Sato
+    names:
+      skipgram: Skip-gram
+      cbow: CBoW
+      avg(lambda=0): Avg. (α=0)
+      avg(lambda=1): Avg. (α=1)
+      idf-avg(lambda=0): IDF-Avg. (λ=0)
+      idf-avg(lambda=1): IDF-Avg. (λ=1)
+      imdb: IMDb
+      subj: SUBJ
+
 claims:
   - text: Table 2's accuracies
     agreement: absolute

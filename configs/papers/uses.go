@@ -1,12 +1,17 @@
 package papers
 
-import "cmp"
+import (
+	"cmp"
+	"maps"
+	"slices"
+)
 
 // Use is what one part of a paper asks of a run. Any field but Study may be empty.
 type Use struct {
 	Place
 	Pattern
 	Study, Task, Metric string
+	Renamed             string  // a source, a method, a task or a metric
 	One                 bool    // the pattern must not match several results
 	Printed             float64 // the paper's value for it
 }
@@ -29,6 +34,11 @@ func (p Paper) Uses() []Use {
 	for _, f := range p.Figures {
 		use := Use{Place: f.Place, Study: f.Study, Metric: f.Metric}
 		uses = append(uses, use.naming(f.Sources, f.Methods)...)
+		for _, key := range slices.Sorted(maps.Keys(f.Names)) {
+			if key != f.X && !slices.Contains(f.Tasks, key) {
+				uses = append(uses, Use{Place: f.Place, Study: f.Study, Renamed: key})
+			}
+		}
 		for _, task := range f.Tasks {
 			uses = append(uses, Use{Place: f.Place, Study: f.Study, Task: task})
 		}

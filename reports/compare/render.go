@@ -134,7 +134,7 @@ func (c *Comparison) Conclusion() string {
 
 // Figure is a box for each side, over the tasks' scores.
 func (c *Comparison) Figure() figure.Figure {
-	panel := figure.Panel{YLabel: c.Metric, Subtitle: fmt.Sprintf("tasks: %d", len(c.Tasks))}
+	panel, note := figure.Panel{YLabel: c.Metric}, fmt.Sprintf("Tasks: %d.", len(c.Tasks))
 	labelA, labelB := c.describe(c.A), c.describe(c.B)
 	switch methodA, methodB := c.A.MethodLabel(), c.B.MethodLabel(); {
 	case c.A.Source == c.B.Source && methodA != methodB:
@@ -146,9 +146,9 @@ func (c *Comparison) Figure() figure.Figure {
 		panel.Title, labelA, labelB = methodA, c.A.Source, c.B.Source
 	}
 	if c.SignedRank != nil {
-		panel.Subtitle = fmt.Sprintf("%d tasks; two-sided Wilcoxon p = %.2g", len(c.Tasks), c.P)
+		note = fmt.Sprintf("%d tasks; two-sided Wilcoxon p = %.2g.", len(c.Tasks), c.P)
 	}
 	a, b := c.Scores()
 	panel.Boxes = []figure.Box{{Label: labelA, Values: a}, {Label: labelB, Values: b}}
-	return figure.Figure{Panels: []figure.Panel{panel}, Note: c.Notice}
+	return figure.Figure{Panels: []figure.Panel{panel}, Note: strings.TrimSpace(note + " " + c.Notice)}
 }

@@ -17,10 +17,6 @@ import (
 )
 
 var (
-	labelText = textStyle(8, xfont.WeightNormal)
-	smallText = textStyle(7, xfont.WeightNormal)
-	titleText = textStyle(8, xfont.WeightBold)
-
 	thinLine  = draw.LineStyle{Color: color.Black, Width: 0.5}
 	gridLine  = draw.LineStyle{Color: color.Gray{Y: 228}, Width: 0.4}
 	boxFill   = color.RGBA{R: 222, G: 235, B: 247, A: 255}
@@ -39,6 +35,22 @@ func textStyle(size vg.Length, weight xfont.Weight) text.Style {
 type look struct {
 	line   draw.LineStyle
 	marker marker // zero for a level
+	hollow bool   // only the marker's outline is drawn
+}
+
+func (l look) mark(c draw.Canvas, at vg.Point) {
+	if !l.hollow {
+		c.FillPolygon(l.line.Color, l.marker.corners(at))
+		return
+	}
+	l.marker.radius *= 1.25
+	corners := l.marker.corners(at)
+	c.StrokeLines(draw.LineStyle{Color: l.line.Color, Width: 0.8}, append(corners, corners[:2]...))
+}
+
+// dotLook is a filled circle.
+func dotLook(colour color.Color, radius vg.Length) look {
+	return look{line: draw.LineStyle{Color: colour}, marker: marker{sides: 12, radius: radius}}
 }
 
 // The three lists have lengths with no common factor, so looks do not repeat
@@ -59,10 +71,6 @@ func curveLook(i int) look {
 	}
 }
 
-func levelLook(i int) look {
-	return look{line: draw.LineStyle{Color: color.Gray{Y: 110}, Width: 0.7, Dashes: dashes[i%len(dashes)]}}
-}
-
 // marker is a regular polygon.
 type marker struct {
 	sides  int
@@ -70,19 +78,19 @@ type marker struct {
 	radius vg.Length
 }
 
-func (m marker) fill(c draw.Canvas, colour color.Color, at vg.Point) {
+func (m marker) corners(at vg.Point) []vg.Point {
 	corners := make([]vg.Point, m.sides)
 	for i := range corners {
 		sin, cos := math.Sincos(m.turn + 2*math.Pi*float64(i)/float64(m.sides))
 		corners[i] = at.Add(vg.Point{X: m.radius * vg.Length(cos), Y: m.radius * vg.Length(sin)})
 	}
-	c.FillPolygon(colour, corners)
+	return corners
 }
 
 // drawable writes each character that the font lacks as its code point, which
 // keeps names distinct where empty boxes would not.
 func drawable(s string) string {
-	face := font.DefaultCache.Lookup(labelText.Font, labelText.Font.Size).Face
+	face := font.DefaultCache.Lookup(textStyle(1, xfont.WeightNormal).Font, 1).Face
 	var b strings.Builder
 	for _, r := range table.OneLine(s) {
 		if glyph, err := face.GlyphIndex(nil, r); err != nil || glyph == 0 {
@@ -94,13 +102,10 @@ func drawable(s string) string {
 	return b.String()
 }
 
-// mostLines is how far a label may wrap before it is cut short.
-const mostLines = 5
-
-func breaksAfter(r rune) bool { return strings.ContainsRune(" /;+", r) }
+func breaksAfter(r rune) bool { return strings.ContainsRune(" /;+-", r) }
 
 // fit breaks s into lines no wider than width: at a space or a separator of
-// names if there is one, and otherwise anywhere.
+// names if there is one, and otherwise anywhere. It drops nothing.
 func fit(style text.Style, s string, width vg.Length) string {
 	var lines []string
 	for rest := []rune(drawable(s)); len(rest) > 0; {
@@ -116,24 +121,10 @@ func fit(style text.Style, s string, width vg.Length) string {
 		if end < len(rest) && lastBreak > 0 {
 			end = lastBreak
 		}
-		if len(lines) == mostLines-1 && end < len(rest) {
-			lines = append(lines, string(rest[:max(0, end-2)])+"…")
-			break
-		}
-		lines, rest = append(lines, strings.TrimSpace(string(rest[:end]))), rest[end:]
+		lines = append(lines, strings.TrimSpace(string(rest[:end])))
+		rest = rest[end:]
 	}
 	return strings.Join(lines, "\n")
-}
-
-// elide keeps s on one line by dropping its middle, since names differ at either end.
-func elide(style text.Style, s string, width vg.Length) string {
-	const mostRunes = 200 // more than any width holds
-	short := drawable(s)
-	runes := []rune(short)
-	for keep := min(len(runes), mostRunes) / 2; keep >= 0 && style.Width(short) > width; keep-- {
-		short = string(runes[:keep]) + "…" + string(runes[len(runes)-keep:])
-	}
-	return short
 }
 
 // blockHeight is the room that write takes.
@@ -146,12 +137,19 @@ func blockHeight(style text.Style, s string) vg.Length {
 
 func leading(style text.Style) vg.Length { return 1.2 * style.Font.Size }
 
-// write draws lines downwards from their top left corner.
-func write(c draw.Canvas, style text.Style, top vg.Point, s string) {
+// Where a line of text stands from the point that write is given.
+const (
+	flushLeft  = 0
+	centred    = 0.5
+	flushRight = 1
+)
+
+// write draws lines downwards from top.
+func write(c draw.Canvas, style text.Style, top vg.Point, alignment vg.Length, s string) {
 	face := font.DefaultCache.Lookup(style.Font, style.Font.Size)
 	c.SetColor(style.Color)
 	for line := range strings.FieldsFuncSeq(s, func(r rune) bool { return r == '\n' }) {
-		c.FillString(face, vg.Point{X: top.X, Y: top.Y - 0.9*style.Font.Size}, line)
+		c.FillString(face, vg.Point{X: top.X - alignment*face.Width(line), Y: top.Y - 0.9*style.Font.Size}, line)
 		top.Y -= leading(style)
 	}
 }
