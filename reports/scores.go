@@ -186,21 +186,27 @@ func (c *chapter) seedNote() string {
 			}
 		}
 	}
-	if seeds == 0 {
-		return ""
-	}
 	var fixed []string
+	retrained := false
 	for _, source := range c.Sources {
-		if source.Replicates == 0 {
+		retrained = retrained || source.Replicates > 0
+		if source.Replicates == 0 && source.Origin != records.Lexical {
 			fixed = append(fixed, source.Label)
 		}
 	}
+	trainedHere := slices.ContainsFunc(c.Sources, func(s records.Source) bool { return s.Origin == records.Trained })
 	note := fmt.Sprintf(meanAndDeviation+" over %d seeds", seeds)
-	switch len(fixed) {
-	case 0:
-		return note + ", each of which trains its own word vectors."
-	case len(c.Sources):
+	switch {
+	case seeds == 0 && trainedHere && !retrained:
+		return "Each model was trained once."
+	case seeds == 0:
+		return ""
+	case !retrained && fixed == nil:
+		return note + "."
+	case !retrained:
 		return note + ". The vectors were trained once, so ± leaves out the luck of training."
+	case fixed == nil:
+		return note + ", each of which trains its own word vectors."
 	}
 	return note + ". Each seed trains its own word vectors, but for those trained once: " + strings.Join(fixed, ", ") + "."
 }
