@@ -148,7 +148,7 @@ func (p *planner) readOwnTask(e study.Entry, maxTexts int) error {
 	p.list(item, taskData)
 	tables := own.Tables
 	own.Name, own.Merged, own.Notes, own.Tables = "", nil, nil, nil // none of them bears on a score
-	t := &task{Task: kind.Task{Item: item, Own: true}, notes: notes, tables: tables, job: steps.ReadTask{Own: own}, allTokens: item.Tokens}
+	t := &task{Task: kind.Task{Item: item, Own: true}, notes: notes, tables: tables, job: steps.ReadTask{Own: own, OwnDigest: item.Digest}, allTokens: item.Tokens}
 	t.origin = origin(file.Path(), item.Digest, datasets.Options{MaxTexts: maxTexts}, &columns)
 	return p.addTask(t, e)
 }

@@ -11,96 +11,120 @@ import (
 	"sentbench/stats/matrix"
 )
 
-// A block of queries meets a block of documents in the second-level cache.
-const queriesAtOnce, documentsAtOnce = 256, 192
+// A block of queries meets a block of documents in the second-level cache. With
+// sparse rows, a document's scores for a block of queries stay in the first.
+const queriesAtOnce, documentsAtOnce, sparseQueriesAtOnce = 256, 192, 4096
 
 type hit struct {
 	document int
 	score    float32
 }
 
-// ranking holds the best documents so far, from the highest score down.
-type ranking []hit
+// rankings holds the best documents so far for each of a block of queries.
+type rankings struct {
+	best   [][]hit   // from the highest score down
+	toBeat []float32 // the score that a document must exceed to join them
+}
 
-// offer takes the scores of the documents from first on. Documents must be
-// offered in order, since the earlier of two that tie ranks higher.
-func (r *ranking) offer(first int, scores []float32) {
-	hits, least := *r, float32(math.Inf(-1))
-	if len(hits) == depth {
-		least = hits[depth-1].score
-	}
-	for i, score := range scores {
-		if score <= least {
-			continue
-		}
-		hits = hits[:min(len(hits), depth-1)]
-		at := len(hits)
-		for at > 0 && hits[at-1].score < score {
-			at--
-		}
-		hits = slices.Insert(hits, at, hit{first + i, score})
-		if len(hits) == depth {
-			least = hits[depth-1].score
+// offer takes a document's score for each query. Documents must be offered in
+// order, since the earlier of two that tie ranks higher.
+func (r rankings) offer(document int, scores []float32) {
+	for query, least := range r.toBeat[:len(scores)] {
+		if scores[query] > least {
+			r.insert(query, hit{document, scores[query]})
 		}
 	}
-	*r = hits
+}
+
+func (r rankings) insert(query int, h hit) {
+	best := r.best[query][:min(len(r.best[query]), depth-1)]
+	at := len(best)
+	for at > 0 && best[at-1].score < h.score {
+		at--
+	}
+	r.best[query] = slices.Insert(best, at, h)
+	if len(r.best[query]) == depth {
+		r.toBeat[query] = r.best[query][depth-1].score
+	}
 }
 
 // search ranks the first rows of e, which are the documents, for each of the
 // other rows. It numbers those queries from 0, and calls found from several goroutines.
 func search(ctx context.Context, e sentvec.Embedding, documents int, found func(query int, best []hit)) error {
+	var rows, blockSize int
+	var rank func(lo, hi int, r rankings)
 	if e.Sparse != nil {
-		return searchSparse(ctx, e.Sparse, documents, found)
+		rows, blockSize = e.Sparse.Rows, sparseQueriesAtOnce
+		rank = func(lo, hi int, r rankings) { rankSparse(ctx, e.Sparse, documents, lo, hi, r) }
+	} else {
+		d, err := newDense(ctx, (*kernel.Matrix)(e.Vectors))
+		if err != nil {
+			return err
+		}
+		rows, blockSize = e.Vectors.Rows, queriesAtOnce
+		rank = func(lo, hi int, r rankings) { d.rank(ctx, documents, lo, hi, r) }
 	}
-	return searchDense(ctx, (*kernel.Matrix)(e.Vectors), documents, found)
-}
-
-// searchDense ranks by the cosine. A score does not depend on the size of the blocks.
-func searchDense(ctx context.Context, vectors *kernel.Matrix, documents int, found func(query int, best []hit)) error {
-	inverseLengths := make([]float32, vectors.Rows)
-	err := parallel.Chunks(ctx, vectors.Rows, 1<<12, func(lo, hi int) error {
-		for i := lo; i < hi; i++ {
-			inverseLengths[i] = inverseLength(vectors.Row(i))
-		}
-		return nil
-	})
-	if err != nil {
-		return err
-	}
-	count, jobs := vectors.Rows-documents, parallel.Jobs(ctx)
-	return parallel.Chunks(ctx, count, min(queriesAtOnce, (count+jobs-1)/jobs), func(lo, hi int) error {
-		queries := vectors.Slice(documents+lo, documents+hi).Clone()
-		for i := range queries.Rows {
-			kernel.Scale(queries.Row(i), inverseLengths[documents+lo+i], queries.Row(i))
-		}
-		rankings := make([]ranking, queries.Rows)
-		block := kernel.NewMatrix(documentsAtOnce, vectors.Cols)
-		scores := make([]float32, queries.Rows*documentsAtOnce)
-		for first := 0; first < documents && ctx.Err() == nil; first += documentsAtOnce {
-			size := min(documentsAtOnce, documents-first)
-			for i := range size {
-				kernel.Scale(block.Row(i), inverseLengths[first+i], vectors.Row(first+i))
-			}
-			kernel.Dots(scores, size, queries.All(), block.Span(0, size))
-			for i := range rankings {
-				rankings[i].offer(first, scores[i*size:(i+1)*size])
-			}
-		}
+	// A score does not depend on the size of the blocks, so each core can have one.
+	queries, jobs := rows-documents, parallel.Jobs(ctx)
+	return parallel.Chunks(ctx, queries, min(blockSize, (queries+jobs-1)/jobs), func(lo, hi int) error {
+		r := rankings{make([][]hit, hi-lo), slices.Repeat([]float32{float32(math.Inf(-1))}, hi-lo)}
+		rank(documents+lo, documents+hi, r)
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		for i, best := range rankings {
+		for i, best := range r.best {
 			found(lo+i, best)
 		}
 		return nil
 	})
 }
 
+// dense is vectors that are ranked by their cosines.
+type dense struct {
+	vectors        *kernel.Matrix
+	inverseLengths []float32
+}
+
+func newDense(ctx context.Context, vectors *kernel.Matrix) (dense, error) {
+	d := dense{vectors, make([]float32, vectors.Rows)}
+	return d, parallel.Chunks(ctx, vectors.Rows, 1<<12, func(lo, hi int) error {
+		for i := lo; i < hi; i++ {
+			d.inverseLengths[i] = inverseLength(vectors.Row(i))
+		}
+		return nil
+	})
+}
+
+// unitRows fills the start of block with rows lo up to hi, scaled to length 1.
+func (d dense) unitRows(block *kernel.Matrix, lo, hi int) kernel.Rows {
+	for i := lo; i < hi; i++ {
+		kernel.Scale(block.Row(i-lo), d.inverseLengths[i], d.vectors.Row(i))
+	}
+	return block.Span(0, hi-lo)
+}
+
+// rank offers every document to the queries in rows lo up to hi.
+func (d dense) rank(ctx context.Context, documents, lo, hi int, r rankings) {
+	count := hi - lo
+	queries := d.unitRows(kernel.NewMatrix(count, d.vectors.Cols), lo, hi)
+	block, scores := kernel.NewMatrix(documentsAtOnce, d.vectors.Cols), make([]float32, documentsAtOnce*count)
+	for first := 0; first < documents && ctx.Err() == nil; first += documentsAtOnce {
+		rows := d.unitRows(block, first, min(documents, first+documentsAtOnce))
+		kernel.Dots(scores, count, rows, queries)
+		for i := range rows.Len() {
+			r.offer(first+i, scores[i*count:(i+1)*count])
+		}
+	}
+}
+
 // inverseLength returns 0 for the zero vector, whose cosine with any other is 0.
 func inverseLength(vector []float32) float32 {
-	squares := 0.0
-	for _, x := range vector {
-		squares += float64(x) * float64(x)
+	squares := float64(kernel.Dot(vector, vector))
+	if squares < 1e-30 || squares > 1e30 { // single precision may have lost it
+		squares = 0
+		for _, x := range vector {
+			squares += float64(x) * float64(x)
+		}
 	}
 	if squares == 0 {
 		return 0
@@ -108,23 +132,31 @@ func inverseLength(vector []float32) float32 {
 	return float32(min(1/math.Sqrt(squares), math.MaxFloat32))
 }
 
-// searchSparse ranks by the dot product, through an inverted index.
-func searchSparse(ctx context.Context, rows *matrix.Sparse, documents int, found func(query int, best []hit)) error {
-	index := rows.Transposed()
-	newScores := func() []float32 { return make([]float32, rows.Rows) }
-	return parallel.ForWith(ctx, rows.Rows-documents, newScores, func(scores []float32, query int) error {
-		clear(scores)
-		words, weights := rows.Row(documents + query)
-		for i, word := range words {
-			texts, values := index.Row(int(word))
-			weight := weights[i]
-			for k, text := range texts {
-				scores[text] += weight * values[k]
-			}
+// rankSparse offers every document to the queries in rows lo up to hi, by their
+// dot products. It indexes the queries by word, and so reads the documents once.
+func rankSparse(ctx context.Context, rows *matrix.Sparse, documents, lo, hi int, r rankings) {
+	block := matrix.NewSparse(rows.Cols)
+	for query := lo; query < hi; query++ {
+		block.Append(rows.Row(query))
+	}
+	index, scores := block.Transposed(), make([]float32, hi-lo)
+	for document := range documents {
+		if document%documentsAtOnce == 0 && ctx.Err() != nil {
+			return
 		}
-		var best ranking
-		best.offer(0, scores[:documents])
-		found(query, best)
-		return nil
-	})
+		clear(scores)
+		words, weights := rows.Row(document)
+		for i, word := range words {
+			queries, values := index.Row(int(word))
+			addScaled(scores, queries, weights[i], values)
+		}
+		r.offer(document, scores)
+	}
+}
+
+func addScaled(sums []float32, places []int32, factor float32, values []float32) {
+	values = values[:len(places)]
+	for i, place := range places {
+		sums[place] += factor * values[i]
+	}
 }

@@ -33,7 +33,10 @@ const (
 type ReadTask struct {
 	Data    train.Data // a built-in task
 	Options datasets.Options
-	Own     *datasets.Task // in place of those two, a user's task without its name
+
+	// In place of those two, a user's task. Its digest keys the step, which saves hashing its texts again.
+	Own       *datasets.Task `step:"location"`
+	OwnDigest string
 
 	Tokeniser     *tokenise.Tokeniser // nil if the texts are wanted whole
 	TokeniserFile step.File           // the tokenizer.json, if the tokeniser is a model's own

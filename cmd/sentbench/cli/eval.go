@@ -35,8 +35,9 @@ func newEval() *cobra.Command {
 
 A task is a name from "sentbench data list", or your CSV, TSV, JSON Lines, Parquet or .xlsx
 file, a Hugging Face data set's folder, or a folder per class. Labelled texts are classified,
-scored pairs are correlated with cosines, and word pairs and analogies use the word vectors
-themselves.`,
+scored pairs are correlated with cosines, and labelled pairs are ranked by them. Questions
+search their answers, and the queries of a BEIR folder or zip its corpus. Word pairs and
+analogies use the word vectors themselves.`,
 		Example: `  sentbench eval --vectors glove.txt --tasks sts12,wordsim353,mine.csv --methods avg,sif+pcr
   sentbench eval --vectors mine.bin --tasks sts --methods sif --set 'a=[1e-3,1e-4]' --format csv
   sentbench eval --vectors mine.bin --tasks reviews.csv --text-column body --out results/reviews
