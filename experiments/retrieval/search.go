@@ -95,24 +95,24 @@ func newDense(ctx context.Context, vectors *kernel.Matrix) (dense, error) {
 	})
 }
 
-// unitRows fills the start of block with rows lo up to hi, scaled to length 1.
-func (d dense) unitRows(block *kernel.Matrix, lo, hi int) kernel.Rows {
-	for i := lo; i < hi; i++ {
-		kernel.Scale(block.Row(i-lo), d.inverseLengths[i], d.vectors.Row(i))
-	}
-	return block.Span(0, hi-lo)
-}
-
 // rank offers every document to the queries in rows lo up to hi.
 func (d dense) rank(ctx context.Context, documents, lo, hi int, r rankings) {
-	count := hi - lo
-	queries := d.unitRows(kernel.NewMatrix(count, d.vectors.Cols), lo, hi)
-	block, scores := kernel.NewMatrix(documentsAtOnce, d.vectors.Cols), make([]float32, documentsAtOnce*count)
+	// With a column for each query, the product needs no sums across a register, and is a third faster.
+	queries := kernel.NewMatrix(d.vectors.Cols, hi-lo)
+	for query := lo; query < hi; query++ {
+		for i, x := range d.vectors.Row(query) {
+			queries.Row(i)[query-lo] = x * d.inverseLengths[query]
+		}
+	}
+	block, scores := kernel.NewMatrix(documentsAtOnce, d.vectors.Cols), kernel.NewMatrix(documentsAtOnce, hi-lo)
 	for first := 0; first < documents && ctx.Err() == nil; first += documentsAtOnce {
-		rows := d.unitRows(block, first, min(documents, first+documentsAtOnce))
-		kernel.Dots(scores, count, rows, queries)
-		for i := range rows.Len() {
-			r.offer(first+i, scores[i*count:(i+1)*count])
+		size := min(documentsAtOnce, documents-first)
+		for i := range size {
+			kernel.Scale(block.Row(i), d.inverseLengths[first+i], d.vectors.Row(first+i))
+		}
+		kernel.SetProduct(scores.Span(0, size), block.Data, block.Stride, 1, queries.All())
+		for i := range size {
+			r.offer(first+i, scores.Row(i))
 		}
 	}
 }

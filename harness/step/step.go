@@ -15,8 +15,8 @@ import "context"
 //
 //   - A *[Step] is an input, which is computed first. It counts by its key.
 //   - A [File] counts by its content.
-//   - A field with the tag `step:"location"` does not count. It may only say
-//     where to find data that other fields pin, or name it in an error.
+//   - A field with the tag `step:"location"` does not count. It may only hold
+//     or locate data that other fields pin, or name it in an error.
 //
 // A job may have two more methods:
 //
