@@ -51,7 +51,7 @@ func TestComputingIsKeptApart(t *testing.T) {
 		}
 		outside := []string{"harness", "harness/study", "reports", "experiments", "experiments/kind"}
 		if importPath == training {
-			outside = append(outside, "sentvec", "stats/logreg", "experiments/steps", "harness/records")
+			outside = append(outside, "sentvec", "stats", "stats/logreg", "experiments/steps", "harness/records")
 		}
 		for _, folder := range outside {
 			if holds(c, folder) {

@@ -17,17 +17,3 @@ func ExampleLoad() {
 	fmt.Println(v.Words, "of", v.Size(), "words:", v.Input.Row(int(row)))
 	// Output: [queen] of 5 words: [0 1 1]
 }
-
-func ExampleAnalogies() {
-	ctx := context.Background()
-	v, err := wordvec.Load(ctx, "testdata/royal.txt", wordvec.LoadOptions{})
-	if err != nil {
-		log.Fatal(err)
-	}
-	score, err := wordvec.Analogies(ctx, v, [][4]string{{"man", "king", "woman", "queen"}, {"man", "king", "boy", "prince"}})
-	if err != nil {
-		log.Fatal(err)
-	}
-	fmt.Println("accuracy", score.Accuracy, "coverage", score.Coverage)
-	// Output: accuracy 1 coverage 0.5
-}

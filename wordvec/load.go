@@ -16,7 +16,7 @@ import (
 type LoadOptions struct {
 	// Keep lists the tokens that will be looked up. If nil, every word is kept.
 	Keep []string
-	// KeepFirst also keeps the file's first words: AnalogyWords for Analogies.
+	// KeepFirst also keeps the file's first words, as analogies need.
 	KeepFirst int
 	// Moments measures the whole file's mean and covariance as it is read.
 	Moments bool

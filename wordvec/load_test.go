@@ -185,7 +185,7 @@ func TestKeepChangesNoLookup(t *testing.T) {
 			t.Fatalf("kept %q of %q", part.Words, whole.Words)
 		}
 		for _, token := range tokens {
-			for _, find := range []func(*Vectors, string) (int32, bool){(*Vectors).Lookup, (*Vectors).lookupWord} {
+			for _, find := range []func(*Vectors, string) (int32, bool){(*Vectors).Lookup, (*Vectors).LookupWord} {
 				a, inWhole := find(whole, token)
 				if b, inPart := find(part, token); inWhole != inPart || inWhole && !slices.Equal(whole.Input.Row(int(a)), part.Input.Row(int(b))) {
 					t.Fatalf("%q has another vector", token)

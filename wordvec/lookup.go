@@ -38,8 +38,12 @@ func (v *Vectors) Lookup(token string) (row int32, ok bool) {
 	return row, ok
 }
 
-// lookupFolded finds the first word that equals word if case is ignored.
-func (v *Vectors) lookupFolded(word string) (row int32, ok bool) {
+// LookupWord finds a word of a word-level task. Unless the rule is to keep case,
+// the first of a word's variants stands for them all, as in gensim.
+func (v *Vectors) LookupWord(word string) (row int32, ok bool) {
+	if v.Tokeniser.Case == tokenise.Keep {
+		return v.Lookup(word)
+	}
 	v.index.foldedOnce.Do(func() { v.index.folded = firstRows(v.Words, Fold) })
 	row, ok = v.index.folded[Fold(word)]
 	return row, ok

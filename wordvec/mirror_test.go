@@ -11,6 +11,7 @@ import (
 	"sentbench/datasets"
 	"sentbench/internal/mirrortest"
 	"sentbench/wordvec"
+	"sentbench/wordvec/wordscore"
 )
 
 func TestOtherToolsFiles(t *testing.T) {
@@ -85,19 +86,19 @@ func TestGloVeScores(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			v, err := wordvec.Load(t.Context(), path, wordvec.LoadOptions{Keep: append([]string{}, task.Texts...), KeepFirst: wordvec.AnalogyWords})
+			v, err := wordvec.Load(t.Context(), path, wordvec.LoadOptions{Keep: append([]string{}, task.Texts...), KeepFirst: wordscore.AnalogyWords})
 			if err != nil {
 				t.Fatal(err)
 			}
 			score, questions := 0.0, 0
 			if task.Kind == datasets.Analogies {
-				got, err := wordvec.Analogies(t.Context(), v, task.Questions)
+				got, err := wordscore.Analogies(t.Context(), v, task.Questions)
 				if err != nil {
 					t.Fatal(err)
 				}
 				score, questions = got.Accuracy, len(got.Scored)
 			} else {
-				got, err := wordvec.Similarity(v, task.Texts, task.Gold)
+				got, err := wordscore.Similarity(v, task.Texts, task.Gold)
 				if err != nil {
 					t.Fatal(err)
 				}

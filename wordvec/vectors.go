@@ -1,6 +1,8 @@
 package wordvec
 
 import (
+	"math"
+
 	"github.com/edsrzf/mmap-go"
 
 	"sentbench/datasets/corpus"
@@ -85,6 +87,9 @@ func (v *Vectors) Size() int {
 	return len(v.Words)
 }
 
+// HasFirst reports whether Load kept all of the first n words of the vocabulary.
+func (v *Vectors) HasFirst(n int) bool { return v.part == nil || v.part.Leading >= n }
+
 // AllCounts returns the counts of the whole vocabulary, including any words
 // that Load did not keep, or nil if they are unknown.
 func (v *Vectors) AllCounts() []int64 {
@@ -92,4 +97,20 @@ func (v *Vectors) AllCounts() []int64 {
 		return v.part.Counts
 	}
 	return v.Counts
+}
+
+// Dot works in float64, where each product is exact and none overflows.
+func Dot(x, y []float32) (sum float64) {
+	for i := range x {
+		sum += float64(x[i]) * float64(y[i])
+	}
+	return sum
+}
+
+// Cosine is computed in float64, and is 0 if either vector is zero.
+func Cosine(x, y []float32) float64 {
+	if lengths := math.Sqrt(Dot(x, x) * Dot(y, y)); lengths > 0 {
+		return Dot(x, y) / lengths
+	}
+	return 0
 }

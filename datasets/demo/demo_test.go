@@ -18,6 +18,7 @@ import (
 	"sentbench/stats"
 	"sentbench/wordvec"
 	"sentbench/wordvec/models"
+	"sentbench/wordvec/wordscore"
 )
 
 func must[T any](value T, err error) T {
@@ -103,8 +104,8 @@ func TestSkipGramFindsWhatWasPlanted(t *testing.T) {
 	nouns := task(t, "demo-wordsim")
 	avg, sif := meanPearson(t, v, "avg"), meanPearson(t, v, "sif")
 	for name, score := range map[string]float64{
-		"word similarity":     must(wordvec.Similarity(v, nouns.Texts, nouns.Gold)).Spearman,
-		"analogies":           must(wordvec.Analogies(t.Context(), v, task(t, "demo-analogy").Questions)).Accuracy,
+		"word similarity":     must(wordscore.Similarity(v, nouns.Texts, nouns.Gold)).Spearman,
+		"analogies":           must(wordscore.Analogies(t.Context(), v, task(t, "demo-analogy").Questions)).Accuracy,
 		"sentence similarity": sif,
 	} {
 		if score < 0.5 || score > 0.98 {

@@ -8,7 +8,7 @@ import (
 	"sentbench/harness/records"
 	"sentbench/harness/step"
 	"sentbench/stats"
-	"sentbench/wordvec"
+	"sentbench/wordvec/wordscore"
 )
 
 func init() {
@@ -26,7 +26,7 @@ func init() {
 		},
 		LeadingWords: func(t *kind.Task) int {
 			if t.Kind == datasets.Analogies {
-				return wordvec.AnalogyWords
+				return wordscore.AnalogyWords
 			}
 			return 0
 		},
@@ -86,7 +86,7 @@ func planAnalogies(sources []model, t *kind.Task) kind.Scoring {
 		j.Vectors = append(j.Vectors, source.WordVectorsFor(source.seed))
 		j.Names = append(j.Names, source.Label)
 		cells = append(cells, cell(source, t.Name))
-		rows := min(source.Words, wordvec.AnalogyWords)
+		rows := min(source.Words, wordscore.AnalogyWords)
 		s.Memory = max(s.Memory, source.Memory(int64(t.Texts))+3*source.Bytes(rows))
 		s.Seconds += secondsPerWord*float64(source.Words) + float64(t.Texts)*float64(rows)*(1e-9+5e-12*float64(source.Dim))
 	}

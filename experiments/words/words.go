@@ -19,6 +19,7 @@ import (
 	"sentbench/harness/records"
 	"sentbench/harness/step"
 	"sentbench/wordvec"
+	"sentbench/wordvec/wordscore"
 )
 
 // pairsJob scores one source on word pairs.
@@ -41,7 +42,7 @@ func (j pairsJob) Run(_ context.Context, w *step.Work) error {
 	for i, text := range tested {
 		words[i] = t.Texts[text]
 	}
-	s, err := wordvec.Similarity(v, words, gold)
+	s, err := wordscore.Similarity(v, words, gold)
 	if err != nil {
 		return err
 	}
@@ -106,7 +107,7 @@ func (j analogiesJob) sharedCandidates(w *step.Work) (map[string]bool, error) {
 
 // candidates returns a source's possible answers by row, with their case folded.
 func candidates(v *wordvec.Vectors) []string {
-	words := make([]string, min(wordvec.AnalogyWords, v.Size(), len(v.Words)))
+	words := make([]string, min(wordscore.AnalogyWords, v.Size(), len(v.Words)))
 	for row := range words {
 		words[row] = wordvec.Fold(v.Words[row])
 	}
@@ -120,7 +121,7 @@ func answer(ctx context.Context, dir string, questions [][4]string, shared map[s
 		return steps.Score{}, err
 	}
 	defer v.Close()
-	answers, err := wordvec.Analogies(ctx, v, questions)
+	answers, err := wordscore.Analogies(ctx, v, questions)
 	if err != nil {
 		return steps.Score{}, err
 	}
@@ -139,8 +140,8 @@ func answer(ctx context.Context, dir string, questions [][4]string, shared map[s
 	}
 	if len(rows) < len(own) {
 		cut.Input = wordvec.CopyRows(v.Input, rows)
-		answers, err = wordvec.Analogies(ctx, cut, questions)
-		if errors.Is(err, wordvec.ErrCoverage) {
+		answers, err = wordscore.Analogies(ctx, cut, questions)
+		if errors.Is(err, wordscore.ErrCoverage) {
 			score.Notes = []string{"The sources share too few of its questions to be compared."}
 			return score, nil
 		}

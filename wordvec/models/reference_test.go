@@ -11,6 +11,7 @@ import (
 	"sentbench/datasets/tokenise"
 	"sentbench/internal/mirrortest"
 	"sentbench/wordvec"
+	"sentbench/wordvec/wordscore"
 )
 
 func must[T any](value T, err error) func(*testing.T) T {
@@ -43,9 +44,9 @@ func points(t *testing.T, store datasets.Store, v *wordvec.Vectors, name string)
 	mirrortest.Need(t, store, name)
 	task := must(store.Task(t.Context(), name, datasets.Options{}))(t)
 	if task.Kind == datasets.Analogies {
-		score = 100 * must(wordvec.Analogies(t.Context(), v, task.Questions))(t).Accuracy
+		score = 100 * must(wordscore.Analogies(t.Context(), v, task.Questions))(t).Accuracy
 	} else {
-		score = 100 * must(wordvec.Similarity(v, task.Texts, task.Gold))(t).Spearman
+		score = 100 * must(wordscore.Similarity(v, task.Texts, task.Gold))(t).Spearman
 	}
 	t.Logf("%s: %.2f", name, score)
 	return score

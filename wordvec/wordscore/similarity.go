@@ -1,12 +1,12 @@
-package wordvec
+// Package wordscore scores word vectors on the similarity of word pairs and on analogies.
+package wordscore
 
 import (
 	"errors"
 	"fmt"
-	"math"
 
-	"sentbench/datasets/tokenise"
 	"sentbench/stats"
+	"sentbench/wordvec"
 )
 
 // MinCoverage is the least share of a word-level task's items that the vectors
@@ -23,15 +23,6 @@ func checkCoverage(covered, total int, items string) error {
 	return nil
 }
 
-// lookupWord finds a word of a word-level task. Unless the rule is to keep case,
-// the first of a word's variants stands for them all, as in gensim.
-func (v *Vectors) lookupWord(word string) (int32, bool) {
-	if v.Tokeniser.Case == tokenise.Keep {
-		return v.Lookup(word)
-	}
-	return v.lookupFolded(word)
-}
-
 // SimilarityScore is the result of a word similarity task.
 type SimilarityScore struct {
 	Spearman float64
@@ -42,19 +33,19 @@ type SimilarityScore struct {
 
 // Similarity correlates the cosines of word pairs with gold scores, by rank.
 // Pair i is words 2i and 2i+1. A pair with an unknown word is skipped.
-func Similarity(v *Vectors, words []string, gold []float64) (*SimilarityScore, error) {
+func Similarity(v *wordvec.Vectors, words []string, gold []float64) (*SimilarityScore, error) {
 	if len(words) != 2*len(gold) {
-		panic("wordvec: Similarity needs two words for each score")
+		panic("wordscore: Similarity needs two words for each score")
 	}
 	s := &SimilarityScore{}
 	var scoredGold []float64
 	for i, score := range gold {
-		a, knownA := v.lookupWord(words[2*i])
-		b, knownB := v.lookupWord(words[2*i+1])
+		a, knownA := v.LookupWord(words[2*i])
+		b, knownB := v.LookupWord(words[2*i+1])
 		if knownA && knownB {
 			s.Scored = append(s.Scored, i)
 			scoredGold = append(scoredGold, score)
-			s.Cosines = append(s.Cosines, Cosine(v.Input.Row(int(a)), v.Input.Row(int(b))))
+			s.Cosines = append(s.Cosines, wordvec.Cosine(v.Input.Row(int(a)), v.Input.Row(int(b))))
 		}
 	}
 	err := checkCoverage(len(s.Scored), len(gold), "pairs")
@@ -66,20 +57,4 @@ func Similarity(v *Vectors, words []string, gold []float64) (*SimilarityScore, e
 		return nil, fmt.Errorf("correlating the %d known pairs: %w", len(s.Scored), err)
 	}
 	return s, nil
-}
-
-// dot works in float64, where each product is exact and none overflows.
-func dot(x, y []float32) (sum float64) {
-	for i := range x {
-		sum += float64(x[i]) * float64(y[i])
-	}
-	return sum
-}
-
-// Cosine is computed in float64, and is 0 if either vector is zero.
-func Cosine(x, y []float32) float64 {
-	if lengths := math.Sqrt(dot(x, x) * dot(y, y)); lengths > 0 {
-		return dot(x, y) / lengths
-	}
-	return 0
 }

@@ -1,4 +1,4 @@
-package wordvec
+package wordscore
 
 import (
 	"context"
@@ -9,6 +9,7 @@ import (
 
 	"sentbench/internal/kernel"
 	"sentbench/internal/parallel"
+	"sentbench/wordvec"
 )
 
 // AnalogyWords is how many of the vocabulary's first words take part in analogies.
@@ -26,9 +27,9 @@ type AnalogyScore struct {
 // a, b and c, with the largest cos(x,b) − cos(x,a) + cos(x,c). A question is
 // scored only if all four words are among the first AnalogyWords, which are also
 // the candidates. Ties go to the earlier word.
-func Analogies(ctx context.Context, v *Vectors, questions [][4]string) (*AnalogyScore, error) {
+func Analogies(ctx context.Context, v *wordvec.Vectors, questions [][4]string) (*AnalogyScore, error) {
 	n := min(AnalogyWords, v.Size())
-	if v.part != nil && v.part.Leading < n {
+	if !v.HasFirst(n) {
 		return nil, fmt.Errorf("analogies need the first %d words, and only some were loaded", n)
 	}
 	s := &AnalogyScore{}
@@ -37,8 +38,9 @@ func Analogies(ctx context.Context, v *Vectors, questions [][4]string) (*Analogy
 		var rows [4]int32
 		known := true
 		for j, word := range question {
-			row, ok := v.lookupWord(word)
-			rows[j], known = row, known && ok && int(row) < n
+			row, ok := v.LookupWord(word)
+			rows[j] = row
+			known = known && ok && int(row) < n
 		}
 		if known {
 			s.Scored = append(s.Scored, i)
@@ -50,10 +52,11 @@ func Analogies(ctx context.Context, v *Vectors, questions [][4]string) (*Analogy
 	}
 	unit, standsFor := kernel.NewMatrix(n, v.Input.Cols), make([]int32, n)
 	for i := range n {
-		if row := v.Input.Row(i); dot(row, row) > 0 {
-			kernel.Scale(unit.Row(i), float32(1/math.Sqrt(dot(row, row))), row)
+		row := v.Input.Row(i)
+		if square := wordvec.Dot(row, row); square > 0 {
+			kernel.Scale(unit.Row(i), float32(1/math.Sqrt(square)), row)
 		}
-		standsFor[i], _ = v.lookupWord(v.Words[i])
+		standsFor[i], _ = v.LookupWord(v.Words[i])
 	}
 	answers, err := answer(ctx, unit, standsFor, asked)
 	if err != nil {
@@ -67,7 +70,8 @@ func Analogies(ctx context.Context, v *Vectors, questions [][4]string) (*Analogy
 			right++
 		}
 	}
-	s.Accuracy, s.Coverage = float64(right)/float64(len(asked)), float64(len(asked))/float64(len(questions))
+	s.Accuracy = float64(right) / float64(len(asked))
+	s.Coverage = float64(len(asked)) / float64(len(questions))
 	return s, nil
 }
 
