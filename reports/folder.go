@@ -174,6 +174,7 @@ func replaceReport(dir string, files map[string][]byte, ready func() error) erro
 	// Until the end the list holds both reports, so that an interruption leaves no file unlisted.
 	listPath := filepath.Join(dir, listName)
 	err = atomicfile.Together(func(g *atomicfile.Group) error {
+		g.Unsynced = true // A report can be redrawn from its records, and has many files.
 		if err := g.WriteBytes(listPath, slices.Concat(list.Bytes(), earlier.Bytes())); err != nil {
 			return err
 		}

@@ -27,7 +27,7 @@ func Write(path string, fill func(w io.Writer) error) error {
 // cache, whose checksums show any damage.
 func WriteUnsynced(path string, fill func(w io.Writer) error) error {
 	return Together(func(g *Group) error {
-		g.unsynced = true
+		g.Unsynced = true
 		return g.Write(path, fill)
 	})
 }
@@ -42,9 +42,11 @@ const mostOpen = 64
 
 // Group is files that are written, but do not have their names yet.
 type Group struct {
-	drafts   []draft
-	unsynced bool
-	closing  errgroup.Group // The files are flushed side by side, which costs little more than one.
+	// Unsynced skips the wait for the disk, for files that can be made again.
+	Unsynced bool
+
+	drafts  []draft
+	closing errgroup.Group // The files are flushed side by side, which costs little more than one.
 }
 
 // Together names the files that write adds, in their order, once it has
@@ -101,7 +103,7 @@ func (g *Group) writeFile(path string, fill func(f *os.File) error) error {
 		return fmt.Errorf("cannot write %s: %w", path, errors.Unwrap(err))
 	}
 	g.drafts = append(g.drafts, d)
-	if err := fill(f); err != nil || g.unsynced {
+	if err := fill(f); err != nil || g.Unsynced {
 		return errors.Join(err, f.Close())
 	}
 	g.closing.Go(func() error { return errors.Join(flush(f), f.Close()) })
