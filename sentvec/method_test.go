@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"sentbench/internal/inputerr"
+	"sentbench/configs/settings"
 	"sentbench/internal/kernel"
 )
 
@@ -50,7 +50,7 @@ func TestBadSettingsNameTheirKey(t *testing.T) {
 	} {
 		_, err := parseSpec(c.spec)
 		wantError(t, err, c.cause)
-		if setting, ok := errors.AsType[*inputerr.SettingError](err); !ok || setting.Key != c.key {
+		if setting, ok := errors.AsType[*settings.Error](err); !ok || setting.Key != c.key {
 			t.Errorf("%s: %v does not name %s", c.spec, err, c.key)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"sentbench/configs/settings"
 	"sentbench/datasets/table"
 	"sentbench/internal/inputerr"
 )
@@ -24,13 +25,13 @@ type Extras struct {
 // laid on the setting "trained_as".
 func (i *Info) Add(e Extras) error {
 	if models := []string{"skipgram", "cbow"}; e.Model != "" && !slices.Contains(models, e.Model) {
-		return inputerr.Setting("trained_as", "%w", inputerr.Unknown("model", e.Model, models))
+		return settings.Errorf("trained_as", "%w", inputerr.Unknown("model", e.Model, models))
 	}
 	if e.Model != "" {
 		i.Model = e.Model
 	}
 	if e.Output != "" && i.Model == "" {
-		return inputerr.Setting("trained_as", "with output vectors, say whether the model is skipgram or cbow, since input-trans follows its loss")
+		return settings.Errorf("trained_as", "with output vectors, say whether the model is skipgram or cbow, since input-trans follows its loss")
 	}
 	if e.Output != "" {
 		i.HasOutput = true

@@ -192,15 +192,24 @@ func FormatNumber(number float64) string {
 	return strconv.FormatFloat(number, 'f', -1, 64)
 }
 
-// Errorf formats an error in one setting. A study reports it at that setting's
+// Error is a bad value of one setting. A study reports it at that setting's
 // line, and a command by its flag.
+type Error struct {
+	Key string
+	Err error
+}
+
+func (e *Error) Error() string { return e.Key + ": " + e.Err.Error() }
+func (e *Error) Unwrap() error { return e.Err }
+
+// Errorf formats a cause, as fmt.Errorf does, as an [Error].
 func Errorf(key, format string, args ...any) error {
-	return &inputerr.SettingError{Key: key, Err: fmt.Errorf(format, args...)}
+	return &Error{Key: key, Err: fmt.Errorf(format, args...)}
 }
 
 // KeyOf returns the setting that an error is about, or "".
 func KeyOf(err error) string {
-	if setting, ok := errors.AsType[*inputerr.SettingError](err); ok {
+	if setting, ok := errors.AsType[*Error](err); ok {
 		return setting.Key
 	}
 	return ""

@@ -16,6 +16,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"sentbench/configs/settings"
 	"sentbench/internal/inputerr"
 )
 
@@ -33,7 +34,7 @@ func findEncoding(name string) (encoding.Encoding, error) {
 	}
 	usual := []string{"utf-8", "utf-16le", "utf-16be", "latin1", "windows-1250", "windows-1251", "windows-1252", "macintosh",
 		"koi8-r", "shift_jis", "euc-jp", "euc-kr", "gbk", "gb18030", "big5", "iso-8859-2", "iso-8859-15"}
-	return nil, inputerr.Setting("encoding", "%w", inputerr.Unknown("encoding", name, usual))
+	return nil, settings.Errorf("encoding", "%w", inputerr.Unknown("encoding", name, usual))
 }
 
 // CheckEncoding refuses a name that is no encoding's. "" means UTF-8.

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/text/cases"
 	"golang.org/x/text/language"
 
+	"sentbench/configs/settings"
 	"sentbench/internal/inputerr"
 )
 
@@ -53,13 +54,13 @@ func New(kind, letterCase string) (Tokeniser, error) {
 		letterCase = Auto
 	}
 	if kinds := []string{Text8, Words}; !slices.Contains(kinds, kind) {
-		return Tokeniser{}, inputerr.Setting("tokeniser", "%w", inputerr.Unknown("tokeniser", kind, kinds))
+		return Tokeniser{}, settings.Errorf("tokeniser", "%w", inputerr.Unknown("tokeniser", kind, kinds))
 	}
 	if rules := []string{Auto, Keep, Fold}; !slices.Contains(rules, letterCase) {
-		return Tokeniser{}, inputerr.Setting("case", "%w", inputerr.Unknown("case rule", letterCase, rules))
+		return Tokeniser{}, settings.Errorf("case", "%w", inputerr.Unknown("case rule", letterCase, rules))
 	}
 	if kind == Text8 && letterCase == Keep {
-		return Tokeniser{}, inputerr.Setting("case", "the text8 tokeniser always lower-cases; use the words tokeniser to keep case")
+		return Tokeniser{}, settings.Errorf("case", "the text8 tokeniser always lower-cases; use the words tokeniser to keep case")
 	}
 	return Tokeniser{Kind: kind, Case: letterCase}, nil
 }

@@ -15,7 +15,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 	"pgregory.net/rapid"
 
-	"sentbench/internal/inputerr"
+	"sentbench/configs/settings"
 	"sentbench/internal/parallel"
 )
 
@@ -84,7 +84,7 @@ func TestLongTokenIsCutBetweenCharacters(t *testing.T) {
 func TestNewRefusesBadSettings(t *testing.T) {
 	for _, c := range [][4]string{{"txt8", "", "tokeniser", `"text8"?`}, {"", "folt", "case", `"fold"?`}, {Text8, Keep, "case", "always lower-cases"}} {
 		_, err := New(c[0], c[1])
-		var setting *inputerr.SettingError
+		var setting *settings.Error
 		if !errors.As(err, &setting) || setting.Key != c[2] || !strings.Contains(err.Error(), c[3]) {
 			t.Errorf("New(%q, %q): %v", c[0], c[1], err)
 		}

@@ -147,8 +147,8 @@ func TestPathsStartWhereTheyAreWritten(t *testing.T) {
 func TestLocate(t *testing.T) {
 	e := mustRead(t, "sources:\n- model: cbow\n  dim:\n  - 1\n  - -2\n", "").entries[1]
 	for want, err := range map[string]error{
-		"s.yaml:5: dim":    inputerr.Setting("dim", "is negative"),
-		"s.yaml:2: epochs": inputerr.Setting("epochs", "is needed"),
+		"s.yaml:5: dim":    settings.Errorf("dim", "is negative"),
+		"s.yaml:2: epochs": settings.Errorf("epochs", "is needed"),
 		"x.csv:9: ragged":  inputerr.At("x.csv", 9, "ragged"),
 	} {
 		if got := e.Locate(err).Error(); !strings.Contains(got, want) {

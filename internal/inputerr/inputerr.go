@@ -60,26 +60,10 @@ func nearest(name string, valid []string) string {
 	return best
 }
 
-// SettingError is a bad value of a named setting. Whoever read the setting
-// from a file uses Key to find its line.
-type SettingError struct {
-	Key string // as YAML spells it
-	Err error
-}
-
-func (e *SettingError) Error() string { return e.Key + ": " + e.Err.Error() }
-
-func (e *SettingError) Unwrap() error { return e.Err }
-
-// Setting formats a cause, as fmt.Errorf does, as an error in one setting.
-func Setting(key, format string, args ...any) error {
-	return &SettingError{Key: key, Err: fmt.Errorf(format, args...)}
-}
-
-// Range checks that a setting lies between two bounds, both included. NaN does not.
-func Range[T int | int64 | float64](key string, value, least, most T) error {
-	if value >= least && value <= most {
-		return nil
+// Range checks that a flag or a key lies between two bounds, both included.
+func Range(name string, value, least, most int) error {
+	if value < least || value > most {
+		return fmt.Errorf("%s: must be between %d and %d, not %d", name, least, most, value)
 	}
-	return Setting(key, "must be between %v and %v, not %v", least, most, value)
+	return nil
 }

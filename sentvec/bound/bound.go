@@ -16,7 +16,6 @@ import (
 	"sync/atomic"
 
 	"sentbench/configs/settings"
-	"sentbench/internal/inputerr"
 	"sentbench/internal/kernel"
 	"sentbench/internal/parallel"
 	"sentbench/internal/progress"
@@ -59,7 +58,10 @@ func NewSettings(v settings.Values) (Settings, error) {
 		MinTemperature: v.Int("min_temperature"), MaxTemperature: v.Int("max_temperature"),
 		Tolerance: v.Float("gradient_tolerance"), Variance: v.Float("sigma2"), NoisePower: v.Float("noise_power"),
 	}
-	return s, inputerr.Range("max_temperature", s.MaxTemperature, s.MinTemperature, 30)
+	if s.MaxTemperature < s.MinTemperature {
+		return s, settings.Errorf("max_temperature", "must be at least min_temperature, %d, not %d", s.MinTemperature, s.MaxTemperature)
+	}
+	return s, nil
 }
 
 // Model says which word vectors play which part.

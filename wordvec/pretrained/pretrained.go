@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"sentbench/configs/settings"
 	"sentbench/datasets/subword"
 	"sentbench/datasets/tokenise"
 	"sentbench/internal/inputerr"
@@ -109,7 +110,7 @@ func ChooseTokeniser(usual tokenise.Tokeniser, kind, letterCase string) (tokenis
 		t.Kind = kind
 		return t, err
 	case usual.Kind == tokenise.Model:
-		return usual, inputerr.Setting("tokeniser", "a Model2Vec model works only with its own tokeniser, and not with %s", kind)
+		return usual, settings.Errorf("tokeniser", "a Model2Vec model works only with its own tokeniser, and not with %s", kind)
 	}
 	return tokenise.New(kind, letterCase)
 }

@@ -8,10 +8,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"sentbench/configs/settings"
 	"sentbench/datasets/table"
 	"sentbench/experiments"
 	"sentbench/harness"
-	"sentbench/internal/inputerr"
 	"sentbench/wordvec/models"
 )
 
@@ -37,7 +37,7 @@ same command carries on from its last checkpoint, and gives the same bytes.`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			err := withStepCache(func(cache *harness.Cache) error { return runTrain(cmd, cache, keys, out) })
-			if bad, ok := errors.AsType[*inputerr.SettingError](err); ok {
+			if bad, ok := errors.AsType[*settings.Error](err); ok {
 				return fmt.Errorf("--%s: %w", settingFlag(bad.Key), bad.Err)
 			}
 			return err
