@@ -85,9 +85,6 @@ func (d *document) paperFigures() (map[string][]exhibit, error) {
 	exhibits := map[string][]exhibit{}
 	for _, paper := range d.papers {
 		for _, entry := range paper.Figures {
-			if d.brief && !paper.Given {
-				continue
-			}
 			switch e, err := d.paperFigure(paper, entry); {
 			case err == nil && !d.brief:
 				exhibits[entry.Study] = append(exhibits[entry.Study], e)
@@ -108,7 +105,7 @@ func (d *document) paperFigure(paper papers.Paper, entry papers.Figure) (exhibit
 		return exhibit{}, errNoResults
 	}
 	s, err := d.sketch(entry, study)
-	if err != nil {
+	if err != nil || d.brief {
 		return exhibit{}, err
 	}
 	f := &figure.Figure{

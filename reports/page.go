@@ -93,10 +93,10 @@ type folding struct{ Open, Folded []exhibit }
 // Fold divides a section's exhibits, less the key figure. A long report shows only the first of each section.
 func (d *document) Fold(s section) (f folding) {
 	key := d.KeyFigure()
-	for i, e := range s.Exhibits {
+	for _, e := range s.Exhibits {
 		switch {
 		case key != nil && e.Name == key.Name:
-		case e.Detail || i > 0 && len(d.Run.Studies) > mostPrinted:
+		case e.Detail || f.Open != nil && len(d.Run.Studies) > mostPrinted:
 			f.Folded = append(f.Folded, e)
 		default:
 			f.Open = append(f.Open, e)

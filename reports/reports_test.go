@@ -97,12 +97,12 @@ func TestPapersStudies(t *testing.T) {
 	for _, path := range []string{"tables/table2.tex", "tables/transfer-intervals-imdb.md", "tables/sts-differences.md", "tables/matrices-coverage.md"} {
 		golden(t, filepath.Base(path), files[path])
 	}
-	if !strings.Contains(files["verdicts.md"], "| α is near 1 | pattern | not reproduced |") {
+	if !strings.Contains(files["verdicts.md"], "(α is near 1) | pattern | not reproduced |") {
 		t.Errorf("verdicts.md lacks a verdict:\n%s", files["verdicts.md"])
 	}
 
 	page, at := files["index.html"], 0
-	for _, id := range []string{"Summary", "figure1", "table2", "critique-table1", "models", "Coverage", "Settings", "Data", "Repeat"} {
+	for _, id := range []string{"Summary", "figure1", "Verdicts", "table2", "critique-table1", "models", "Coverage", "Settings", "Data", "Repeat"} {
 		next := strings.Index(page, `id="`+id+`"`)
 		if next < at {
 			t.Errorf("the page's %s is missing or out of order", id)

@@ -39,7 +39,7 @@ figures:
     names: {glove: GloVe, skipgram: SGNS, avg: Avg, sif: SIF, avg+pcr: Avg+PCR, sif+pcr: SIF+PCR}
 
 claims:
-  - text: Table 1's scores, at window 2
+  - text: Table 1's scores for PMI and M, at window 2
     agreement: absolute
     study: matrices
     close: {table: critique-table1, tolerance: 0.02}
@@ -64,7 +64,7 @@ claims:
     study: sts
     leads: {sources: [skipgram], a: sif+pcr, b: avg+pcr, level: 0.02, level_is_claimed: true}
 
-  - text: PMI beats M
+  - text: Word vectors from PMI beat those from M
     agreement: pattern
     study: matrices
     above_sweep:
@@ -73,7 +73,7 @@ claims:
         - {a: pmi(window=2), b: sif-m(window=2)}
         - {a: pmi(window=5), b: sif-m(window=5)}
 
-  - text: The best log Z is near 13
+  - text: M's free constant, log Z, is best near 13
     agreement: pattern
     study: matrices
     peak:
@@ -83,7 +83,7 @@ claims:
       at: 13
       tolerance: 1
 
-  - text: α is near 1
+  - text: SIF's model leaves the topic almost no say in the choice of words (α is near 1)
     agreement: pattern
     study: arguments
     at_least: {metric: alpha_premise, beside: alpha_claimed, name: "α = 1/(1 + aZ) with the measured Z", least: 0.99}

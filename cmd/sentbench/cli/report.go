@@ -12,6 +12,7 @@ import (
 	"sentbench/experiments"
 	"sentbench/harness/records"
 	"sentbench/internal/inputerr"
+	"sentbench/internal/unpack"
 	"sentbench/reports"
 	"sentbench/reports/table"
 )
@@ -32,7 +33,7 @@ scored, and the same records give the same bytes.`,
 		Args:              cobra.MinimumNArgs(1),
 		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs),
 		RunE: func(cmd *cobra.Command, dirs []string) error {
-			inPlace := len(dirs) == 1 && (out == "" || sameFolder(out, dirs[0]))
+			inPlace := len(dirs) == 1 && (out == "" || unpack.SameFile(out, dirs[0]))
 			if inPlace {
 				out = dirs[0]
 			} else if out == "" {
@@ -71,17 +72,11 @@ scored, and the same records give the same bytes.`,
 	return cmd
 }
 
-func sameFolder(a, b string) bool {
-	first, errA := os.Stat(a)
-	second, errB := os.Stat(b)
-	return errA == nil && errB == nil && os.SameFile(first, second)
-}
-
 // readRuns reads one run, or merges several. Each goes by its folder's name, or by its path if another has that name.
 func readRuns(dirs []string) (*records.Manifest, records.Set, error) {
 	runs := make([]records.Run, len(dirs))
 	for i, dir := range dirs {
-		if slices.ContainsFunc(dirs[:i], func(other string) bool { return sameFolder(dir, other) }) {
+		if slices.ContainsFunc(dirs[:i], func(other string) bool { return unpack.SameFile(dir, other) }) {
 			return nil, records.Set{}, inputerr.At(dir, 0, "is given twice")
 		}
 		manifest, set, err := records.Read(dir)
