@@ -44,6 +44,9 @@ func (s *sketch) caption(panels []figure.Panel) []string {
 	default:
 		caption = []string{seedBars(panels)}
 	}
+	if slices.ContainsFunc(panels, func(p figure.Panel) bool { return len(p.Curves) > 1 && p.HasBars() }) {
+		caption = append(caption, "Curves are shifted a little sideways, to keep their bars apart.")
+	}
 	if slices.ContainsFunc(panels, func(p figure.Panel) bool { return p.Levels != nil }) {
 		caption = append(caption, "A level line is a result that does not have this setting.")
 	}

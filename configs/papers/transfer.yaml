@@ -58,7 +58,7 @@ figures:
     study: scale
     x: tokens
     table: table2
-    caption: How accuracy grows with the corpus, for the two averages in Table 2 of Nozawa and Sato
+    caption: The averages in Table 2 of Nozawa and Sato, with word vectors from ever larger parts of our corpus
     names:
       skipgram: Skip-gram
       cbow: CBoW

@@ -89,7 +89,7 @@ func (m marks) Plot(c draw.Canvas, axes *plot.Plot) {
 		// Curves stand a hair apart, or their error bars would hide each other.
 		var shift vg.Length
 		if m.HasBars() {
-			shift = min(1.5, 6/vg.Length(len(m.Curves))) * (vg.Length(i) - vg.Length(len(m.Curves)-1)/2)
+			shift = min(1, 4/vg.Length(len(m.Curves))) * (vg.Length(i) - vg.Length(len(m.Curves)-1)/2)
 		}
 		m.drawCurve(c, curve, shift, func(px, py float64) vg.Point { return vg.Point{X: x(m.horizontal.place(px)), Y: y(py)} })
 	}
