@@ -6,6 +6,9 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"time"
+
+	"github.com/gofrs/flock"
 
 	"sentbench/datasets"
 	"sentbench/datasets/corpus"
@@ -58,7 +61,21 @@ func Train(ctx context.Context, o Options, keys map[string]string, out string) (
 		return nil, err
 	}
 	defer v.Close()
-	return &Trained{Facts: facts, Notes: p.Notes()}, wordvec.SaveContext(ctx, out, v)
+	return &Trained{Facts: facts, Notes: p.Notes()}, saveInTurn(ctx, out, v)
+}
+
+// saveInTurn waits for any other training that is saving to the same folder.
+// Two that saved under one name at once could leave a mixture of their side files.
+func saveInTurn(ctx context.Context, out string, v *wordvec.Vectors) error {
+	folder := filepath.Dir(out)
+	if err := os.MkdirAll(folder, 0o777); err != nil {
+		return err
+	}
+	lock := flock.New(folder, flock.SetFlag(os.O_RDONLY))
+	defer lock.Close()
+	// Where a folder cannot be locked, the side file's checksums still expose a mixture.
+	_, _ = lock.TryLockContext(ctx, 50*time.Millisecond)
+	return wordvec.SaveContext(ctx, out, v)
 }
 
 // checkOutput refuses an output that cannot be written, or that would cost the user a file.
