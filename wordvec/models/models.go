@@ -54,6 +54,11 @@ var registry = map[string]Model{}
 func register(m Model) {
 	_, file, _, _ := runtime.Caller(1)
 	m.File = "wordvec/models/" + path.Base(file)
+	for _, key := range commonKeys {
+		if _, declared := m.Settings.Find(key); !declared {
+			panic(fmt.Sprintf("models: %s must declare %s, as every model takes %v", m.Name, key, commonKeys))
+		}
+	}
 	var err error
 	if m.Defaults, err = m.Resolve(nil); err != nil {
 		panic(err)

@@ -37,6 +37,15 @@ func small(m Model) Settings {
 	return s
 }
 
+func TestAModelIsToldWhichSettingItLacks(t *testing.T) {
+	defer func() {
+		if message := fmt.Sprint(recover()); !strings.Contains(message, "toy must declare window") {
+			t.Errorf("register said %q", message)
+		}
+	}()
+	register(Model{Name: "toy", Settings: settings.Schema{ours(dimSetting, "8")}})
+}
+
 func TestRegistrations(t *testing.T) {
 	eachModel(t, func(t *testing.T, m Model) {
 		if _, err := os.Stat(filepath.Join("..", "..", m.File)); err != nil {

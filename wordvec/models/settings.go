@@ -17,6 +17,9 @@ type Settings struct {
 	Own      settings.Values // the settings that not every model has
 }
 
+// commonKeys are the settings that every model has.
+var commonKeys = []string{"dim", "window", "min_count", "max_words"}
+
 // Values returns all the settings by key.
 func (s Settings) Values() settings.Values {
 	return s.Own.
@@ -41,7 +44,7 @@ func (m Model) Resolve(given map[string]string) (Settings, error) {
 	}
 	s := Settings{
 		Dim: v.Int("dim"), Window: v.Int("window"), MinCount: v.Int("min_count"), MaxWords: v.Int("max_words"),
-		Own: v.Without("dim", "window", "min_count", "max_words"),
+		Own: v.Without(commonKeys...),
 	}
 	if s.MaxWords == 1 {
 		return s, settings.Errorf("max_words", "training needs at least 2 words")
