@@ -143,7 +143,7 @@ func (p *Plan) String() string {
 		line += "; training on " + strings.Join(corpora, ", ")
 	}
 	if p.inventory.generated {
-		line += "; generated data, which says nothing about the papers"
+		line += "; generated data, no evidence about the papers"
 	}
 	return line
 }

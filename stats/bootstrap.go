@@ -172,7 +172,7 @@ func newInterval(estimate float64, sorted []float64, tasks []Outcomes, large boo
 		interval.Items += groups
 	}
 	if interval.Items < fewestItems {
-		interval.Warning = fmt.Sprintf("only %d items; under %d, the interval is too narrow to decide anything", interval.Items, fewestItems)
+		interval.Warning = fmt.Sprintf("only %d items; with under %d, an interval is unreliable and decides nothing", interval.Items, fewestItems)
 	}
 	return interval
 }

@@ -27,5 +27,5 @@ func ExampleBootstrap() {
 		log.Fatal(err)
 	}
 	fmt.Printf("%.2f [%.2f, %.2f]: %s\n", interval.Estimate, interval.Low, interval.High, interval.Warning)
-	// Output: 0.75 [0.25, 1.00]: only 4 items; under 30, the interval is too narrow to decide anything
+	// Output: 0.75 [0.25, 1.00]: only 4 items; with under 30, an interval is unreliable and decides nothing
 }

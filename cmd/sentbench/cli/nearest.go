@@ -47,7 +47,7 @@ func newNearestCommand() *cobra.Command {
 	formats := []string{"table", "csv"}
 	cmd := &cobra.Command{
 		Use:   "nearest --vectors FILE [--in FILE] QUERY...",
-		Short: "Show the words nearest to a word, or the lines of a file nearest to a sentence",
+		Short: "Show the words nearest to a word, or the texts nearest to a text",
 		Long: "Show the words nearest to each word, by cosine. With --in, show the texts of that file\n" +
 			"that are nearest to each sentence, as embed would encode them.",
 		Example: `  sentbench nearest --vectors glove.txt frog paris

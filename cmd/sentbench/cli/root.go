@@ -83,7 +83,7 @@ func newRoot() *cobra.Command {
 		Use:   "sentbench",
 		Short: "Train word vectors, embed sentences, and score and compare the results",
 		Example: `  sentbench run --profile demo
-  sentbench eval --vectors glove.txt --tasks sts12,mine.csv --methods avg,sif+pcr`,
+  sentbench eval --vectors glove.txt --tasks sts12,mine.csv --methods avg,sif`,
 		Version:       version(),
 		SilenceUsage:  true,
 		SilenceErrors: true,
