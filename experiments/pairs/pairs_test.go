@@ -71,6 +71,8 @@ func TestLabelsAreToldFromScores(t *testing.T) {
 		{header: "s1,s2,label", labels: "0 1 2 0", want: datasets.Pairs},
 		{header: "word1,word2,label", labels: "0 1 1 0", want: datasets.WordPairs},
 		{header: "s1,s2,label", labels: "0 1 2 0", columns: datasets.Columns{Label: "label"}, want: manyClasses},
+		{header: "s1,s2,class", labels: "0 1 2 0", want: manyClasses},
+		{header: "s1,s2,quality", labels: "0 1 2 3 4 5", want: datasets.Pairs},
 		{header: "premise,hypothesis,label", labels: "0 1 2 0 -1", want: manyClasses},
 		{header: "sentence1,sentence2,gold_label", labels: "entailment neutral contradiction - neutral", want: manyClasses},
 		{header: "s1,s2,label", labels: "1 1 1", refusal: `:2: one label only: every pair to test on is "1"`},

@@ -42,7 +42,7 @@ func chooseColumns(h table.Header, c task.Columns) []table.Column {
 	return []table.Column{{Role: "sentence1", Name: c.Sentence1}, {Role: "sentence2", Name: c.Sentence2}, last}
 }
 
-// build tells labels from scores by their values. Three numbers or more are
+// build tells labels from scores by their values. More than a few numbers are
 // scores, unless the user calls them labels or the texts are premises.
 func build(files []*task.File, c task.Columns) (*task.Task, error) {
 	numbers, numeric, named := map[float64]bool{}, 0, 0
@@ -62,7 +62,11 @@ func build(files []*task.File, c task.Columns) (*task.Task, error) {
 			}
 		}
 	}
-	if numeric > named && len(numbers) > 2 && c.Label == "" && !files[0].Names.Has("premise") {
+	mostLabels := 2
+	if !files[0].Names[2:].Has("score") { // it has one of labelNames
+		mostLabels = 5
+	}
+	if numeric > named && len(numbers) > mostLabels && c.Label == "" && !files[0].Names.Has("premise") {
 		t, err := task.WithScores(files, c)
 		if err == nil && len(numbers) == 3 && files[0].Names[2:].Has("label") {
 			t.Notes = append(t.Notes, "Its three values are read as scores. If they are classes, give --label-column.")

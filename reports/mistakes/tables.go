@@ -81,20 +81,18 @@ func (o *outcome) confusion(most int) *table.Table {
 }
 
 // largest lists the items whose amount is above 0, from the largest down. Equal
-// amounts take turns by their gold and predicted values, so that one kind of
-// mistake does not fill a list.
+// amounts take turns by their gold values, so that one class does not fill a list.
 func (o *outcome) largest(amounts []float64) []int {
 	var items []int
-	turns, seen := make([]int, len(amounts)), map[[2]float64]int{}
+	turns, seen := make([]int, len(amounts)), map[float64]int{}
 	for i, amount := range amounts {
 		if amount <= 0 {
 			continue
 		}
 		items = append(items, i)
 		if o.Gold != nil {
-			values := [2]float64{o.Gold[i], o.Predicted[i]}
-			turns[i] = seen[values]
-			seen[values]++
+			turns[i] = seen[o.Gold[i]]
+			seen[o.Gold[i]]++
 		}
 	}
 	slices.SortStableFunc(items, func(a, b int) int { return cmp.Or(cmp.Compare(amounts[b], amounts[a]), turns[a]-turns[b]) })
