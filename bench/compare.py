@@ -18,6 +18,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+import encoders
 import inputs
 import models
 import retrieval
@@ -111,13 +112,13 @@ def search():
             row(f"classifier search, {task}", run, f"scikit-learn, {scheme}", timed(*PEER, "search", folder, scheme, blas_threads=1))
 
 
-def embed():
-    folder, texts, out, peer_out = inputs.vectors(), inputs.texts("imdb"), WORK / "ours.npy", WORK / "peer.npy"
+def embed(texts=None, label="IMDb"):
+    folder, texts, out, peer_out = inputs.vectors(), texts or inputs.texts("imdb"), WORK / "ours.npy", WORK / "peer.npy"
     for method in "avg", "sif":
         run = timed(SENTBENCH, "embed", "--vectors", folder / "vectors.bin", "--method", method, "--in", texts, "--out", out, repeats=5)
         theirs = timed(*PEER, "embed", method, folder, texts, peer_out, repeats=3)
         same = np.mean(np.abs(np.load(out) - np.load(peer_out)).max(axis=1) < 1e-5)
-        row(f"embed, {method}", run._replace(quality=f"{same:.2%} of rows as the peer's"), "Python, SciPy sparse", theirs)
+        row(f"embed, {method}, {label}", run._replace(quality=f"{same:.2%} of rows as the peer's"), "Python, SciPy sparse", theirs)
 
 
 def load():
@@ -127,6 +128,7 @@ def load():
 
 if __name__ == "__main__":
     stages = {stage.__name__: stage for stage in (train, cores, svd, search, embed, load, *models.stages(timed, row, PEER))}
+    stages |= {stage.__name__: stage for stage in encoders.stages(timed, row, embed)}
     stages["tfidf"] = lambda: tfidf.stage(SENTBENCH, timed, row)
     stages["retrieval"] = lambda: retrieval.stage(timed, row)
     if unknown := set(sys.argv[1:]) - set(stages):

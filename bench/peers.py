@@ -71,15 +71,13 @@ def search(folder, scheme):
     print("accuracy %.4f" % path(scalings[best](x), y, [cs[c]], scalings[best](test_x), test_y)[0])
 
 
-def embed(method, folder, texts, out):
-    """Takes the vectors as NumPy arrays, which is the quickest way for it to load them."""
+def known_tokens(folder, texts):
+    """Returns the row of each token that has a vector, and where each text's tokens end."""
     import re
     from itertools import repeat
 
     import numpy as np
-    from scipy.sparse import csr_array
 
-    vectors, counts = np.load(f"{folder}/vectors.npy"), np.load(f"{folder}/counts.npy")
     with open(f"{folder}/words.txt", encoding="utf-8") as lines:
         rows = {word: row for row, word in enumerate(lines.read().split())}
     tokens, ids, ends = re.compile(r"[^\W_]+").findall, [], [0]
@@ -89,7 +87,16 @@ def embed(method, folder, texts, out):
             ends.append(len(ids))
     ids = np.array(ids, dtype=np.int32)
     ends = np.concatenate([[0], np.cumsum(ids >= 0)])[ends].astype(np.int32)
-    ids = ids[ids >= 0]
+    return ids[ids >= 0], ends
+
+
+def embed(method, folder, texts, out):
+    """Takes the vectors as NumPy arrays, which is the quickest way for it to load them."""
+    import numpy as np
+    from scipy.sparse import csr_array
+
+    vectors, counts = np.load(f"{folder}/vectors.npy"), np.load(f"{folder}/counts.npy")
+    ids, ends = known_tokens(folder, texts)
     weights = 1e-3 / (1e-3 + counts / counts.sum()) if method == "sif" else np.ones(len(counts))
     bags = csr_array((weights.astype(np.float32)[ids], ids, ends), shape=(len(ends) - 1, len(vectors)))
     np.save(out, (bags @ vectors) / np.maximum(1, np.diff(ends)).astype(np.float32)[:, None])

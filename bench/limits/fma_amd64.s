@@ -14,3 +14,18 @@ round:
 	JNZ  round
 	VZEROUPPER
 	RET
+
+#define WIDE(a, b, c, d) VFMADD231PS Z14, Z15, a; VFMADD231PS Z14, Z15, b; VFMADD231PS Z14, Z15, c; VFMADD231PS Z14, Z15, d
+
+TEXT ·multiplyAndAddWide(SB), NOSPLIT, $0-8
+	MOVQ rounds+0(FP), CX
+	VZEROALL
+
+round:
+	WIDE(Z0, Z1, Z2, Z3)
+	WIDE(Z4, Z5, Z6, Z7)
+	WIDE(Z8, Z9, Z10, Z11)
+	DECQ CX
+	JNZ  round
+	VZEROUPPER
+	RET

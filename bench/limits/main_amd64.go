@@ -1,4 +1,4 @@
-// Limits measures what one AVX2 core can do, and the share of it that each hot
+// Limits measures what one core can do, and the share of it that each hot
 // kernel reaches in the shapes that sentbench calls it with.
 package main
 
@@ -8,11 +8,16 @@ import (
 	"math/rand/v2"
 	"testing"
 
+	"golang.org/x/sys/cpu"
+
 	"sentbench/internal/kernel"
 )
 
 // multiplyAndAdd does 12 independent FMAs on 8 lanes in each round, with no loads.
 func multiplyAndAdd(rounds int)
+
+// multiplyAndAddWide does the same on AVX-512's 16 lanes.
+func multiplyAndAddWide(rounds int)
 
 // rate returns billions of units a second.
 func rate(units int, work func()) float64 {
@@ -36,13 +41,17 @@ func ones(rows, cols int) *kernel.Matrix {
 
 func main() {
 	if kernel.Path() != "avx2" {
-		log.Fatal("the limits are measured with AVX2 only")
+		log.Fatal("the limits are measured only with AVX2 or AVX-512")
 	}
 	const rounds = 10_000
-	fma := rate(rounds*12*8*2, func() { multiplyAndAdd(rounds) })
+	narrow := rate(rounds*12*8*2, func() { multiplyAndAdd(rounds) })
+	fma, widest := narrow, "AVX2"
+	if cpu.X86.HasAVX512F {
+		fma, widest = rate(rounds*12*16*2, func() { multiplyAndAddWide(rounds) }), "AVX-512"
+	}
 	large := ones(400_000, 304)
 	memory := rate(4*len(large.Data), func() { kernel.Dot(large.Data, large.Data) })
-	fmt.Printf("One core: %.0f GFLOP/s in FMAs, and %.0f GB/s from memory.\n\n| kernel | shape | as in | speed | of the limit |\n|---|---|---|--:|--:|\n", fma, memory)
+	fmt.Printf("One core: %.0f GFLOP/s in FMAs with %s, and %.0f GB/s from memory.\n\n| kernel | shape | as in | speed | of the limit |\n|---|---|---|--:|--:|\n", fma, widest, memory)
 	row := func(name, shape, use, unit string, speed, limit float64) {
 		fmt.Printf("| `%s` | %s | %s | %.0f %s | %.0f%% |\n", name, shape, use, speed, unit, 100*speed/limit)
 	}
@@ -51,10 +60,11 @@ func main() {
 		m, n, cols int
 		use        string
 	}{
-		{32, 256, 300, "the trans. encoders' noise"},
+		{256, 192, 300, "the trans. encoders' noise"},
+		{4, 92, 300, "the trans. encoders' own words"},
 		{16, 1152, 301, "the classifier"},
-		{16, 10, 152, "word2vec's noise"},
-		{4, 11, 152, "word2vec's windows"},
+		{16, 16, 300, "word2vec's noise"},
+		{4, 11, 300, "word2vec's windows"},
 	} {
 		a, b, g := ones(s.m, s.cols).All(), ones(s.n, s.cols).All(), make([]float32, s.m*s.n)
 		shape, flops := fmt.Sprintf("%d × %d × %d", s.m, s.n, s.cols), 2*s.m*s.n*s.cols
@@ -72,6 +82,6 @@ func main() {
 
 	const operations = 20 // of floating point, for an element of both vectors
 	pair := ones(4, 200)
-	row("AdaGradPair", "200", "GloVe", "GFLOP/s",
-		rate(operations*pair.Cols, func() { kernel.AdaGradPair(pair.Row(0), pair.Row(1), pair.Row(2), pair.Row(3), 0) }), fma)
+	row("AdaGradPair", "200", "GloVe, against AVX2's limit", "GFLOP/s",
+		rate(operations*pair.Cols, func() { kernel.AdaGradPair(pair.Row(0), pair.Row(1), pair.Row(2), pair.Row(3), 0) }), narrow)
 }

@@ -99,7 +99,7 @@ func (n *counter) writeIDs(ctx context.Context, file io.Writer, t tokenise.Token
 		Commit: func(b *block) error {
 			n.tally = b.tally
 			n.isWikifil = n.isWikifil || b.isWikifil
-			ids, err := n.commit(b)
+			ids, err := n.commit(ctx, b)
 			if err != nil {
 				return err
 			}
@@ -120,7 +120,7 @@ func (n *counter) writeIDs(ctx context.Context, file io.Writer, t tokenise.Token
 	if _, err := file.Write(rawbytes.Of(n.add([]int32{EndOfLine}))); err != nil {
 		return err
 	}
-	return n.endSegment()
+	return n.endSegment(ctx)
 }
 
 const progressUnits = 1_000_000

@@ -2,6 +2,7 @@ package corpus
 
 import (
 	"cmp"
+	"context"
 	"encoding/binary"
 	"math"
 	"os"
@@ -11,6 +12,7 @@ import (
 
 	"sentbench/datasets/table"
 	"sentbench/datasets/tokenise"
+	"sentbench/internal/parallel"
 	"sentbench/internal/spill"
 )
 
@@ -64,9 +66,9 @@ func (n *counter) look(b *block) {
 }
 
 // commit counts a block, and returns the ids that join the stream.
-func (n *counter) commit(b *block) ([]int32, error) {
+func (n *counter) commit(ctx context.Context, b *block) ([]int32, error) {
 	if n.lexicon.Bytes() > lexiconBytes {
-		if err := n.endSegment(); err != nil {
+		if err := n.endSegment(ctx); err != nil {
 			return nil, err
 		}
 	}
@@ -108,29 +110,36 @@ func (n *counter) add(ids []int32) []int32 {
 	return ids[:kept]
 }
 
-func (n *counter) endSegment() error {
+func (n *counter) endSegment(ctx context.Context) error {
 	words, counts, size := n.lexicon.Words(), n.counts, 0
 	n.lexicon, n.counts = tokenise.NewLexicon(), nil
 	type key struct {
 		prefix uint64 // settles most comparisons without touching the word
 		id     int32
 	}
-	keys := make([]key, 0, len(words))
+	var byFirstByte [256][]key // so that they can be sorted side by side
 	for id, word := range words {
 		if counts[id] > 0 {
 			var prefix [8]byte
 			copy(prefix[:], word)
-			keys = append(keys, key{binary.BigEndian.Uint64(prefix[:]), int32(id)})
+			byFirstByte[prefix[0]] = append(byFirstByte[prefix[0]], key{binary.BigEndian.Uint64(prefix[:]), int32(id)})
 			size += entryHeaderBytes + len(word)
 			n.coverage.CountClause(word, counts[id])
 		}
 	}
-	slices.SortFunc(keys, func(a, b key) int {
-		if a.prefix != b.prefix {
-			return cmp.Compare(a.prefix, b.prefix)
-		}
-		return strings.Compare(words[a.id], words[b.id])
+	err := parallel.For(ctx, len(byFirstByte), func(first int) error {
+		slices.SortFunc(byFirstByte[first], func(a, b key) int {
+			if a.prefix != b.prefix {
+				return cmp.Compare(a.prefix, b.prefix)
+			}
+			return strings.Compare(words[a.id], words[b.id])
+		})
+		return nil
 	})
+	if err != nil {
+		return err
+	}
+	keys := slices.Concat(byFirstByte[:]...)
 	data := make([]byte, 0, size)
 	for _, k := range keys {
 		data = binary.LittleEndian.AppendUint64(data, uint64(counts[k.id]))

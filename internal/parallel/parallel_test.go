@@ -82,7 +82,7 @@ func TestPhasesRunEachTaskOnceAndInTurn(t *testing.T) {
 }
 
 func TestProjectionFollowsTheLongestChain(t *testing.T) {
-	p := &Projection{cores: []time.Duration{3, 9, 4}}
+	p := &Projection{busy: [][]time.Duration{{3, 9, 4}}}
 	p.endLoop()
 	if p.CriticalPath != 9 {
 		t.Errorf("a loop whose busiest core takes 9 ns counts as %v", p.CriticalPath)

@@ -19,6 +19,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"sentbench/internal/kernel"
+	"sentbench/internal/parallel"
 )
 
 const (
@@ -122,11 +123,14 @@ func measure(ctx context.Context, op *operator, vectors *kernel.Matrix) (*Result
 		}
 	}
 	result := &Result{Vectors: kernel.NewMatrix(rank, vectors.Cols)}
-	for i, from := range descending(squares) {
+	order := descending(squares)
+	for _, from := range order {
 		result.Values = append(result.Values, math.Sqrt(squares[from])/float64(op.scale))
-		setSigned(result.Vectors.Row(i), vectors.Row(from))
 	}
-	return result, nil
+	return result, parallel.For(ctx, rank, func(i int) error {
+		setSigned(result.Vectors.Row(i), vectors.Row(order[i]))
+		return nil
+	})
 }
 
 // descending lists the indices of values from the largest to the smallest.

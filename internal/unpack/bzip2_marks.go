@@ -22,13 +22,16 @@ const (
 	scanBytes         = 1 << 17
 )
 
-// inMark holds the values that the byte after a mark's first can have.
-var inMark = func() (possible [256]bool) {
+// inMark says, for each value of the two bytes after a mark's first, at which
+// bits of that first byte a mark can start. The scan is serial, so it must be quick.
+var inMark = func() (shifts [2][256]uint8) {
 	for shift := range 8 {
-		possible[byte(uint64(blockMark)>>(markBits-16+shift))] = true
-		possible[byte(uint64(endMark)>>(markBits-16+shift))] = true
+		for _, value := range []uint64{blockMark, endMark} {
+			shifts[0][byte(value>>(markBits-16+shift))] |= 1 << shift
+			shifts[1][byte(value>>(markBits-24+shift))] |= 1 << shift
+		}
 	}
-	return possible
+	return shifts
 }()
 
 type mark struct {
@@ -89,7 +92,7 @@ func (f *markedFile) scan() {
 	data := f.from(f.scanned)
 	length := max(0, len(data)-markBits/8)
 	for i := range length {
-		if !inMark[data[i+1]] {
+		if inMark[0][data[i+1]]&inMark[1][data[i+2]] == 0 {
 			continue
 		}
 		for shift := range int64(8) {

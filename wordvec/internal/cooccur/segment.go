@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"sentbench/datasets/corpus"
+	"sentbench/internal/parallel"
 )
 
 // segment is a stretch of the corpus without its unknown words. Its first and
@@ -23,7 +24,7 @@ type segment struct {
 func newSegment(c *corpus.Corpus, o Options, size int) *segment {
 	size = int(min(int64(size), c.Len()))
 	s := &segment{
-		ids: make([]int32, 0, size+3*o.Window), places: make([]int32, size+o.Window), starts: make([]int32, o.Words+2),
+		ids: make([]int32, 0, size+3*o.Window), places: make([]int32, size+o.Window), starts: make([]int32, o.Words+1),
 		corpus: c, words: o.Words, window: o.Window, size: size,
 	}
 	s.pad()
@@ -57,28 +58,50 @@ func (s *segment) advance(ctx context.Context) error {
 	if s.last {
 		s.pad()
 	}
-	s.index()
-	return ctx.Err()
+	return s.index(ctx)
 }
 
-// index sorts the places by word, by counting.
-func (s *segment) index() {
+// index sorts the places by word, by counting. Each task takes a stretch of
+// the text, and has a counter of its own for every word.
+func (s *segment) index(ctx context.Context) error {
 	centres := s.ids[s.window : len(s.ids)-s.window]
-	clear(s.starts)
-	for _, id := range centres {
-		if id != corpus.EndOfLine {
-			s.starts[id+2]++
+	// The counters never take more room than the text does.
+	tasks := min(parallel.Jobs(ctx), 1+len(centres)/(1+s.words))
+	stretch := 1 + len(centres)/tasks
+	next := make([][]int32, (len(centres)+stretch-1)/stretch)
+	err := parallel.Chunks(ctx, len(centres), stretch, func(lo, hi int) error {
+		counts := make([]int32, s.words)
+		for _, id := range centres[lo:hi] {
+			if id != corpus.EndOfLine {
+				counts[id]++
+			}
 		}
+		next[lo/stretch] = counts
+		return nil
+	})
+	if err != nil {
+		return err
 	}
-	for i := 2; i < len(s.starts); i++ {
-		s.starts[i] += s.starts[i-1]
-	}
-	// Filling a word's places moves its entry on to where the next word starts.
-	next := s.starts[1:]
-	for i, id := range centres {
-		if id != corpus.EndOfLine {
-			s.places[next[id]] = int32(s.window + i)
-			next[id]++
+
+	// Each count becomes the position of that stretch's first place of the word.
+	var filled int32
+	for word := range s.words {
+		for _, counts := range next {
+			count := counts[word]
+			counts[word] = filled
+			filled += count
 		}
+		s.starts[word+1] = filled
 	}
+
+	return parallel.Chunks(ctx, len(centres), stretch, func(lo, hi int) error {
+		next := next[lo/stretch]
+		for i := lo; i < hi; i++ {
+			if id := centres[i]; id != corpus.EndOfLine {
+				s.places[next[id]] = int32(s.window + i)
+				next[id]++
+			}
+		}
+		return nil
+	})
 }

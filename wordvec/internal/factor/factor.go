@@ -22,6 +22,9 @@ import (
 // parts is how many tasks share the counting.
 const parts = 64
 
+// taskWords is how many words' vectors a goroutine fills at a time.
+const taskWords = 256
+
 // Config says which matrix to factorise.
 type Config struct {
 	Association        Association
@@ -53,15 +56,21 @@ func Train(ctx context.Context, c *corpus.Corpus, cfg Config) (*Result, error) {
 		return nil, err
 	}
 	vectors.Input = wordvec.NewMatrix(len(vectors.Words), cfg.Dim)
-	for d, value := range decomposition.Values {
-		root := float32(math.Sqrt(value))
-		for w, u := range decomposition.Vectors.Row(d) {
-			// A word with no cell has the zero vector, not rounding error that
-			// a cosine would take for a direction.
-			if len(matrix.Rows[w].Values) > 0 {
-				vectors.Input.Row(w)[d] = root * u
+	err = parallel.Chunks(ctx, len(vectors.Words), taskWords, func(lo, hi int) error {
+		for d, value := range decomposition.Values {
+			root, u := float32(math.Sqrt(value)), decomposition.Vectors.Row(d)
+			for w := lo; w < hi; w++ {
+				// A word with no cell has the zero vector, not rounding error that
+				// a cosine would take for a direction.
+				if len(matrix.Rows[w].Values) > 0 {
+					vectors.Input.Row(w)[d] = root * u[w]
+				}
 			}
 		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
 	}
 	return &Result{Vectors: vectors, NonZero: matrix.NonZero(), Values: decomposition.Values}, nil
 }

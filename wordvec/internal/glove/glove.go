@@ -50,11 +50,18 @@ func Train(ctx context.Context, c *corpus.Corpus, cfg Config) (_ *wordvec.Vector
 	}
 	defer func() { err = errors.Join(err, cells.file.Close()) }()
 
-	m := newModel(layout, cfg)
+	m, err := newModel(ctx, layout, cfg)
+	if err != nil {
+		return nil, err
+	}
 	if err := fit(progress.Part(ctx, countingShare, 1), m, cells, cfg); err != nil {
 		return nil, err
 	}
-	v.Input = (*wordvec.Matrix)(m.summed())
+	sums, err := m.summed(ctx)
+	if err != nil {
+		return nil, err
+	}
+	v.Input = (*wordvec.Matrix)(sums)
 	v.Rate = cfg.Rate
 	return v, nil
 }
@@ -81,10 +88,12 @@ func fit(ctx context.Context, m *model, cells *tiles, cfg Config) error {
 		}
 		progress.Report(ctx, int64(round+1), int64(rounds))
 	}
-	if !m.weights.Finite() {
-		return errDiverged
-	}
-	return nil
+	return parallel.Chunks(ctx, m.weights.Rows, taskRows, func(lo, hi int) error {
+		if !m.weights.Slice(lo, hi).Finite() {
+			return errDiverged
+		}
+		return nil
+	})
 }
 
 var errDiverged = errors.New("training diverged; lower the rate")

@@ -25,7 +25,7 @@ func smallConfig(t testing.TB) Config {
 func TestStepFollowsTheGradient(t *testing.T) {
 	cfg := smallConfig(t)
 	for _, count := range []float64{0.25, 3, 400} {
-		m, r := newModel(newLayout(2, cfg.Dim), cfg), rng.New(1, "gradient")
+		m, r := startedModel(t, newLayout(2, cfg.Dim), cfg), rng.New(1, "gradient")
 		rows, bias := [2][]float32{m.weights.Row(0), m.weights.Row(2)}, 2*m.width
 		var free [2][]float64 // each row's vector, then its bias
 		for side, row := range rows {
@@ -167,7 +167,7 @@ func TestDivergenceIsAnError(t *testing.T) {
 
 func BenchmarkVisit(b *testing.B) {
 	cfg := smallConfig(b)
-	m, r := newModel(newLayout(75_000, 200), cfg), rng.New(1, "cells")
+	m, r := startedModel(b, newLayout(75_000, 200), cfg), rng.New(1, "cells")
 	cells := make([]cell, 50_000)
 	for i := range cells {
 		cells[i] = cell{word: uint16(r.IntN(m.blockRows)), context: uint16(r.IntN(m.blockRows)), count: levelOf(1 + r.ExpFloat64())}
@@ -176,4 +176,12 @@ func BenchmarkVisit(b *testing.B) {
 		m.visit(cells, tile{})
 	}
 	b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*len(cells)), "ns/cell")
+}
+
+func startedModel(t testing.TB, l layout, cfg Config) *model {
+	m, err := newModel(t.Context(), l, cfg)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return m
 }

@@ -1,9 +1,11 @@
 package glove
 
 import (
+	"context"
 	"math"
 
 	"sentbench/internal/kernel"
+	"sentbench/internal/parallel"
 	"sentbench/internal/rng"
 )
 
@@ -57,29 +59,40 @@ type model struct {
 
 // newModel draws vectors and biases uniformly from ±0.5/dim, and starts every
 // sum of squares at 1.
-func newModel(l layout, cfg Config) *model {
+func newModel(ctx context.Context, l layout, cfg Config) (*model, error) {
 	m := &model{layout: l, weights: kernel.NewMatrix(2*l.blocks*l.blockRows, l.rowLength()), targets: new([1 << 16]target), rate: float32(cfg.Rate)}
 	for i := range m.targets {
 		count := level(i).count()
 		root := math.Sqrt(min(1, count/cfg.XMax))
 		m.targets[i] = target{log: float32(math.Log(count)), weight: float32(root * math.Sqrt(root))}
 	}
-	state, unit := rng.Key(cfg.Seed, "glove start"), 1/float32(l.dim)/(1<<32)
+	key := rng.Key(cfg.Seed, "glove start")
+	return m, parallel.Chunks(ctx, m.weights.Rows, taskRows, func(lo, hi int) error {
+		for r := lo; r < hi; r++ {
+			m.startRow(r, key)
+		}
+		return nil
+	})
+}
+
+// taskRows is how many rows a goroutine takes at a time in a pass over the weights.
+const taskRows = 2048
+
+// startRow takes row r's own stretch of the stream that key names.
+func (m *model) startRow(r int, key uint64) {
+	state, unit := key+uint64(r*(m.dim+1))*rng.Golden, 1/float32(m.dim)/(1<<32)
 	draw := func() float32 {
 		state += rng.Golden
 		return float32(int32(rng.Mix(state))) * unit
 	}
-	for r := range m.weights.Rows {
-		row := m.weights.Row(r)
-		for i := range row[:l.dim] {
-			row[i] = draw()
-		}
-		for i := l.width; i < len(row); i++ {
-			row[i] = 1
-		}
-		row[2*l.width] = draw()
+	row := m.weights.Row(r)
+	for i := range row[:m.dim] {
+		row[i] = draw()
 	}
-	return m
+	for i := m.width; i < len(row); i++ {
+		row[i] = 1
+	}
+	row[2*m.width] = draw()
 }
 
 // steepest clips the slope of a cell's loss, as the authors' code does.
@@ -108,12 +121,14 @@ func stepBias(bias *[2]float32, slope float32) {
 }
 
 // summed returns the word plus the context vector of each word.
-func (m *model) summed() *kernel.Matrix {
+func (m *model) summed(ctx context.Context) (*kernel.Matrix, error) {
 	sums := kernel.NewMatrix(m.words, m.dim)
-	for w := range m.words {
-		word, context := m.rowsOf(w)
-		copy(sums.Row(w), m.weights.Row(word))
-		kernel.Axpy(sums.Row(w), 1, m.weights.Row(context)[:m.dim])
-	}
-	return sums
+	return sums, parallel.Chunks(ctx, m.words, taskRows, func(lo, hi int) error {
+		for w := lo; w < hi; w++ {
+			word, context := m.rowsOf(w)
+			copy(sums.Row(w), m.weights.Row(word))
+			kernel.Axpy(sums.Row(w), 1, m.weights.Row(context)[:m.dim])
+		}
+		return nil
+	})
 }
