@@ -48,6 +48,37 @@ func TestCopiesCannotBeLearntByHeart(t *testing.T) {
 	}
 }
 
+func TestRepostsCannotBeLearntByHeart(t *testing.T) {
+	// Each of 40 texts has a dimension of its own and a random label, and comes with four identifiers.
+	var vectors, rows strings.Builder
+	random := rng.New(1, "labels")
+	for i := range 40 {
+		word := fmt.Sprintf("%c%c", 'a'+i/10, 'a'+i%10)
+		fmt.Fprintf(&vectors, "%s %s1%s\n", word, strings.Repeat("0 ", i), strings.Repeat(" 0", 40-i))
+		label := random.IntN(2)
+		for _, identifier := range []string{"", "https://x.example/" + word, "@user" + word, fmt.Sprint("#", 1000+i)} {
+			fmt.Fprintf(&rows, "%[1]s %[1]s %[1]s %s,%d\n", word, identifier, label)
+		}
+	}
+	results := runOrFail(t, withStudy(t, offline(t), map[string]string{
+		"s.yaml": "{sources: {vectors: v.txt}, methods: avg, tasks: t.csv}", "v.txt": vectors.String(), "t.csv": "text,label\n" + rows.String(),
+	}))
+	if got := only(t, results, records.Cell{}, "accuracy"); got > 0.7 {
+		t.Errorf("the accuracy is %v on random labels", got)
+	}
+}
+
+func TestCopiesOfAScoredPairAreOneItem(t *testing.T) {
+	rows := "sentence1,sentence2,score,split\nw1,w2,1,train\n"
+	for i := range 12 {
+		rows += fmt.Sprintf("w%[1]d,w%[2]d,%[1]d,test\nW%[2]d,w%[1]d,%[1]d,test\nw%[1]d,w%[2]d,%[1]d,test\n", i, i+1)
+	}
+	tables, err := evalFiles(t, rows).Write(t.Context(), t.TempDir())
+	if err != nil || !strings.Contains(tables, "over 12 test items") {
+		t.Errorf("the interval counts copies as items: %s %v", tables, err)
+	}
+}
+
 func TestTestTextsSeenInTrainingAreCounted(t *testing.T) {
 	train, fresh := "text,label,split\n"+noisyRows(60, "train", false), noisyRows(14, "test", false)
 	copied := strings.Join(strings.SplitAfter(train, "\n")[1:7], "")

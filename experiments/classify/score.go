@@ -29,6 +29,7 @@ func (j Job) score(texts *steps.Texts, rounds []round, fits []fit, draw int) ste
 	seen := seenInTraining(t, rounds)
 	all := records.Items{Classes: t.Classes}
 	var unseen records.Items
+	var testTexts []int
 	for text, label := range t.Labels {
 		prediction, tested := predictions[text]
 		if !tested {
@@ -36,15 +37,15 @@ func (j Job) score(texts *steps.Texts, rounds []round, fits []fit, draw int) ste
 		}
 		all.Gold = append(all.Gold, float64(label))
 		all.Predicted = append(all.Predicted, float64(prediction))
-		all.Groups = append(all.Groups, t.Copies[text])
+		testTexts = append(testTexts, text)
 		if !seen[text] {
 			unseen.Gold = append(unseen.Gold, float64(label))
 			unseen.Predicted = append(unseen.Predicted, float64(prediction))
 		}
 	}
 
-	if distinct := slices.Compact(slices.Sorted(slices.Values(all.Groups))); !j.CopiesShareFolds || len(distinct) == len(all.Groups) {
-		all.Groups = nil
+	if j.CopiesShareFolds {
+		all.Groups = steps.GroupsOf(t.Copies, testTexts)
 	}
 
 	values := texts.Coverage(stats.Mean(frequencyCoverage))

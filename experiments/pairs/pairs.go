@@ -131,16 +131,14 @@ func (j rankJob) noteCopies(s *steps.Score, copies, known, tested []int) {
 	for _, pair := range known {
 		isKnown[copies[pair]] = true
 	}
-	var groups []int
 	repeated := 0
 	for _, pair := range tested {
-		groups = append(groups, copies[pair])
 		if isKnown[copies[pair]] {
 			repeated++
 		}
 	}
-	if distinct := slices.Compact(slices.Sorted(slices.Values(groups))); j.GroupCopies && len(distinct) < len(groups) {
-		s.Items.Groups = groups
+	if j.GroupCopies {
+		s.Items.Groups = steps.GroupsOf(copies, tested)
 	}
 	s.Values["test_in_train"] = float64(repeated)
 	if repeated > 0 {
@@ -151,18 +149,9 @@ func (j rankJob) noteCopies(s *steps.Score, copies, known, tested []int) {
 // byPair returns a task with a part and a first copy for each pair, as it has a
 // label for each. A pair in the other order is a copy, since it gets the same features.
 func byPair(t *steps.Task) *steps.Task {
-	pairs := &steps.Task{Task: datasets.Task{Labels: t.Labels, Classes: t.Classes}}
-	first := map[[2]int]int{}
-	for pair := range t.Labels {
-		a, b := t.Copies[2*pair], t.Copies[2*pair+1]
-		sides := [2]int{min(a, b), max(a, b)}
-		if _, seen := first[sides]; !seen {
-			first[sides] = pair
-		}
-		pairs.Copies = append(pairs.Copies, first[sides])
-		if t.Split != nil {
-			pairs.Split = append(pairs.Split, t.Split[2*pair])
-		}
+	pairs := &steps.Task{Task: datasets.Task{Labels: t.Labels, Classes: t.Classes}, Copies: t.PairCopies()}
+	for text := 0; text < len(t.Split); text += 2 {
+		pairs.Split = append(pairs.Split, t.Split[text])
 	}
 	return pairs
 }

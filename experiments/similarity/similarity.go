@@ -52,6 +52,7 @@ func scoreTask(ctx context.Context, encoder *steps.Encoder, input steps.Input) (
 		return nil, err
 	}
 	tested, gold := texts.Task.TestPairs()
+	groups := groupCopies(texts.Task, tested)
 	texts.Keep(tested)
 	var scores []steps.Score
 	err = texts.Embed(ctx, nil, func(_ int, e sentvec.Embedding) (err error) {
@@ -67,8 +68,21 @@ func scoreTask(ctx context.Context, encoder *steps.Encoder, input steps.Input) (
 		if values["spearman"], err = stats.Spearman(gold, cosines); err != nil {
 			return fmt.Errorf("the cosines: %w", err)
 		}
-		scores = append(scores, steps.Score{Values: values, Items: &records.Items{Gold: gold, Predicted: cosines}})
+		scores = append(scores, steps.Score{Values: values, Items: &records.Items{Gold: gold, Predicted: cosines, Groups: groups}})
 		return nil
 	})
 	return scores, err
+}
+
+// groupCopies finds the copies among the pairs of the tested texts, so that they count
+// as one item in intervals and tests. A built-in task keeps its published items.
+func groupCopies(t *steps.Task, tested []int) []int {
+	if t.Copies == nil {
+		return nil
+	}
+	pairs := make([]int, len(tested)/2)
+	for i := range pairs {
+		pairs[i] = tested[2*i] / 2
+	}
+	return steps.GroupsOf(t.PairCopies(), pairs)
 }

@@ -21,7 +21,6 @@ import (
 	"sentbench/experiments/steps/train"
 	"sentbench/harness/step"
 	"sentbench/internal/atomicfile"
-	"sentbench/internal/rng"
 )
 
 const (
@@ -46,8 +45,8 @@ type ReadTask struct {
 type Task struct {
 	datasets.Task
 	Tokenised bool
-	// Copies gives for each text the first one that has the same bag of lower-cased
-	// words. Only a task with labels has it.
+	// Copies gives for each text the first one that has the same bag of lower-cased words,
+	// in a user's task without identifiers. Only a task with labels, or a user's scored pairs, has it.
 	Copies []int
 }
 
@@ -61,13 +60,17 @@ func (j ReadTask) Run(ctx context.Context, w *step.Work) (err error) {
 	}
 	t := Task{Task: *read, Tokenised: j.Tokeniser != nil}
 	t.Name = ""
-	folded := tokenise.Tokeniser{Kind: tokenise.Words, Case: tokenise.Fold}
 	var tokens *tokenise.Texts
-	if t.Labels != nil {
+	if t.Labels != nil || j.Own != nil && t.Kind == datasets.Pairs {
 		if tokens, err = folded.Texts(ctx, t.Texts); err != nil {
 			return err
 		}
 		t.Copies = findCopies(tokens)
+		if j.Own != nil {
+			if t.Copies, err = joinNearCopies(ctx, t.Texts, t.Copies); err != nil {
+				return err
+			}
+		}
 	}
 	if t.Tokenised {
 		if tokens == nil || *j.Tokeniser != folded {
@@ -96,23 +99,6 @@ func (j ReadTask) tokenise(ctx context.Context, texts []string) (*tokenise.Texts
 
 // Uses says that reading a task depends on no model or encoder.
 func (ReadTask) Uses() []string { return nil }
-
-// findCopies identifies a bag by the sum of its words' 64-bit hashes, which their order does not change.
-func findCopies(tokens *tokenise.Texts) []int {
-	copies := make([]int, tokens.Len())
-	firstWith := map[uint64]int{}
-	for i := range copies {
-		var bag uint64
-		for _, word := range tokens.Text(i) {
-			bag += rng.Mix(uint64(word+1) * rng.Golden)
-		}
-		if _, seen := firstWith[bag]; !seen {
-			firstWith[bag] = i
-		}
-		copies[i] = firstWith[bag]
-	}
-	return copies
-}
 
 // OpenTask returns what a ReadTask step stored.
 func OpenTask(w *step.Work, task *step.Step) (*Task, error) {
