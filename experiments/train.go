@@ -100,6 +100,18 @@ func checkOutput(out, corpusPath string) error {
 func within(path, folder string) bool {
 	path, pathErr := filepath.Abs(path)
 	folder, folderErr := filepath.Abs(folder)
-	relative, err := filepath.Rel(folder, path)
+	relative, err := filepath.Rel(withoutLinks(folder), withoutLinks(path))
 	return errors.Join(pathErr, folderErr, err) == nil && filepath.IsLocal(relative)
+}
+
+// withoutLinks follows the symbolic links in as much of an absolute path as exists.
+func withoutLinks(path string) string {
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
+	}
+	parent := filepath.Dir(path)
+	if parent == path {
+		return path
+	}
+	return filepath.Join(withoutLinks(parent), filepath.Base(path))
 }
