@@ -258,6 +258,9 @@ func (c Census) Check() error {
 	if c.Texts == 0 {
 		return errors.New("there are no texts")
 	}
+	if c.Tokens == 0 && c.Known > 0 { // a model has vectors for punctuation too
+		return nil
+	}
 	if c.Tokens == 0 {
 		return fmt.Errorf("the tokeniser finds no word in the %d texts", c.Texts)
 	}

@@ -9,6 +9,7 @@
 // Every encoder keeps these promises. A text with no known word is the zero
 // vector. A text's vector depends on neither the order of its words, the texts
 // around it, the number of cores, nor which unused words the word vectors hold.
+// Only [Native] heeds order, where a model's library cuts a long text short.
 //
 // An encoder is one file that calls [Register], and package sentvectest checks
 // these promises.

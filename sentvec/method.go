@@ -195,7 +195,7 @@ func (m *Method) ForSource(hasCounts bool) *Method {
 func (m *Method) Check(hasOutput bool, dim int) error {
 	if m.Needs().Output && !hasOutput {
 		return settings.Errorf("method", "%s needs output vectors, and these vectors have none; "+
-			"skip-gram and CBoW vectors trained by sentbench keep them", m)
+			"skip-gram and CBoW vectors trained by sentbench keep them, and --output-vectors adds another tool's", m)
 	}
 	if m.encoder.Check == nil {
 		return nil

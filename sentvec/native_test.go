@@ -67,6 +67,10 @@ func TestNativeKeeps512KnownTokensOfModel2Vec(t *testing.T) {
 			t.Errorf("text %d: got %v, want %v", i, rows.Row(i), want)
 		}
 	}
+	marks := modeltest.Write(t, t.TempDir(), modeltest.Model2Vec(2, "!"))
+	if _, rows, _ := embedNatively(t, marks, "!!"); !within(1e-6, rows.Row(0), unit(values[2], values[3])) {
+		t.Errorf("a text without a word gives %v", rows.Row(0))
+	}
 	if census.Tokens != 516 || census.Coverage() != 515./516 {
 		t.Errorf("the census is %+v", census)
 	}

@@ -1,7 +1,6 @@
 package model2vec
 
 import (
-	"bytes"
 	"encoding/binary"
 	"encoding/json"
 	"errors"
@@ -37,7 +36,7 @@ func readTensors(file io.ReaderAt, size int64, names ...string) (map[string]*ten
 	if _, err := file.ReadAt(start[:], 0); err != nil {
 		return nil, fmt.Errorf("the file is cut short: it has %d bytes", size)
 	}
-	if bytes.HasPrefix([]byte("version https://git-lfs"), start[:]) {
+	if string(start[:]) == "version " {
 		return nil, errors.New("this is a Git LFS pointer, and not the model; run \"git lfs pull\" in its folder")
 	}
 	length := binary.LittleEndian.Uint64(start[:])
