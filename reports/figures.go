@@ -115,7 +115,8 @@ func (d *document) paperFigure(paper papers.Paper, entry papers.Figure) (exhibit
 	if !d.onStandIns() {
 		s.printed = paper.Table(entry.Table)
 	}
-	if f.Panels = s.panels(); f.Panels == nil {
+	f.Panels = s.panels()
+	if f.Panels == nil {
 		return exhibit{}, errNoResults
 	}
 	if entry.Title != "" && len(f.Panels) == 1 {

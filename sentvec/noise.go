@@ -83,7 +83,8 @@ func (p noisePlan) panels() []panel {
 	size := 0
 	return collect(p.Steps, func(sample noiseSample) panel {
 		noise := newPanel(p.Vectors, sample)
-		if size += noise.cols * len(noise.weights); size <= mostTransposed {
+		size += noise.cols * len(noise.weights)
+		if size <= mostTransposed {
 			noise.transposed = transposedRows(p.Vectors, sample.Rows)
 		}
 		return noise

@@ -37,7 +37,8 @@ func (t *Tokeniser) AppendTexts(ids []int32, texts iter.Seq[string], fold bool) 
 func (e *encoder) countCovered(text string) (covered int) {
 	var ids []int32
 	for word := range tokenise.WordsOf(text) {
-		if ids, _ = e.appendIDs(ids[:0], word); !slices.Contains(ids, e.unknown) {
+		ids, _ = e.appendIDs(ids[:0], word)
+		if !slices.Contains(ids, e.unknown) {
 			covered++
 		}
 	}

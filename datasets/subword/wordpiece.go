@@ -45,7 +45,8 @@ func (t *Tokeniser) setWordPiece(d modelDocument) error {
 		m.add(token, id)
 	}
 	m.afterPrefix, _ = m.walk(m.prefix)
-	if m.unknown = m.find(d.UnknownToken); m.unknown == none {
+	m.unknown = m.find(d.UnknownToken)
+	if m.unknown == none {
 		return fmt.Errorf("the unknown token %.40q is not in the vocabulary", d.UnknownToken)
 	}
 	t.model = m

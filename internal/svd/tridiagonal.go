@@ -184,7 +184,8 @@ func (t tridiagonal) vector(value float64, seed int, others [][]float64, scratch
 			continue
 		}
 		floats.ScaleTo(x, 1/length, solution)
-		if done++; done == iterations {
+		done++
+		if done == iterations {
 			return x, nil
 		}
 	}

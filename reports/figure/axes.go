@@ -25,7 +25,8 @@ func roundTicks(low, high float64) []plot.Tick {
 	power := math.Floor(math.Log10((high - low) / 7))
 	var step float64
 	for _, factor := range []float64{1, 2, 5, 10} {
-		if step = factor * math.Pow(10, power); (high-low)/step < 7 {
+		step = factor * math.Pow(10, power)
+		if (high-low)/step < 7 {
 			break
 		}
 	}

@@ -111,7 +111,8 @@ func fit(style text.Style, s string, width vg.Length) string {
 	for rest := []rune(drawable(s)); len(rest) > 0; {
 		end, lastBreak := 0, 0
 		for used := vg.Length(0); end < len(rest); end++ {
-			if used += style.Width(string(rest[end])); used > width && end > 0 {
+			used += style.Width(string(rest[end]))
+			if used > width && end > 0 {
 				break
 			}
 			if breaksAfter(rest[end]) {

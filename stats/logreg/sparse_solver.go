@@ -45,7 +45,8 @@ func (x *sparseDesign) solvePaths(ctx context.Context, d Data, foldOf, heldOut [
 				p.finishGradient()
 				if slices.Contains(converged, p) {
 					solved(p)
-					if p.solved++; p.solved == len(cs) {
+					p.solved++
+					if p.solved == len(cs) {
 						return nil
 					}
 					p.begin(cs[p.solved])
