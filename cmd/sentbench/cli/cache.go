@@ -24,8 +24,6 @@ import (
 
 const mostDays = 36_500
 
-func init() { commands = append(commands, newCacheCommand) }
-
 func newCacheCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "cache",

@@ -17,8 +17,6 @@ import (
 	"sentbench/reports/gate"
 )
 
-func init() { commands = append(commands, newCheck) }
-
 type checkFlags struct {
 	baseline, junit, markdown string
 	update, allowBetter       bool

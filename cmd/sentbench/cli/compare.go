@@ -16,8 +16,6 @@ import (
 	"sentbench/reports/table"
 )
 
-func init() { commands = append(commands, newCompare) }
-
 func newCompare() *cobra.Command {
 	var (
 		query        compare.Query

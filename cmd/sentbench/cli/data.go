@@ -18,8 +18,6 @@ import (
 	"sentbench/reports/table"
 )
 
-func init() { commands = append(commands, newData) }
-
 func dataStore() (datasets.Store, error) {
 	cache, err := cacheDir()
 	return datasets.Store{Mirror: mirrorDir(), Cache: cache}, err

@@ -24,8 +24,6 @@ import (
 	"sentbench/wordvec/pretrained"
 )
 
-func init() { commands = append(commands, newEmbedCommand) }
-
 // standardStream stands for stdin or stdout where a file is expected.
 const standardStream = "-"
 

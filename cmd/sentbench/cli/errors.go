@@ -17,8 +17,6 @@ import (
 	"sentbench/reports/table"
 )
 
-func init() { commands = append(commands, newErrors) }
-
 type errorsFlags struct {
 	mistakes.Query
 	file, testFile, format string

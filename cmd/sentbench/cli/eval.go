@@ -17,8 +17,6 @@ import (
 	"sentbench/internal/inputerr"
 )
 
-func init() { commands = append(commands, newEval) }
-
 type evalFlags struct {
 	experiments.Eval
 	set         []string

@@ -22,8 +22,6 @@ import (
 	"sentbench/wordvec/nearest"
 )
 
-func init() { commands = append(commands, newNearestCommand) }
-
 // nearestRun is a nearest command. With --in, it encodes texts as embed does.
 type nearestRun struct {
 	embedRun

@@ -17,8 +17,6 @@ import (
 	"sentbench/reports/table"
 )
 
-func init() { commands = append(commands, newReport) }
-
 func newReport() *cobra.Command {
 	var papers []string
 	var out string

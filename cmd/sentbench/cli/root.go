@@ -36,9 +36,6 @@ var errInterrupted = errors.New("interrupted")
 // release is set by the linker in release archives.
 var release string
 
-// commands holds a constructor for each command; its file adds it.
-var commands []func() *cobra.Command
-
 // Main runs the command in os.Args and returns the exit code.
 func Main() int {
 	// Pages that are never touched cost nothing, and they keep the collector from
@@ -93,9 +90,10 @@ func newRoot() *cobra.Command {
 		},
 	}
 	root.PersistentFlags().IntVarP(&jobs, "jobs", "j", 0, "cores to use (default all); results do not depend on it")
-	for _, newCommand := range commands {
-		root.AddCommand(newCommand())
-	}
+	root.AddCommand(
+		newCacheCommand(), newCheck(), newCompare(), newData(), newEmbedCommand(), newErrors(),
+		newEval(), newNearestCommand(), newReport(), newRun(), newSlurmCommand(), newTrain(),
+	)
 	return root
 }
 

@@ -22,8 +22,6 @@ import (
 	"sentbench/reports"
 )
 
-func init() { commands = append(commands, newRun) }
-
 const (
 	encodingHelp = table.EncodingHelp
 	sheetHelp    = table.SheetHelp

@@ -39,8 +39,6 @@ for stage in train score report; do
 done
 `
 
-func init() { commands = append(commands, newSlurmCommand) }
-
 func newSlurmCommand() *cobra.Command {
 	var (
 		flags studyFlags

@@ -15,8 +15,6 @@ import (
 	"sentbench/wordvec/models"
 )
 
-func init() { commands = append(commands, newTrain) }
-
 func newTrain() *cobra.Command {
 	var out string
 	keys := map[string]string{"model": "skipgram"} // as a source in a study has them
