@@ -260,7 +260,7 @@ func TestLexiconStaysWithinItsBound(t *testing.T) {
 		b.Reset(tokenise.Tokeniser{})
 		b.Add(fmt.Sprint("word", i))
 		n.look(&b)
-		_, err := n.commit(&b)
+		_, err := n.commit(t.Context(), &b)
 		check(t, err)
 		if n.lexicon.Bytes() > lexiconBytes+100 {
 			t.Fatalf("the lexicon takes %d bytes after %d words", n.lexicon.Bytes(), i)
@@ -295,7 +295,7 @@ func TestCountsAndPositionsPast32Bits(t *testing.T) {
 		n.lexicon.Add([]byte("common"))
 		n.counts, n.tokens = []int64{2, many}, n.tokens+2+many
 		last = n.add([]int32{1, 1, 0, EndOfLine})
-		check(t, n.endSegment())
+		check(t, n.endSegment(t.Context()))
 	}
 	words, err := n.rank(t.Context(), filepath.Join(dir, vocabularyFile))
 	check(t, err)
