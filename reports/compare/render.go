@@ -58,7 +58,11 @@ func (c *Comparison) describe(s results.Side) string {
 func row(name string, a, b float64, test *results.Test) []string {
 	cells := []string{name, fmt.Sprintf("%.4f", a), fmt.Sprintf("%.4f", b), fmt.Sprintf("%+.4f", a-b)}
 	if d := test.Bootstrap; d != nil {
-		cells = append(cells, fmt.Sprintf("[%+.4f, %+.4f]", d.Low, d.High), strconv.Itoa(d.Items), format.P(test.HolmP))
+		p := format.P(test.HolmP)
+		if test.Reading == results.Untested { // A p-value that decides nothing would still be quoted.
+			p = "–"
+		}
+		cells = append(cells, fmt.Sprintf("[%+.4f, %+.4f]", d.Low, d.High), strconv.Itoa(d.Items), p)
 	}
 	return cells
 }
