@@ -43,10 +43,10 @@ func findLayout(path string) map[string][]string {
 	files := map[string][]string{}
 	_ = fs.WalkDir(members, ".", func(name string, entry fs.DirEntry, err error) error {
 		const deepest = 2 // as in nfcorpus/qrels/test.tsv
-		if err != nil || name == "." {
-			return nil
+		if err != nil {
+			return fs.SkipDir
 		}
-		if entry.IsDir() && (table.IsClutter(entry.Name()) || strings.Count(name, "/") >= deepest) {
+		if entry.IsDir() && name != "." && (table.IsClutter(entry.Name()) || strings.Count(name, "/") >= deepest) {
 			return fs.SkipDir
 		}
 		if match := memberPattern.FindStringSubmatch(strings.ToLower(name)); match != nil {

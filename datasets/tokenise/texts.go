@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"sentbench/internal/kernel"
 	"sentbench/internal/pipeline"
 	"sentbench/internal/rawbytes"
 )
@@ -60,7 +59,6 @@ func (t Tokeniser) Texts(ctx context.Context, texts []string) (*Texts, error) {
 		total += len(text)
 	}
 	result := &Texts{IDs: make([]int32, 0, total/usualTokenBytes), Offsets: make([]int, 1, len(texts)+1)}
-	kernel.PreferHugePages(result.IDs)
 	lexicon := NewLexicon()
 	err := pipeline.Stages[block]{
 		Read: func(b *block) error {

@@ -7,11 +7,10 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// PreferHugePages spares a large array, not yet touched, most of its page
-// faults, and random access to it most of its page-table walks.
-func PreferHugePages[T float32 | int32](data []T) {
+// preferHugePages spares random row access most of its page-table walks.
+func preferHugePages(data []float32) {
 	const worthwhile = 4 << 20
-	bytes := unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(data))), 4*cap(data))
+	bytes := unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(data))), 4*len(data))
 	if len(bytes) < worthwhile {
 		return
 	}

@@ -2,5 +2,4 @@
 
 package kernel
 
-// PreferHugePages is a hint that only Linux takes.
-func PreferHugePages[T float32 | int32]([]T) {}
+func preferHugePages([]float32) {}

@@ -38,7 +38,7 @@ func NewMatrix(rows, cols int) *Matrix {
 	data := make([]float32, size+lineFloats)
 	skip := int(-uintptr(unsafe.Pointer(&data[0])) % (4 * lineFloats) / 4)
 	data = data[skip : skip+size : skip+size]
-	PreferHugePages(data)
+	preferHugePages(data)
 	return &Matrix{Rows: rows, Cols: cols, Stride: stride, Data: data}
 }
 

@@ -109,7 +109,7 @@ func (c *Case) choose(q Query) error {
 	if len(others) == 0 && q.Against != "" {
 		return fmt.Errorf("both selectors name %v", first[0])
 	}
-	c.sides = append(first[:1], others[:min(1, len(others))]...)
+	c.sides = slices.Concat(first[:1], others[:min(1, len(others))])
 	return nil
 }
 

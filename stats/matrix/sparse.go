@@ -3,8 +3,6 @@ package matrix
 import (
 	"math"
 	"slices"
-
-	"sentbench/internal/kernel"
 )
 
 // Table is a row of features for each example: a [*Matrix] or a [*Sparse].
@@ -35,8 +33,6 @@ func NewSparseSized(sizes []int, cols int) *Sparse {
 	}
 	entries := starts[len(sizes)]
 	s := &Sparse{Rows: len(sizes), Cols: cols, Starts: starts, Columns: make([]int32, entries), Values: make([]float32, entries)}
-	kernel.PreferHugePages(s.Columns)
-	kernel.PreferHugePages(s.Values)
 	return s
 }
 
