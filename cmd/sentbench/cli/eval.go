@@ -28,7 +28,7 @@ func newEval() *cobra.Command {
 	formats := []string{"table", "csv"}
 	cmd := &cobra.Command{
 		Use:   "eval --vectors FILE --tasks LIST",
-		Short: "Score word vectors, or any model's sentence vectors, on built-in tasks or your own",
+		Short: "Score word vectors, or any model's sentence vectors, on tasks",
 		Long: `Score word vectors, or any model's sentence vectors, on built-in tasks or your own.
 
 A task is a name from "sentbench data list", or your CSV, TSV, JSON Lines, Parquet or .xlsx
