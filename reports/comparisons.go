@@ -260,7 +260,7 @@ func (c *chapter) ranking(metric records.Metric, subject string, tasks ...string
 	tests := c.testAgainst(leader.Setup, standings, pairs, metric, tasks...)
 
 	t := c.newTable("ranking-"+subject, "Ranking by "+axisTitle(metric)+" on "+subject, c.keys()...)
-	further := []table.Column{{Head: "Holm p", Kind: table.Number}, {Head: "against the leader"}}
+	further := []table.Column{{Head: "Holm p", Kind: table.Number}, {Head: "vs. leader"}}
 	c.addStandings(t, metric, standings, further, func(test *results.Test) []string {
 		if test == nil {
 			return []string{"", "leader"}
@@ -268,7 +268,7 @@ func (c *chapter) ranking(metric records.Metric, subject string, tasks ...string
 		return testCells(test)[1:]
 	})
 	if len(tests) > 0 {
-		test := testNotes(tests, "two-sided", fmt.Sprintf("every pair of rows (%d)", pairs))[0]
+		test := testNotes(tests, "two-sided", "every pair of rows")[0]
 		best := c.bestNote(leader.Setup, standings)
 		t.Notes = append(t.Notes, test, best)
 		c.doc.Leaders = append(c.doc.Leaders, t.Title+". "+best)

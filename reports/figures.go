@@ -164,4 +164,3 @@ func (d *document) sketch(entry papers.Figure, study *results.Study) (*sketch, e
 	}
 	return nil, err
 }
-

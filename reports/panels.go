@@ -58,8 +58,12 @@ func (s *sketch) splits() []string {
 		return s.entry.Panels
 	case s.entry.Kind == papers.Dots:
 		return []string{papers.ByTask}
-	case s.entry.Kind == papers.Box && methods == 1:
+	case s.entry.Kind == papers.Box && methods <= 1:
 		return []string{papers.ByMethod}
+	case slices.ContainsFunc(s.setups, s.isLexical) && s.entry.Kind == papers.Box: // which stands beside every source
+		return nil
+	case slices.ContainsFunc(s.setups, s.isLexical):
+		return []string{papers.ByTask}
 	case s.entry.Kind == papers.Box:
 		return []string{papers.BySource}
 	}

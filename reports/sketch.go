@@ -136,6 +136,9 @@ func (s *sketch) nameSetups() {
 	shared := sharedParams(rests)
 	s.sourceNames = s.rename(func(i int) (string, settings.Values) {
 		source, _ := s.Source(s.setups[i].Source)
+		if source.Origin == records.Lexical {
+			return "", settings.Values{}
+		}
 		if rests[i].Source != source.Label {
 			return source.Name, s.swept(s.setups[i], true).Without(s.axis.keys()...)
 		}
@@ -179,7 +182,9 @@ func (s *sketch) shown(key, usual string) string { return cmp.Or(s.entry.Names[k
 // distinct lists the different names of the setups, in order.
 func (s *sketch) distinct(names map[results.Setup]string) (list []string) {
 	for _, setup := range s.setups {
-		list = appendNew(list, names[setup])
+		if names[setup] != "" {
+			list = appendNew(list, names[setup])
+		}
 	}
 	return list
 }

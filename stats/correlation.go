@@ -39,11 +39,19 @@ func Ranks(x []float64) []float64 {
 
 // ascending returns the indices of x in the order of its values.
 func ascending(x []float64) []int {
-	order := make([]int, len(x))
-	for i := range order {
-		order[i] = i
+	// Sorting the values with their indices spares a cache miss in each comparison.
+	type entry struct {
+		value float64
+		index int
 	}
-	slices.SortFunc(order, func(a, b int) int { return cmp.Compare(x[a], x[b]) })
+	entries, order := make([]entry, len(x)), make([]int, len(x))
+	for i, value := range x {
+		entries[i] = entry{value, i}
+	}
+	slices.SortFunc(entries, func(a, b entry) int { return cmp.Compare(a.value, b.value) })
+	for i, e := range entries {
+		order[i] = e.index
+	}
 	return order
 }
 

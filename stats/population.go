@@ -3,6 +3,7 @@ package stats
 import (
 	"cmp"
 	"maps"
+	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -49,8 +50,8 @@ func newPopulation(metric Metric, o Outcomes, minus [][]float64) population {
 		return accuracyPopulation(o, minus)
 	}
 	groupOf, groups := o.numberGroups()
-	if metric == MetricPearson && groups >= fewestBatched {
-		return batchedPopulation(o, minus)
+	if isSmooth(metric, o.Gold, groups) {
+		return batchedPopulation(metric, o, minus)
 	}
 	prepare := func(columns [][]float64) (makers []func() statistic) {
 		for _, column := range columns {
@@ -192,7 +193,13 @@ func countedPearson(x, y, counts []float64) float64 {
 		cx, cy := count*x[i], count*y[i]
 		sx, sy, sxx, syy, sxy = sx+cx, sy+cy, sxx+cx*x[i], syy+cy*y[i], sxy+cx*y[i]
 	}
-	return moments{float64(len(counts)), sx, sy, sxx, syy, sxy}.pearson()
+	const rounding = 1e-12
+	n := float64(len(counts))
+	xSpread, ySpread := sxx-sx*sx/n, syy-sy*sy/n
+	if xSpread <= rounding*sxx || ySpread <= rounding*syy {
+		return math.NaN()
+	}
+	return (sxy - sx*sy/n) / math.Sqrt(xSpread*ySpread)
 }
 
 func (p population) kinds() int {
