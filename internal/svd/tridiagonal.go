@@ -167,7 +167,8 @@ func (t tridiagonal) vector(value float64, seed int, others [][]float64, scratch
 	shift, done := value+nudge, 0
 	for range mostTries {
 		// Gtsv overwrites the matrix and the right-hand side, so it takes copies.
-		work := append((*scratch)[:0], x...)
+		work := (*scratch)[:0]
+		work = append(work, x...)
 		work = append(work, t.diagonal...)
 		work = append(work, t.beside...)
 		work = append(work, t.beside...)
