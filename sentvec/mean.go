@@ -118,12 +118,16 @@ func needsOutputUnlessLambdaIsZero(v Values) Needs { return Needs{Output: v.Floa
 // meanPower returns the mean of the input vectors' element-wise p-th powers.
 func (b *Bags) meanPower(ctx context.Context, p int) (*Matrix, error) {
 	return b.meanOfDerived(ctx, func(powers []float32, row int32) {
-		word := b.vectors.Input.Row(int(row))
-		copy(powers, word)
-		for range p - 1 {
-			for j, x := range word {
-				powers[j] *= x
-			}
-		}
+		raise(powers, b.vectors.Input.Row(int(row)), p)
 	})
+}
+
+// raise sets each of powers to the p-th power of the same element of values.
+func raise(powers, values []float32, p int) {
+	copy(powers, values)
+	for range p - 1 {
+		for j, x := range values {
+			powers[j] *= x
+		}
+	}
 }

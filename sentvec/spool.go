@@ -13,6 +13,7 @@ import (
 	"sentbench/datasets/subword"
 	"sentbench/datasets/tokenise"
 	"sentbench/internal/inputerr"
+	"sentbench/internal/parallel"
 	"sentbench/internal/pipeline"
 	"sentbench/internal/rawbytes"
 	"sentbench/wordvec"
@@ -27,7 +28,7 @@ type spoolLimits struct {
 	block    int // bytes that a goroutine tokenises at a time; under line
 	batch    int // a batch ends with the block that passes this size
 	resident int // the size of the batches that stay in memory
-	visited  int // texts that are visited at a time
+	visited  int // the most texts that are visited at a time
 }
 
 var defaultSpoolLimits = spoolLimits{line: MaxLineBytes, block: 1 << 17, batch: 16 << 20, resident: 96 << 20, visited: 1 << 14}
@@ -52,6 +53,7 @@ type Spool struct {
 // are in memory if blocks is set, and otherwise at a place in the file.
 type spoolBatch struct {
 	blocks     [][]int32
+	texts      int
 	start, end int64
 }
 
@@ -79,6 +81,7 @@ func (limits spoolLimits) read(ctx context.Context, r io.Reader, name string, t 
 		lexicon     = tokenise.NewLexicon()
 		batch       [][]int32
 		size, total int // of the batch, and of all so far
+		texts       int // in the batch
 	)
 	err := pipeline.Stages[block]{
 		Read: func(b *block) (err error) {
@@ -107,17 +110,18 @@ func (limits spoolLimits) read(ctx context.Context, r io.Reader, name string, t 
 				return inputerr.At(name, 0, "%w", err)
 			}
 			batch = append(batch, b.IDs)
+			texts += b.lines
 			size += len(b.data) + sizeOfText*b.lines
 			if size >= limits.batch && bytes.HasSuffix(b.data, []byte("\n")) {
 				total += size
-				err = s.add(batch, total <= limits.resident)
-				batch, size = nil, 0
+				err = s.add(batch, texts, total <= limits.resident)
+				batch, size, texts = nil, 0, 0
 			}
 			return err
 		},
 	}.Run(ctx)
 	if err == nil && batch != nil {
-		err = s.add(batch, total+size <= limits.resident)
+		err = s.add(batch, texts, total+size <= limits.resident)
 	}
 	if err != nil {
 		return nil, errors.Join(err, s.Close())
@@ -129,9 +133,9 @@ func (limits spoolLimits) read(ctx context.Context, r io.Reader, name string, t 
 	return s, nil
 }
 
-func (s *Spool) add(blocks [][]int32, resident bool) (err error) {
+func (s *Spool) add(blocks [][]int32, texts int, resident bool) (err error) {
 	if resident {
-		s.batches = append(s.batches, spoolBatch{blocks: blocks})
+		s.batches = append(s.batches, spoolBatch{blocks: blocks, texts: texts})
 		return nil
 	}
 	if s.file == nil {
@@ -148,7 +152,7 @@ func (s *Spool) add(blocks [][]int32, resident bool) (err error) {
 	if err != nil {
 		return fmt.Errorf("cannot keep the texts in a temporary file: %w", err)
 	}
-	s.batches = append(s.batches, spoolBatch{start: start, end: s.size})
+	s.batches = append(s.batches, spoolBatch{texts: texts, start: start, end: s.size})
 	return nil
 }
 
@@ -173,6 +177,10 @@ func (s *Spool) Close() error {
 func (s *Spool) Bags(ctx context.Context, v *wordvec.Vectors) Batches {
 	found, lookUpErr := lookUpWords(ctx, s.words, v)
 	resident := make([]*Bags, len(s.batches))
+	// Each core takes some chunks of a part, whose sentence vectors should stay in the cache.
+	const coreBytes = 4 << 20
+	perCore := max(2*chunkTexts, coreBytes/(4*v.Input.Cols))
+	visited := min(s.limits.visited, perCore*parallel.Jobs(ctx))
 	return batchesFunc(func(visit func(*Bags) error) (err error) {
 		if lookUpErr != nil {
 			return lookUpErr
@@ -187,7 +195,7 @@ func (s *Spool) Bags(ctx context.Context, v *wordvec.Vectors) Batches {
 			if batch.blocks != nil {
 				resident[i] = bags
 			}
-			for part := range slices.Chunk(bags.Texts, s.limits.visited) {
+			for part := range slices.Chunk(bags.Texts, visited) {
 				if err := visit(&Bags{Texts: part, vectors: v}); err != nil {
 					return err
 				}
@@ -205,7 +213,8 @@ func (s *Spool) lookUp(ctx context.Context, batch spoolBatch, found *foundWords)
 		}
 		batch.blocks = [][]int32{ids}
 	}
-	var texts, begun [][]int32 // begun is the start of a text that is longer than a block
+	texts := make([][]int32, 0, batch.texts)
+	var begun [][]int32 // the start of a text that is longer than a block
 	for _, ids := range batch.blocks {
 		for end := slices.Index(ids, tokenise.Mark); end >= 0; end = slices.Index(ids, tokenise.Mark) {
 			text := ids[:end]

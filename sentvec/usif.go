@@ -36,6 +36,8 @@ type usifModel struct {
 	A       float64
 	Rarest  float64     // p(w) of an unlisted word
 	Removal *projection // nil for none
+
+	squares *Matrix // of all the input vectors, if fitting made them; it is not saved
 }
 
 func (m usifModel) frequencies() wordShares { return m.Shares }
@@ -52,6 +54,18 @@ func fitUSIF(ctx context.Context, job Job, train *Training) (model usifModel, er
 	model.Rarest = floats.Min(shares)
 	if model.A, err = usifSmoothing(shares, length); err != nil {
 		return model, err
+	}
+
+	// Where the texts use much of the vocabulary, squaring it once beats squaring each batch's words.
+	if words := job.Vectors.Input; 2*len(train.Rows) >= words.Rows {
+		model.squares = newMatrix(words.Rows, words.Cols)
+		err := forRows(ctx, words, func(part *Matrix, first int) error {
+			raise(model.squares.Slice(first, first+part.Rows).Data, part.Data, 2)
+			return nil
+		})
+		if err != nil {
+			return model, err
+		}
 	}
 
 	if k := job.Int("discourses"); k > 0 {
@@ -92,18 +106,28 @@ func (m usifModel) encoder(v *wordvec.Vectors) Encoder {
 		if err != nil {
 			return nil, err
 		}
-		squares, err := texts.meanPower(ctx, 2)
+		squares, err := m.meanSquares(ctx, texts)
 		if err != nil {
 			return nil, err
 		}
-		for i, bag := range texts.Texts {
-			divideByRoots(vectors.Row(i), squares.Row(i), float32(bag.Known))
-		}
-		if m.Removal == nil {
-			return vectors, nil
+		err = forRows(ctx, vectors, func(part *Matrix, first int) error {
+			for i := range part.Rows {
+				divideByRoots(part.Row(i), squares.Row(first+i), float32(texts.Texts[first+i].Known))
+			}
+			return nil
+		})
+		if err != nil || m.Removal == nil {
+			return vectors, err
 		}
 		return m.Removal.apply(ctx, vectors)
 	})
+}
+
+func (m usifModel) meanSquares(ctx context.Context, texts *Bags) (*Matrix, error) {
+	if m.squares != nil {
+		return texts.Mean(ctx, m.squares, nil)
+	}
+	return texts.meanPower(ctx, 2)
 }
 
 func divideByRoots(vector, meanSquares []float32, tokens float32) {

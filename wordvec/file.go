@@ -9,11 +9,11 @@ import (
 	"hash"
 	"hash/crc32"
 	"io"
-	"math"
 	"slices"
 
 	"sentbench/datasets/tokenise"
 	"sentbench/internal/inputerr"
+	"sentbench/internal/kernel"
 	"sentbench/internal/npy"
 	"sentbench/internal/pipeline"
 	"sentbench/internal/progress"
@@ -210,13 +210,11 @@ func (b *block) add(word []byte, wanted bool, dim int) {
 }
 
 func checkFinite(values []float32) error {
-	const exponent = 0x7f800000
-	for i, x := range values {
-		if math.Float32bits(x)&exponent == exponent {
-			return fmt.Errorf("value %d is %v, not a finite number", i+1, x)
-		}
+	if kernel.Finite(values) {
+		return nil
 	}
-	return nil
+	i := slices.IndexFunc(values, func(x float32) bool { return !kernel.Finite([]float32{x}) })
+	return fmt.Errorf("value %d is %v, not a finite number", i+1, values[i])
 }
 
 // rowBuffer gathers rows whose number is not known for sure.

@@ -1,6 +1,8 @@
 package wordvec
 
 import (
+	"bufio"
+	"cmp"
 	"context"
 	"io"
 	"os"
@@ -32,20 +34,23 @@ func ReadMatrix(ctx context.Context, path string) (*Matrix, error) {
 // fails, a file that was already there is left as it was.
 func WriteRows(ctx context.Context, path string, cols int, fill func(write func(*Matrix) error) error) error {
 	return atomicfile.WriteFile(path, func(f *os.File) error {
-		appendRow, rows := appendValues, 0
-		isNPY := extensionOf(path) == ".npy"
+		isNPY, rows := extensionOf(path) == ".npy", 0
+		buffered := bufio.NewWriterSize(f, blockBytes) // It keeps its first error for Flush.
 		if isNPY {
-			appendRow = appendRaw
-			if _, err := f.Write(npy.MatrixHeader(0, cols)); err != nil {
-				return err
-			}
+			_, _ = buffered.Write(npy.MatrixHeader(0, cols))
 		}
 		err := fill(func(m *Matrix) error {
 			if m.Cols != cols {
 				panic("wordvec: rows of another length in WriteRows")
 			}
 			rows += m.Rows
-			return encode(ctx, f, m, func(dst []byte, i int) []byte { return appendRow(dst, m.Row(i)) })
+			if !isNPY {
+				return WriteTextRows(ctx, f, m)
+			}
+			for i := range m.Rows {
+				_, _ = buffered.Write(rawbytes.Of(m.Row(i)))
+			}
+			return cmp.Or(buffered.Flush(), ctx.Err())
 		})
 		if err == nil && isNPY {
 			_, err = f.WriteAt(npy.MatrixHeader(rows, cols), 0)

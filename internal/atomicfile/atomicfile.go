@@ -13,6 +13,7 @@ import (
 	"os"
 	"path/filepath"
 	"syscall"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 )
@@ -103,11 +104,41 @@ func (g *Group) writeFile(path string, fill func(f *os.File) error) error {
 		return fmt.Errorf("cannot write %s: %w", path, errors.Unwrap(err))
 	}
 	g.drafts = append(g.drafts, d)
-	if err := fill(f); err != nil || g.Unsynced {
+	if g.Unsynced {
+		return errors.Join(fill(f), f.Close())
+	}
+	if err := fillAndFlush(f, fill); err != nil {
 		return errors.Join(err, f.Close())
 	}
 	g.closing.Go(func() error { return errors.Join(flush(f), f.Close()) })
 	return nil
+}
+
+// fillAndFlush sends a large file to the disk while fill is still writing it,
+// so that little is left to wait for afterwards.
+func fillAndFlush(f *os.File, fill func(f *os.File) error) error {
+	const interval, worthwhile = 10 * time.Millisecond, 16 << 20
+	filled := make(chan struct{})
+	var flusher errgroup.Group
+	flusher.Go(func() error {
+		var flushed int64
+		for {
+			select {
+			case <-filled:
+				return nil
+			case <-time.After(interval):
+			}
+			if info, err := f.Stat(); err == nil && info.Size() >= flushed+worthwhile {
+				flushed = info.Size()
+				if err := flush(f); err != nil {
+					return err
+				}
+			}
+		}
+	})
+	err := fill(f)
+	close(filled)
+	return errors.Join(err, flusher.Wait())
 }
 
 // flush accepts a file system that cannot flush, as some network ones cannot.

@@ -229,3 +229,36 @@ func TestRowsOutOfRangePanic(t *testing.T) {
 		}()
 	}
 }
+
+func TestFiniteSeesEveryPlace(t *testing.T) {
+	x := slices.Repeat([]float32{math.MaxFloat32, -math.MaxFloat32, 1e-45}, 345)
+	if !Finite(x) {
+		t.Fatal("the largest and smallest numbers are taken for not finite")
+	}
+	for i, kept := range x {
+		for _, bad := range []float64{math.NaN(), math.Inf(1), math.Inf(-1)} {
+			if x[i] = float32(bad); Finite(x) {
+				t.Fatalf("%v at %d is missed", bad, i)
+			}
+		}
+		x[i] = kept
+	}
+}
+
+func TestWideProductEqualsItsRows(t *testing.T) {
+	const rows, terms, cols = 5, 100, 2*strip + 24
+	b, together, alone, g := NewMatrix(terms, cols), NewMatrix(rows, cols), NewMatrix(rows, cols), make([]float32, rows*terms)
+	for i := range g {
+		g[i] = float32(math.Sin(float64(i)))
+	}
+	for i := range terms * cols {
+		b.Row(i / cols)[i%cols] = float32(math.Cos(float64(i)))
+	}
+	SetProduct(together.All(), g, terms, 1, b.All())
+	for i := range rows { // A single row is not cut into strips.
+		SetProduct(alone.Span(i, i+1), g[i*terms:], 0, 1, b.All())
+	}
+	if !slices.Equal(together.Data, alone.Data) || together.Row(rows - 1)[cols-1] == 0 {
+		t.Error("a product in strips differs from its rows taken alone")
+	}
+}

@@ -1,7 +1,6 @@
 package kernel
 
 import (
-	"math"
 	"sync/atomic"
 	"unsafe"
 )
@@ -60,15 +59,7 @@ func (m *Matrix) Clone() *Matrix {
 }
 
 // Finite reports whether the matrix is free of NaN and infinity.
-func (m *Matrix) Finite() bool {
-	const exponent = 0x7f800000
-	for _, v := range m.Data {
-		if math.Float32bits(v)&exponent == exponent {
-			return false
-		}
-	}
-	return true
-}
+func (m *Matrix) Finite() bool { return Finite(m.Data) }
 
 // Rows is a list of rows of one matrix: an operand of the products.
 type Rows struct {

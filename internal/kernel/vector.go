@@ -1,5 +1,7 @@
 package kernel
 
+import "slices"
+
 func sameLength(a, b []float32) {
 	if len(a) != len(b) {
 		panic("kernel: lengths differ")
@@ -14,6 +16,18 @@ func Dot(x, y []float32) float32 {
 	sameLength(x, y)
 	n := whole(x)
 	return dot(x[:n], y) + dotPlain(x[n:], y[n:])
+}
+
+var zeros [1024]float32
+
+// Finite reports whether x is free of NaN and infinity, which alone stay when multiplied by zero.
+func Finite(x []float32) bool {
+	for part := range slices.Chunk(x, len(zeros)) {
+		if Dot(part, zeros[:len(part)]) != 0 {
+			return false
+		}
+	}
+	return true
 }
 
 // Axpy adds a·x to y.

@@ -11,8 +11,9 @@ import (
 )
 
 const (
-	// Sums run in float32 over this many vectors, and in float64 beyond.
-	chunkRows = 512
+	// Sums run in float32 over a chunk of vectors, and in float64 beyond. A chunk
+	// has at least as many vectors as dimensions, which repays widening its products.
+	fewestChunkRows = 512
 	// A goroutine fills this many rows of the matrix of products at a time.
 	bandRows = 32
 )
@@ -31,14 +32,14 @@ type Sums struct {
 
 // New returns empty sums for vectors of dim dimensions.
 func New(dim int) *Sums {
-	return &Sums{Dim: dim, chunk: kernel.NewMatrix(chunkRows, kernel.SpreadCols(dim)), sums: make([]float64, dim), products: make([]float64, dim*dim)}
+	return &Sums{Dim: dim, chunk: kernel.NewMatrix(max(fewestChunkRows, dim), kernel.SpreadCols(dim)), sums: make([]float64, dim), products: make([]float64, dim*dim)}
 }
 
 // Add takes a copy of one more vector.
 func (s *Sums) Add(ctx context.Context, vector []float32) error {
 	copy(s.chunk.Row(s.waiting), vector)
 	s.waiting++
-	if s.waiting < chunkRows {
+	if s.waiting < s.chunk.Rows {
 		return nil
 	}
 	return s.Flush(ctx)
@@ -98,9 +99,10 @@ func (s *Sums) About(c []float64) *mat.SymDense {
 	n, mean := float64(s.Count), s.Mean()
 	second := mat.NewSymDense(s.Dim, nil)
 	for i := range s.Dim {
+		products, row := s.products[i*s.Dim:], second.RawSymmetric().Data[i*s.Dim:]
 		for j := i; j < s.Dim; j++ {
-			covariance := s.products[i*s.Dim+j]/n - s.sums[i]*s.sums[j]/(n*n)
-			second.SetSym(i, j, covariance+(mean[i]-c[i])*(mean[j]-c[j]))
+			covariance := products[j]/n - s.sums[i]*s.sums[j]/(n*n)
+			row[j] = covariance + (mean[i]-c[i])*(mean[j]-c[j])
 		}
 	}
 	return second
