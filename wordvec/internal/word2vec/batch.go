@@ -1,5 +1,7 @@
 package word2vec
 
+import "sentbench/internal/rng"
+
 // span is a range of indices.
 type span struct{ lo, hi int32 }
 
@@ -15,7 +17,13 @@ type run struct {
 	core    int32
 	shifted bool
 	windows [runPositions]span
+	// rotation is the place that the run gives to the first cohort. It is random, or
+	// lines of one length would put the same column of a table in a whole cohort.
+	rotation int
 }
+
+// placeIn returns the place of the run's position in the cohort with the given number.
+func (r *run) placeIn(cohort int) int { return (r.rotation + cohort) % runPositions }
 
 // tileBand returns the part of the band that the windows of a tile cover, given its
 // first place. The part is never empty.
@@ -56,7 +64,7 @@ func (b *batch) plan(tokens []token, order []int32, s shape, counter *wordCounte
 // addRun appends the run whose centre words are every stride-th token from first,
 // and whose context words are every stride-th token before and after first+shift.
 func (b *batch) addRun(tokens []token, first, shift, stride int32) {
-	r := run{shifted: shift != 0}
+	r := run{shifted: shift != 0, rotation: int(rng.Mix(uint64(first)) % runPositions)}
 	band := span{0, runPositions}
 	for place := range int32(runPositions) {
 		centre := tokens[first+place*stride]

@@ -28,8 +28,8 @@ func (m *cbow) findGradients() {
 	m.gatherCohort(0)
 	hiddenLeverage := leverage(m.hidden, m.cohort.hiddenRows)
 	outputLeverage := leverage(m.centres.weights, m.cohort.outputWords)
-	for place := range runPositions {
-		m.gatherCohort(place)
+	for number := range runPositions {
+		m.gatherCohort(number)
 		m.setCohortGradients()
 		c := &m.cohort
 		for i, position := range c.hiddenRows {
@@ -65,10 +65,10 @@ func (m *cbow) averageWindows(run int) {
 	}
 }
 
-func (m *cbow) gatherCohort(place int) {
+func (m *cbow) gatherCohort(number int) {
 	c := &m.cohort
 	for run := range m.runs {
-		position := run*runPositions + place
+		position := run*runPositions + m.runs[run].placeIn(number)
 		c.hiddenRows[run] = int32(position)
 		c.outputWords[run] = m.centreRows.words[position]
 		c.outputSlots[run] = m.centreRows.slots[position]

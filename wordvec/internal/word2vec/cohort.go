@@ -2,8 +2,8 @@ package word2vec
 
 import "sentbench/internal/kernel"
 
-// cohort is scratch space for the positions that stand at one place of each of a
-// group's runs. Their output words serve as each other's noise words.
+// cohort is scratch space for one position from each of a group's runs.
+// Their output words serve as each other's noise words.
 type cohort struct {
 	size int
 	// These say, for each position, where its two vectors and their gradients are.

@@ -31,24 +31,21 @@ func newControl(s shape, dim int) control {
 }
 
 // centreRows returns the slopes for the covariance part of the hidden vectors' gradients.
-func (v *control) centreRows(c *cohort, place int) []float32 {
-	v.begin(c, c.hiddenSums, place)
+func (v *control) centreRows(c *cohort) []float32 {
+	v.copySlopes(c)
 	kernel.AddProduct(v.centred.All(), c.hiddenSums, 1, 0, v.minusShare.All())
 	return v.withoutDiagonal(c)
 }
 
 // centreColumns does the same for the output vectors.
-func (v *control) centreColumns(c *cohort, place int) []float32 {
-	v.begin(c, c.outputSums, place)
+func (v *control) centreColumns(c *cohort) []float32 {
+	v.copySlopes(c)
 	kernel.AddProduct(v.centred.All(), v.minusShare.Data, 0, 0, c.columnSums.All())
 	return v.withoutDiagonal(c)
 }
 
-// begin keeps a cohort's sums, and copies its slopes with Bessel's correction.
-func (v *control) begin(c *cohort, sums []float32, place int) {
-	for run, sum := range sums {
-		v.sums[run*runPositions+place] = sum
-	}
+// copySlopes copies a cohort's slopes with Bessel's correction.
+func (v *control) copySlopes(c *cohort) {
 	noiseWords := float32(c.size - 1)
 	kernel.Scale(v.centred.Data, noiseWords/(noiseWords-1), c.slopes.Data)
 }

@@ -13,7 +13,7 @@
 //   - A run is a few neighbouring positions. Their windows overlap, so small
 //     matrix products serve them all.
 //   - A group is some runs from unrelated parts of the corpus, and one core's task.
-//   - A cohort is the positions at one place of each of a group's runs. Each takes
+//   - A cohort is one position from each of a group's runs. Each takes
 //     the others' words, reweighted, as its noise words, so noise costs no further
 //     memory traffic. A word is then pulled by its context and pushed as noise in
 //     the same step. The two nearly cancel along the vectors' common direction,

@@ -26,7 +26,8 @@ func newFrequencies(counts []int64, threshold float64) frequencies {
 	for word, count := range counts {
 		chance := 1.0
 		if threshold > 0 {
-			ratio := float64(count) / float64(tokens) / threshold
+			// In a tiny corpus the threshold is less than one token, and would keep almost nothing.
+			ratio := float64(count) / max(1, float64(tokens)*threshold)
 			chance = min(1, (math.Sqrt(ratio)+1)/ratio)
 		}
 		f.keep[word] = uint32(chance * (1 << 31))

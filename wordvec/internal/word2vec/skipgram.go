@@ -22,11 +22,14 @@ func (m *skipGram) findGradients() {
 	for run := range m.runs {
 		m.setContextLoads(run, one, 0, inputLeverage) // The slope of a true pair is at most 1.
 	}
-	for place := range runPositions {
-		m.gatherCohort(place)
-		m.addNoiseGradients(place)
+	for number := range runPositions {
+		m.gatherCohort(number)
+		m.addNoiseGradients()
 		c := &m.cohort
 		for i := range c.size {
+			position := i*runPositions + m.runs[i].placeIn(number)
+			m.inputControl.sums[position] = c.hiddenSums[i]
+			m.outputControl.sums[position] = c.outputSums[i]
 			m.centres.loads[c.errorRows[i]] = outputLeverage * (c.pairs[i] - c.hiddenSums[i])
 			m.contexts.loads[c.outputSlots[i]] -= float32(inputLeverage * c.outputSums[i])
 		}
@@ -72,9 +75,10 @@ func (m *skipGram) core(run int) (lo, hi int) {
 	return lo, lo + runPositions
 }
 
-func (m *skipGram) gatherCohort(place int) {
+func (m *skipGram) gatherCohort(number int) {
 	c := &m.cohort
 	for run := range m.runs {
+		place := m.runs[run].placeIn(number)
 		position := run*runPositions + place
 		core, _ := m.core(run)
 		c.hiddenRows[run] = m.centreRows.words[position]
@@ -85,13 +89,13 @@ func (m *skipGram) gatherCohort(place int) {
 	}
 }
 
-func (m *skipGram) addNoiseGradients(place int) {
+func (m *skipGram) addNoiseGradients() {
 	c := &m.cohort
 	hidden := m.centres.weights.Pick(c.hiddenRows)
 	outputs := m.contexts.weights.Pick(c.outputWords)
 	m.findSlopes(hidden, outputs)
-	kernel.AddProduct(m.centres.gradients.Pick(c.errorRows), m.inputControl.centreRows(c, place), c.slopes.Stride, 1, outputs)
+	kernel.AddProduct(m.centres.gradients.Pick(c.errorRows), m.inputControl.centreRows(c), c.slopes.Stride, 1, outputs)
 	m.prefetch(afterCohortProduct)
-	kernel.AddProduct(m.contexts.gradients.Pick(c.outputSlots), m.outputControl.centreColumns(c, place), 1, c.slopes.Stride, hidden)
+	kernel.AddProduct(m.contexts.gradients.Pick(c.outputSlots), m.outputControl.centreColumns(c), 1, c.slopes.Stride, hidden)
 	m.prefetch(afterCohortProduct)
 }

@@ -90,3 +90,22 @@ func TestExtremeSettingsStayFinite(t *testing.T) {
 		}
 	})
 }
+
+// With every line alike, a run's places would each hold one word, and so would a cohort.
+func TestLinesOfOneLengthGetUnbiasedNoise(t *testing.T) {
+	c := openTexts(t, slices.Repeat([]string{"a b"}, 10_000))
+	eachModel(t, func(t *testing.T, cfg Config) {
+		v := train(t.Context(), t, c, cfg)
+		// Each pair comes with one noise pair of the same words on average, so its score settles at 0.
+		if score := kernel.Dot(v.Input.Row(0), v.Output.Row(1)); math.Abs(float64(score)) > 0.2 {
+			t.Errorf("a and b have the score %.2f, want about 0", score)
+		}
+	})
+}
+
+func TestATinyCorpusSurvivesSubsampling(t *testing.T) {
+	f := newFrequencies([]int64{20, 3, 3, 2, 1}, 1e-4)
+	if want := (math.Sqrt(20) + 1) + 2*(math.Sqrt(3)+1) + 2 + 1; math.Abs(f.kept-want) > 1e-9 {
+		t.Errorf("%.2f of 29 tokens are kept, want %.2f", f.kept, want)
+	}
+}

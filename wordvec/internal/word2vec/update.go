@@ -11,6 +11,14 @@ import (
 // so the scores really move several times less.
 const mostLoad = 16
 
+// A word that occurs many times in a batch may be its own partner, as in repetitive
+// text, and a load from the usual partners' length would then be too low. Its load
+// therefore grows with its own squared length, beyond the usual.
+const (
+	manyOccurrences = 4
+	usualSquare     = 8
+)
+
 // leverage returns how far a unit of slope moves a score, when it moves a vector
 // along one of the given partners: their mean squared length. The constant allows
 // for the partner's moving too, which is what counts while vectors are short.
@@ -61,11 +69,14 @@ func (p *parameters) apply(updates []update, firstSlot int32, rate float32) {
 		for _, part := range p.loads[lo:hi] {
 			load += part
 		}
+		row := p.weights.Data[int(u.word)*stride:][:stride]
+		if hi-lo >= manyOccurrences {
+			load *= max(1, kernel.Dot(row, row)/usualSquare)
+		}
 		step := rate
 		if rate*load > mostLoad {
 			step = mostLoad / load
 		}
-		row := p.weights.Data[int(u.word)*stride:][:stride]
 		for slot := lo; slot < hi; slot++ {
 			kernel.Axpy(row, step, p.gradients.Data[slot*stride:][:stride])
 		}
