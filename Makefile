@@ -87,7 +87,7 @@ generate:
 $(PEERS)/bin/python:
 	micromamba create -y -q -p $(abspath $(PEERS)) -c conda-forge fasttext gensim scikit-learn tokenizers zstd
 
-# Needs the mirror, micromamba and GNU time. STAGES picks some of: train cores svd search embed load models agreement.
+# Needs the mirror, micromamba and GNU time. STAGES picks some of the stages; an unknown name lists them.
 bench: build $(PEERS)/bin/python
 	go build -o bin/stage ./bench/stage
 	PATH="$(abspath $(PEERS))/bin:$$PATH" python bench/compare.py $(STAGES)

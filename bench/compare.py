@@ -62,15 +62,28 @@ def row(stage, ours, peer, theirs):
     print(f"| {stage} | {cells(ours)} | {peer} | {cells(theirs)} | {theirs.seconds / ours.seconds:.1f}× |", flush=True)
 
 
+def evaluate(vectors, *flags):
+    return csv.DictReader(io.StringIO(inputs.output(SENTBENCH, "eval", "--vectors", vectors, "--format", "csv", *flags)))
+
+
+def average_on_sts(vectors):
+    """Plain averages depend on the vectors' lengths and common direction, which word-level scores hardly see."""
+    records = evaluate(vectors, "--tasks", "sts12,sts13,sts14,sts15", "--tokeniser", "text8", "--methods", "avg")
+    return statistics.mean(float(r["value"]) for r in records if r["metric"] == "pearson")
+
+
 def trained(name, command_for):
-    """Averages over the seeds. command_for(out, seed) gives a command that writes vectors."""
+    """Averages over the seeds. command_for(out, seed) gives a command that writes vectors.
+
+    The quality is the score on each of WORD_SETS, and then that of avg on STS.
+    """
     runs, scores = [], []
     for seed in SEEDS:
         out = WORK / f"{name}-{seed}.bin"
         runs.append(timed(*command_for(out, seed), blas_threads=1))
-        table = inputs.output(SENTBENCH, "eval", "--vectors", out, "--tasks", ",".join(WORD_SETS), "--case", "fold", "--format", "csv")
-        values = {r["task"]: float(r["value"]) for r in csv.DictReader(io.StringIO(table)) if r["metric"] in ("spearman", "accuracy")}
-        scores.append([100 * values[name] for name in WORD_SETS])
+        records = evaluate(out, "--tasks", ",".join(WORD_SETS), "--case", "fold")
+        values = {r["task"]: float(r["value"]) for r in records if r["metric"] in ("spearman", "accuracy")}
+        scores.append([100 * values[name] for name in WORD_SETS] + [100 * average_on_sts(out)])
     quality = " ".join(f"{score:.1f}" for score in np.mean(scores, axis=0))
     return Run(statistics.mean(run.seconds for run in runs), max(run.megabytes for run in runs), quality)
 
@@ -78,25 +91,27 @@ def trained(name, command_for):
 @functools.cache
 def ours(model, jobs=2):
     return trained(model, lambda out, seed: (
-        SENTBENCH, "train", "--model", model, "--corpus", inputs.wiki17m(), "--tokeniser", "text8", "--min-count", "5",
+        SENTBENCH, "train", "--model", model, "--corpus", inputs.held_out(), "--tokeniser", "text8", "--min-count", "5",
         "--seed", seed, "--jobs", str(jobs), "--out", out,
     ))
 
 
 def gensim(model):
-    return trained(f"gensim-{model}", lambda out, seed: (*PEER, "word2vec", model, inputs.wiki17m(), out, seed))
+    return trained(f"gensim-{model}", lambda out, seed: (*PEER, "word2vec", model, inputs.held_out(), out, seed))
 
 
 def train():
-    skipgram = gensim("skipgram")
-    row("skip-gram", ours("skipgram"), "gensim", skipgram)
+    row("skip-gram", ours("skipgram"), "gensim", gensim("skipgram"))
     row("CBoW", ours("cbow"), "gensim", gensim("cbow"))
-    row("GloVe", ours("glove"), "gensim's skip-gram", skipgram)
 
 
 def cores():
     for model in "skipgram", "cbow", "glove":
         row(f"{model}, 2 cores", ours(model), "itself on 1 core", ours(model, jobs=1))
+
+
+def project():
+    print("\n" + inputs.output(STAGE, "project", inputs.wiki17m()), flush=True)
 
 
 def svd():
@@ -131,6 +146,7 @@ if __name__ == "__main__":
     stages |= {stage.__name__: stage for stage in encoders.stages(timed, row, embed)}
     stages["tfidf"] = lambda: tfidf.stage(SENTBENCH, timed, row)
     stages["retrieval"] = lambda: retrieval.stage(timed, row)
+    stages["project"] = project  # last, since it prints a table of its own
     if unknown := set(sys.argv[1:]) - set(stages):
         sys.exit(f"unknown stage {', '.join(unknown)}; the stages are {', '.join(stages)}")
     print("| stage | seconds | MB | quality | peer | seconds | MB | quality | ratio |\n|---|--:|--:|---|---|--:|--:|---|--:|", flush=True)

@@ -47,6 +47,18 @@ def wiki17m(path):
 
 
 @kept
+def held_out(path):
+    """The last 10 million tokens of wiki-50m. The trainers' constants were chosen on its first 17 million."""
+    left = 10_000_000
+    articles = output("zstd", "-dcq", Path(os.environ["SENTBENCH_MIRROR"]) / "wiki-50m/wiki-50m.txt.zst").splitlines()
+    with path.open("w") as out:
+        while left:
+            tokens = articles.pop().split()[:left]
+            left -= len(tokens)
+            print(*tokens, file=out)
+
+
+@kept
 def pmi(folder):
     """Positive PMI at window 2, shifted by log 5, of the 35,000 most frequent words."""
     text = wiki17m().read_text()
