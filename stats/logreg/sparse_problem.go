@@ -66,12 +66,23 @@ func newSparseProblem(labels, foldOf []int, class, heldOut int, c float64) *spar
 	// It starts as the best constant.
 	coefficients, products := halves(p.direction)
 	coefficients[n] = logOdds(sum(p.targets), p.trainingRows)
+	if p.isOneSided() {
+		const certain = 30 // log-odds at which the gradient is far below any useful tolerance
+		coefficients[n] = math.Copysign(certain, coefficients[n])
+	}
 	products[n] = coefficients[n]
 	p.findMoves()
 	p.findResiduals(1)
 	p.advance(1)
 	p.scaleIntercept()
 	return p
+}
+
+// isOneSided reports whether the class has none of the training rows, or all.
+// There is then no minimum to step towards, and the first constant is the answer at every C.
+func (p *sparseProblem) isOneSided() bool {
+	positives := int(sum(p.targets))
+	return positives == 0 || positives == p.trainingRows
 }
 
 // scaleIntercept gives the intercept about the curvature that the weights have.

@@ -35,7 +35,14 @@ func (x *sparseDesign) solvePaths(ctx context.Context, d Data, foldOf, heldOut [
 	return parallel.Chunks(ctx, d.problems()*len(heldOut), SparseProblemsAtOnce(x.rows.Rows), func(lo, hi int) error {
 		s := &sparseSolver{x: x, byRow: kernel.NewMatrix(x.rows.Rows, hi-lo), byFeature: kernel.NewMatrix(x.rows.Cols, hi-lo)}
 		for i := lo; i < hi; i++ {
-			s.active = append(s.active, newSparseProblem(d.Labels, foldOf, i/len(heldOut), heldOut[i%len(heldOut)], cs[0]))
+			p := newSparseProblem(d.Labels, foldOf, i/len(heldOut), heldOut[i%len(heldOut)], cs[0])
+			if !p.isOneSided() {
+				s.active = append(s.active, p)
+				continue
+			}
+			for ; p.solved < len(cs); p.solved++ {
+				solved(p)
+			}
 		}
 		for len(s.active) > 0 {
 			s.findGradients(ctx)

@@ -123,3 +123,23 @@ func TestMultinomialFitIsStationary(t *testing.T) {
 		}
 	}
 }
+
+// A class of one text is absent from the training rows when that text is held
+// out, or is a test text of the outer fold. Its problem then has no minimum.
+func TestSparseSearchWithAnAbsentClass(t *testing.T) {
+	for seed := range uint64(12) {
+		d := asSparse(mostlyZero(seed, 100+20*int(seed), 40, 2))
+		want, err := Search(t.Context(), d, DefaultGrid())
+		if err != nil {
+			t.Fatal(err)
+		}
+		d.Classes = 3
+		got, err := Search(t.Context(), d, DefaultGrid())
+		if err != nil {
+			t.Fatalf("seed %d: %v", seed, err)
+		}
+		if math.Abs(got.Accuracy-want.Accuracy) > 0.01 || slices.Contains(got.Model.Predict(d.X), 2) {
+			t.Errorf("seed %d: the absent class is predicted, or moves the accuracy from %v to %v", seed, want.Accuracy, got.Accuracy)
+		}
+	}
+}
