@@ -14,6 +14,8 @@ import (
 )
 
 // jsonReader reads objects that follow one another, as in JSON Lines, or that fill one array.
+// It uses jsontext, the decoder of Go's encoding/json/v2, because encoding/json scans each
+// record twice and copies it, which would dominate the time of a large retrieval task.
 type jsonReader struct {
 	Request
 	in      *input
