@@ -95,8 +95,7 @@ func WithLabels(files []*File, width int) (*Task, error) {
 	}
 	t := b.Task()
 	if class := slices.IndexFunc(t.Classes, t.listsLabels); class >= 0 {
-		fault := classErrorf(class, "%.40q is a list of labels, but each row must have exactly one", t.Classes[class])
-		return nil, locate(fault, t, files)
+		return nil, t.ErrorAtClass(files, class, "%.40q is a list of labels, but each row must have exactly one", t.Classes[class])
 	}
 	if files[0].splitName != "" {
 		t.Split = b.split
@@ -105,6 +104,11 @@ func WithLabels(files []*File, width int) (*Task, error) {
 		return t, t.setPairs(files)
 	}
 	return t, nil
+}
+
+// ErrorAtClass returns an error that names the first row of a class, in the files that the task was made of.
+func (t *Task) ErrorAtClass(files []*File, class int, format string, args ...any) error {
+	return locate(classErrorf(class, format, args...), t, files)
 }
 
 // listsLabels recognises "['a', 'b']", and "a|b" where a and b are classes too.

@@ -20,7 +20,11 @@ func (j classifyJob) Run(ctx context.Context, w *step.Work) error {
 		return err
 	}
 	defer texts.Encoder.Close()
-	texts.Task = byPair(texts.Task)
+	pairs := byPair(texts.Task)
+	if j.CopiesShareFolds && pairs.Split == nil {
+		pairs.Copies = byFirstText(pairs.Copies, texts.Task.Copies)
+	}
+	texts.Task = pairs
 	return j.Classify(ctx, w, texts, func(ctx context.Context, train []int, visit func(int, sentvec.Embedding) error) error {
 		return texts.Embed(ctx, textsOf(train), func(variant int, e sentvec.Embedding) error {
 			if e.Sparse != nil {
@@ -31,6 +35,28 @@ func (j classifyJob) Run(ctx context.Context, w *step.Work) error {
 			return visit(variant, e)
 		})
 	})
+}
+
+// byFirstText groups the pairs that have the same first text, with their copies.
+// Otherwise a classifier could learn a premise's label in one fold and repeat it
+// in another. A first text in over a fifth of the pairs is a topic and not an
+// item, and would leave the folds uneven, so its pairs stay apart.
+func byFirstText(pairCopies, textCopies []int) []int {
+	members := map[int][]int{}
+	for pair, original := range pairCopies {
+		text := textCopies[2*original]
+		members[text] = append(members[text], pair)
+	}
+	groups := slices.Clone(pairCopies)
+	for _, pairs := range members {
+		if len(pairs) > len(pairCopies)/5 {
+			continue
+		}
+		for _, pair := range pairs {
+			groups[pair] = pairs[0]
+		}
+	}
+	return groups
 }
 
 // denseFeatures gives each pair of rows u and v the row |u − v|, u·v, element by element.

@@ -55,6 +55,21 @@ func TestSparseFeaturesAreTheDenseOnes(t *testing.T) {
 	}
 }
 
+func TestPairsWithOneFirstTextShareAFold(t *testing.T) {
+	// Pair 2 is pair 0 reversed, and the text 8 starts too many pairs to be an item.
+	textCopies := []int{0, 1, 0, 3, 1, 0, 6, 1}
+	pairCopies := []int{0, 1, 0, 3}
+	want := []int{0, 0, 0, 3}
+	for pair := 4; pair < 15; pair++ {
+		textCopies = append(textCopies, 8, 2*pair+1)
+		pairCopies = append(pairCopies, pair)
+		want = append(want, pair)
+	}
+	if got := byFirstText(pairCopies, textCopies); !slices.Equal(got, want) {
+		t.Errorf("the groups are %v, want %v", got, want)
+	}
+}
+
 func TestLabelsAreToldFromScores(t *testing.T) {
 	for _, c := range []struct {
 		header, labels string
@@ -75,6 +90,9 @@ func TestLabelsAreToldFromScores(t *testing.T) {
 		{header: "s1,s2,quality", labels: "0 1 2 3 4 5", want: datasets.Pairs},
 		{header: "premise,hypothesis,label", labels: "0 1 2 0 -1", want: manyClasses},
 		{header: "sentence1,sentence2,gold_label", labels: "entailment neutral contradiction - neutral", want: manyClasses},
+		{header: "s1,s2,is_duplicate", labels: "0 1 2 0", columns: datasets.Columns{Label: "is_duplicate"}, want: manyClasses},
+		{header: "s1,s2,is_duplicate", labels: "0 1 11 0 1", refusal: `:4: "is_duplicate" says yes or no, but has 3 labels, of which "11"`},
+		{header: "s1,s2,Is Match", labels: "no yes yes yse no", refusal: `:5: "Is Match" says yes or no`},
 		{header: "s1,s2,label", labels: "1 1 1", refusal: `:2: one label only: every pair to test on is "1"`},
 		{header: "s1,s2,label", labels: "0 1 maybe 0", refusal: `:4: the label "maybe" is not a number`},
 		{header: "s1,s2,label", labels: "0.5 1 high 4", refusal: `:4: the score "high" is not a finite number`},

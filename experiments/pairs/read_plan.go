@@ -17,11 +17,14 @@ import (
 // manyClasses is the kind of a task whose pairs are in three classes or more, as in natural language inference.
 const manyClasses datasets.Kind = "pairs in several classes"
 
+// yesOrNoNames are those of a column that can have only two labels.
+var yesOrNoNames = []string{"is_duplicate", "is_paraphrase", "is_match", "is_similar"}
+
 // labelNames are what a column of labels is usually called, besides the names of a column of scores.
-var labelNames = []string{
-	"is_duplicate", "duplicate", "is_paraphrase", "paraphrase", "is_match", "match", "is_similar", "Quality",
+var labelNames = slices.Concat(yesOrNoNames, []string{
+	"duplicate", "paraphrase", "match", "Quality",
 	"gold_label", "entailment_judgment", "entailment_label", "entailment", "relation", "labels", "class", "target",
-}
+})
 
 var shape = &task.Shape{Holds: "pairs", Columns: chooseColumns, Build: build}
 
@@ -81,6 +84,9 @@ func build(files []*task.File, c task.Columns) (*task.Task, error) {
 		return nil, firstName
 	}
 	if len(t.Classes) > 2 {
+		if files[0].Names[2:].First(yesOrNoNames...) != "" && c.Label == "" {
+			return nil, thirdLabel(t, files)
+		}
 		return withManyClasses(t, files)
 	}
 	t.Kind = datasets.LabelledPairs
@@ -94,6 +100,17 @@ func build(files []*task.File, c task.Columns) (*task.Task, error) {
 		return nil, inputerr.At(last.Path, last.Rows[0].Line, "one label only: every pair to test on is %.40q, and two classes are needed", t.Classes[tested[0]])
 	}
 	return t, nil
+}
+
+// thirdLabel places the rarest label, which is most likely a slip, and would turn a ranking into a classification.
+func thirdLabel(t *task.Task, files []*task.File) error {
+	counts := make([]int, len(t.Classes))
+	for _, label := range t.Labels {
+		counts[label]++
+	}
+	rarest := slices.Index(counts, slices.Min(counts))
+	return t.ErrorAtClass(files, rarest, "%q says yes or no, but has %d labels, of which %.40q is the rarest; correct it, or give --label-column if they are classes",
+		files[0].Names[2], len(t.Classes), t.Classes[rarest])
 }
 
 func parseNumber(text string) (float64, bool) {
