@@ -43,6 +43,7 @@ func TestLeadingFindsKnownSpectra(t *testing.T) {
 		"rank three": func(i int) float64 { return float64(max(0, 3-i)) },
 		"repeats":    func(i int) float64 { return 1 / float64(1+i/20) },
 		"close":      func(i int) float64 { return 1 - 1e-14*float64(i) },
+		"chain":      func(i int) float64 { return 1 - 3e-9*float64(i) },
 		"near pairs": func(i int) float64 { return 1/float64(1+i/2) - 2e-8*float64(i%2) },
 	}
 	// The last shape is large enough for Lanczos.

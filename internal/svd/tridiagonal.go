@@ -143,13 +143,16 @@ func (t tridiagonal) vectors(ctx context.Context, values []float64) (*kernel.Mat
 	vectors := kernel.NewMatrix(len(values), len(t.diagonal))
 	newScratch := func() *[]float64 { return new([]float64) }
 	return vectors, parallel.ForWith(ctx, len(starts)-1, newScratch, func(scratch *[]float64, c int) error {
-		var cluster [][]float64
+		var near [][]float64 // the vectors of the last values, within clusterGap of this one
 		for i := starts[c]; i < starts[c+1] && ctx.Err() == nil; i++ {
-			vector, err := t.vector(values[i], i, cluster, scratch)
+			for values[i-len(near)]-values[i] > clusterGap {
+				near = near[1:]
+			}
+			vector, err := t.vector(values[i], i, near, scratch)
 			if err != nil {
 				return err
 			}
-			cluster = append(cluster, vector)
+			near = append(near, vector)
 			narrow(vectors.Row(i), vector)
 		}
 		return nil
