@@ -138,6 +138,10 @@ func (p *sparseProblem) step() {
 	p.memory.before(p.direction, p.gradient)
 	floats.Scale(p.memory.scale(1/(p.ridge+1)), p.direction)
 	p.memory.after(p.direction)
+	if dotOfHalves(p.direction, p.gradient) >= 0 { // rounding has spoilt the remembered steps
+		p.memory.forget()
+		floats.ScaleTo(p.direction, -1/(p.ridge+1), p.gradient)
+	}
 	p.followDirection()
 }
 
@@ -154,6 +158,12 @@ func (p *sparseProblem) begin(c float64) {
 
 	floats.SubTo(p.direction, p.weights, p.previous)
 	copy(p.previous, p.weights)
+	// If the weights are zero, the minimum has not moved. The gradient is then only
+	// rounding error, and a search along it would find no end.
+	const roundingPerRow = 1e-7
+	if noise := roundingPerRow * float64(p.trainingRows); dotOfHalves(p.gradient, p.gradient) < noise*noise {
+		return
+	}
 	if p.solved > 1 && dotOfHalves(p.direction, p.gradient) < 0 {
 		p.memory.observe(p.weights, p.gradient)
 		p.followDirection()

@@ -143,3 +143,30 @@ func TestSparseSearchWithAnAbsentClass(t *testing.T) {
 		}
 	}
 }
+
+// With only a few different rows, the gradient can vanish before a step is
+// taken, and rounding can turn a direction uphill.
+func TestSparseSearchOnFewDifferentRows(t *testing.T) {
+	for seed := range uint64(600) {
+		r := rand.New(rand.NewPCG(seed, 5))
+		rows := matrix.NewSparse(3)
+		d := Data{X: rows, Classes: 2 + r.IntN(3)}
+		g := DefaultGrid()
+		for i := range 6 + r.IntN(20) {
+			word := r.IntN(4)
+			if word < rows.Cols {
+				rows.Append([]int32{int32(word)}, []float32{1})
+			} else {
+				rows.Append(nil, nil)
+			}
+			d.Labels = append(d.Labels, min(i, r.IntN(d.Classes)))
+			g.Groups = append(g.Groups, word)
+		}
+		if seed%2 == 0 {
+			g.Groups = nil
+		}
+		if _, err := Search(t.Context(), d, g); err != nil {
+			t.Errorf("seed %d: %v", seed, err)
+		}
+	}
+}
