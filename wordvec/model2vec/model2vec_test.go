@@ -51,13 +51,12 @@ var plain = matrix("F32", []float32{1, -2, 3})
 
 func TestEveryTypeAndLayoutGivesTheSameVectors(t *testing.T) {
 	for name, tensors := range map[string]tensorList{
-		"F32":        {plain},
-		"F64":        {matrix("F64", []float64{1, -2, 3})},
-		"F16":        {matrix("F16", []uint16{0x3c00, 0xc000, 0x4200})},
-		"BF16":       {matrix("BF16", []uint16{0x3f80, 0xc000, 0x4040})},
-		"I8":         {matrix("I8", []int8{1, -2, 3})},
-		"spare rows": {{Name: "embedding.weight", Type: "F32", Shape: []int{4, 1}, Values: []float32{1, -2, 3, 4}}},
-		"mapped":     {matrix("F32", []float32{9, 6, 2}), list[int64]("mapping", "I64", 2, 2, 1), list("weights", "F64", 0.5, -1, 0.5)},
+		"F32":    {plain},
+		"F64":    {matrix("F64", []float64{1, -2, 3})},
+		"F16":    {matrix("F16", []uint16{0x3c00, 0xc000, 0x4200})},
+		"BF16":   {matrix("BF16", []uint16{0x3f80, 0xc000, 0x4040})},
+		"I8":     {matrix("I8", []int8{1, -2, 3})},
+		"mapped": {matrix("F32", []float32{9, 6, 2}), list[int64]("mapping", "I64", 2, 2, 1), list("weights", "F64", 0.5, -1, 0.5)},
 	} {
 		if _, got, err := load(t, holding(tensors...)); err != nil || !slices.Equal(got, []float32{1, -2, 3}) {
 			t.Errorf("%s: %v, %v", name, got, err)
@@ -91,6 +90,7 @@ func TestRefusalsNameTheirCause(t *testing.T) {
 		"claims a header":                 files(map[string]string{TensorsFile: whole[:20]}),
 		"Git LFS":                         files(map[string]string{TensorsFile: "version https://git-lfs.github.com/spec/v1\n"}),
 		"4 tokens, but the embeddings":    files(map[string]string{tokeniserFile: modeltest.WordPiece("a", "b", "c")}),
+		"4 rows, but the tokeniser has":   holding(tensorList{{Name: "embeddings", Type: "F32", Shape: []int{4, 1}, Values: []float32{1, 2, 3, 4}}}...),
 		"not a static model":              holding(list[float32]("pooler.dense.bias", "F32", 1)),
 		"does not fit its bytes":          holding(matrix("F64", []float32{1, 2, 3})),
 		`type "F8_E4M3"`:                  holding(matrix("F8_E4M3", []int8{1, 2, 3})),

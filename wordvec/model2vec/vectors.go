@@ -33,9 +33,9 @@ func findTensors(file io.ReaderAt, size int64) (tensors, error) {
 func (t tensors) rows() int { return int(t.embeddings.Shape[0]) }
 func (t tensors) dim() int  { return int(t.embeddings.Shape[1]) }
 
-// check refuses tensors that do not serve so many tokens. Spare rows do no harm.
+// check refuses tensors that are not for so many tokens. Spare rows are the sign of another model's tokeniser.
 func (t tensors) check(tokens int) error {
-	serves := func(list *tensor) bool { return list == nil || len(list.Shape) == 1 && list.Shape[0] >= int64(tokens) }
+	serves := func(list *tensor) bool { return list == nil || len(list.Shape) == 1 && list.Shape[0] == int64(tokens) }
 	switch {
 	case t.dim() > wordvec.MaxDim:
 		return fmt.Errorf("the vectors have %d dimensions, and the limit is %d", t.dim(), wordvec.MaxDim)
@@ -43,6 +43,8 @@ func (t tensors) check(tokens int) error {
 		return fmt.Errorf("the model has %d vectors of %d dimensions, and the limit is %d values", max(tokens, t.rows()), t.dim(), MaxValues)
 	case t.mapping == nil && t.rows() < tokens:
 		return fmt.Errorf("the tokeniser has %d tokens, but the embeddings have only %d rows", tokens, t.rows())
+	case t.mapping == nil && t.rows() > tokens:
+		return fmt.Errorf("the embeddings have %d rows, but the tokeniser has only %d tokens; is it another model's?", t.rows(), tokens)
 	case !serves(t.mapping):
 		return fmt.Errorf("the tokeniser has %d tokens, but the mapping has the shape %.40s", tokens, fmt.Sprint(t.mapping.Shape))
 	case !serves(t.weights):
@@ -65,7 +67,6 @@ func (t tensors) vectors(ctx context.Context, file io.ReaderAt, tokens int) (*wo
 		}
 		vectors = wordvec.CopyRows(vectors, rows)
 	}
-	vectors = vectors.Slice(0, tokens)
 	if t.weights != nil {
 		raw, err := t.weights.read(file, 0, tokens, nil)
 		if err != nil {
