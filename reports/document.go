@@ -208,7 +208,7 @@ func (c *chapter) addTable(t *table.Table, detail bool) {
 
 // studyTable starts a table of a study with the given Key columns.
 func studyTable(study, name, title string, keys ...string) *table.Table {
-	return &table.Table{Name: study + "-" + name, Title: title + " (" + study + ")", Columns: columns(table.Key, "", keys...)}
+	return &table.Table{Name: study + "-" + name, Title: title + " (" + study + ")", Columns: columns(table.Key, "", keys...), Nested: true}
 }
 
 func (c *chapter) newTable(name, title string, keys ...string) *table.Table {

@@ -44,3 +44,22 @@ func ExampleTable_Markdown() {
 	//
 	// Mean ± sd.
 }
+
+// A long name in the first column becomes a heading, so that the table stays in one piece.
+func ExampleTable_Terminal_longNames() {
+	t := &table.Table{Nested: true, Columns: []table.Column{{Head: "source"}, {Head: "method"}, {Head: "score", Kind: table.Number}, {Head: "vs. leader"}}}
+	t.Add("wiki-news-300d-1M-subword-finetuned-on-tickets.vec", "avg", "0.81", "cannot be told apart")
+	t.Add("wiki-news-300d-1M-subword-finetuned-on-tickets.vec", "sif", "0.84", "leader")
+	t.Add("none", "tfidf", "0.70", "worse")
+	_ = t.Terminal(os.Stdout)
+	// Output:
+	// ────────────────────────────────────
+	// method   score  vs. leader
+	// ────────────────────────────────────
+	// wiki-news-300d-1M-subword-finetuned-on-tickets.vec
+	//   avg     0.81  cannot be told apart
+	//   sif     0.84  leader
+	// none
+	//   tfidf   0.70  worse
+	// ────────────────────────────────────
+}

@@ -36,8 +36,11 @@ type Table struct {
 	Columns []Column
 	Rows    [][]string
 	Notes   []string // sentences below the table
-	rules   []int    // the rows that start a block
-	bold    [][2]int // the row and column of each cell that stands out
+	// Nested says that the first column groups the rows, so a narrow terminal may print it as headings.
+	Nested bool
+
+	rules []int    // the rows that start a block
+	bold  [][2]int // the row and column of each cell that stands out
 }
 
 // Add appends a row.

@@ -20,6 +20,7 @@ const (
 	maxWidth       = 120 // longer lines of prose are hard to read
 	narrowestProse = 12
 	wideGap        = "  "
+	headingIndent  = "  "
 )
 
 // widthOf returns the width of the terminal that w is, or else $COLUMNS, or else defaultWidth.
@@ -42,23 +43,28 @@ func Paragraph(w io.Writer, text string) error {
 	return err
 }
 
-// Terminal writes aligned text within the terminal's width. Prose is wrapped,
-// and a table that is still too wide is cut into parts, each with the columns
-// that name the rows.
+// Terminal writes aligned text within the terminal's width. Prose is wrapped.
+// If that is not enough, the first column of a Nested table becomes headings.
+// A table that is still too wide is cut into parts, each with the columns that name the rows.
 func (t *Table) Terminal(w io.Writer) error {
 	width := widthOf(w)
-	if len(t.parts(width)) > 1 {
-		t = t.withoutConstantKey()
+	parts := t.parts(width)
+	var headings []string
+	if len(parts) > 1 && t.Nested && t.keyColumns() > 1 {
+		narrow, names := t.withoutFirstKey()
+		if fewer := narrow.parts(width); len(fewer) < len(parts) {
+			parts, headings = fewer, names
+		}
 	}
 	var b strings.Builder
 	if t.Title != "" {
 		fmt.Fprintln(&b, wrap(OneLine(t.Title), width))
 	}
-	for i, part := range t.parts(width) {
+	for i, part := range parts {
 		if i > 0 {
 			b.WriteByte('\n')
 		}
-		if err := renderPart(&b, part); err != nil {
+		if err := renderPart(&b, part, headings); err != nil {
 			return err
 		}
 	}
@@ -73,17 +79,18 @@ func (t *Table) Terminal(w io.Writer) error {
 	return nil
 }
 
-// withoutConstantKey moves the first column into the title, if it is the same
-// in every row and another column names the rows.
-func (t *Table) withoutConstantKey() *Table {
-	if t.keyColumns() < 2 || len(t.Rows) == 0 || slices.ContainsFunc(t.Rows, func(row []string) bool { return row[0] != t.Rows[0][0] }) {
-		return t
+// withoutFirstKey returns the table without its first column. It has a blank
+// row wherever that column changes, and a heading for each of those rows.
+func (t *Table) withoutFirstKey() (narrow *Table, headings []string) {
+	narrow = &Table{Columns: t.Columns[1:]}
+	for i, row := range t.Rows {
+		if i == 0 || row[0] != t.Rows[i-1][0] {
+			narrow.Add(make([]string, len(narrow.Columns))...)
+			headings = append(headings, OneLine(row[0]))
+		}
+		narrow.Add(append([]string{headingIndent + cmp.Or(strings.TrimSpace(OneLine(row[1])), "–")}, row[2:]...)...)
 	}
-	narrow := &Table{Title: fmt.Sprintf("%s, %s %s", t.Title, t.Columns[0].Head, t.Rows[0][0]), Columns: t.Columns[1:], Notes: t.Notes}
-	for _, row := range t.Rows {
-		narrow.Add(row[1:]...)
-	}
-	return narrow
+	return narrow, headings
 }
 
 // terminalColumn is a column as it will be printed.
@@ -179,7 +186,8 @@ func placeGroups(part []terminalColumn) (names string, width int) {
 	return names, width
 }
 
-func renderPart(w io.Writer, part []terminalColumn) error {
+// renderPart writes a part, with the headings in its blank rows.
+func renderPart(w io.Writer, part []terminalColumn, headings []string) error {
 	names, _ := placeGroups(part)
 	style := tw.CellConfig{
 		Formatting: tw.CellFormatting{AutoFormat: tw.Off, AutoWrap: tw.WrapNone},
@@ -208,11 +216,17 @@ func renderPart(w io.Writer, part []terminalColumn) error {
 	if err := writer.Render(); err != nil {
 		return err
 	}
-	text := body.String()
-	if strings.TrimSpace(names) != "" {
-		text = strings.Replace(text, "\n", "\n"+names+"\n", 1) // under the top rule
+	const firstRow = 3 // after the top rule, the heads and their rule
+	lines := strings.Split(body.String(), "\n")
+	for i := firstRow; i < len(lines) && len(headings) > 0; i++ {
+		if strings.TrimSpace(lines[i]) == "" {
+			lines[i], headings = headings[0], headings[1:]
+		}
 	}
-	_, err := io.WriteString(w, text)
+	if strings.TrimSpace(names) != "" {
+		lines = slices.Insert(lines, 1, names) // under the top rule
+	}
+	_, err := io.WriteString(w, strings.Join(lines, "\n"))
 	return err
 }
 
