@@ -279,15 +279,19 @@ func (c *chapter) ranking(metric records.Metric, subject string, tasks ...string
 func (c *chapter) bestNote(best results.Setup, standings []standing) string {
 	const mostNamed = 3
 	var unbeaten []string
+	limit := ""
 	for _, s := range standings {
 		if s.test != nil && s.test.Reading != results.Worse {
 			unbeaten = append(unbeaten, c.nameOf(s.Setup))
+		}
+		if s.test != nil && s.test.Caveat != "" {
+			limit = ", for these models only"
 		}
 	}
 	leader, rivals := c.nameOf(best), strings.Join(unbeaten, " or ")
 	switch {
 	case unbeaten == nil:
-		return "Best: " + leader + ", which is better than every other row."
+		return "Best: " + leader + ", which is better than every other row" + limit + "."
 	case len(unbeaten) > mostNamed:
 		rivals = fmt.Sprintf("%d of the others", len(unbeaten))
 	}

@@ -38,13 +38,13 @@ type Comparison struct {
 	Unpaired []string // tasks that only one side has
 	Notice   string   // must be shown with the outcome
 
-	twoRuns bool
+	twoRuns, withoutManifest bool
 }
 
 // Run answers a query from a run's records.
 func Run(ctx context.Context, runA *results.Run, q Query) (*Comparison, error) {
 	runB := cmp.Or(q.RunB, runA)
-	c := &Comparison{twoRuns: runA != runB}
+	c := &Comparison{twoRuns: runA != runB, withoutManifest: runA.ItemsDigest == "" || runB.ItemsDigest == ""}
 	if runA.Profile.Generated || runB.Profile.Generated {
 		c.Notice = "Generated data: no evidence about real text."
 	}
@@ -71,7 +71,7 @@ func Run(ctx context.Context, runA *results.Run, q Query) (*Comparison, error) {
 	}
 	c.Test = tests[0]
 	switch {
-	case c.Name() == "" && (runA.ItemsDigest == "" || runB.ItemsDigest == ""):
+	case c.Name() == "" && c.withoutManifest:
 		return nil, fmt.Errorf("%s; give the folder that run or eval wrote with --out, which has %s", c.Warning, records.ItemsFile)
 	case c.Name() == "":
 		return nil, errors.New(c.Warning)

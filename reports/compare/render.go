@@ -60,7 +60,7 @@ func row(name string, a, b float64, test *results.Test) []string {
 	if d := test.Bootstrap; d != nil {
 		p := format.P(test.HolmP)
 		if test.Reading == results.Untested { // A p-value that decides nothing would still be quoted.
-			p = "–"
+			p = format.Missing
 		}
 		cells = append(cells, fmt.Sprintf("[%+.4f, %+.4f]", d.Low, d.High), strconv.Itoa(d.Items), p)
 	}
@@ -77,7 +77,7 @@ func (c *Comparison) testNotes() []string {
 	size, name := c.Effect()
 	effect := fmt.Sprintf("Effect size: A is ahead on %d of %d tasks, %s = %+.2f", ahead, len(c.Tasks), name, size)
 	notes := []string{"Test: two-sided " + c.Name() + ". It is one test, so it takes no correction."}
-	if w := c.Welch; w != nil {
+	if w := c.Welch; w != nil && c.Reading != results.Untested {
 		notes = append(notes, fmt.Sprintf("t = %.2f with %.1f degrees of freedom, p = %.4g; 95%% interval [%+.4f, %+.4f].", w.T, w.Freedom, w.P, w.Low, w.High))
 	}
 	ranks := c.SignedRank
@@ -119,7 +119,11 @@ func (c *Comparison) warnings() (notes []string) {
 	if len(c.Unpaired) > 0 {
 		notes = append(notes, "Left out, since only one side has them: "+strings.Join(c.Unpaired, ", ")+".")
 	}
-	return slices.DeleteFunc(append(notes, c.Notice, c.Caveat), func(note string) bool { return note == "" })
+	caveat := c.Caveat
+	if caveat != "" && c.withoutManifest {
+		caveat = "A file of results does not say whether each seed retrained; give the run's folder for a test that counts training."
+	}
+	return slices.DeleteFunc(append(notes, c.Notice, caveat), func(note string) bool { return note == "" })
 }
 
 // Conclusion says which side is better, or that the two cannot be told apart.
@@ -130,10 +134,11 @@ func (c *Comparison) Conclusion() string {
 		results.Same:     "A and B cannot be told apart",
 		results.Untested: "There is too little data to tell A from B",
 	}[c.Reading]
-	if c.Caveat == results.TwoModelsOnly && c.Reading != results.Untested {
-		return fmt.Sprintf("%s at the %g level, for these two models only.", finding, results.Level)
+	limit := map[string]string{results.TwoModelsOnly: ", for these two models only", results.OneModelOnly: ", for these models only"}[c.Caveat]
+	if c.Reading == results.Untested {
+		limit = ""
 	}
-	return fmt.Sprintf("%s at the %g level.", finding, results.Level)
+	return fmt.Sprintf("%s at the %g level%s.", finding, results.Level, limit)
 }
 
 // Figure is a box for each side, over the tasks' scores.

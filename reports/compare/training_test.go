@@ -51,3 +51,22 @@ func TestTheLuckOfTrainingNamesNoWinner(t *testing.T) {
 		}
 	}
 }
+
+func TestTheCaveatCountsTheSingleModels(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for replicates, want := range map[int]string{0: results.OneModelOnly, 3: ""} {
+		lexical := retrained(random, 1, 0.6, 0)
+		lexical.Studies[0].Sources[0].Origin = records.Lexical
+		c, err := compare.Run(t.Context(), retrained(random, 1, 0.8, replicates), compare.Query{RunB: lexical})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if c.Caveat != want {
+			t.Errorf("%d replicates against word overlap: the caveat is %q, want %q", replicates, c.Caveat, want)
+		}
+		// These runs were never written, so like a bare results.csv they have no digests.
+		if notes := strings.Join(c.Table().Notes, " "); strings.Contains(notes, "give the run's folder") != (want != "") {
+			t.Errorf("%d replicates: the notes are %q", replicates, notes)
+		}
+	}
+}

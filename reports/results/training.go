@@ -1,12 +1,15 @@
 package results
 
-import "sentbench/stats"
+import (
+	"sentbench/harness/records"
+	"sentbench/stats"
+)
 
 // TwoModelsOnly is the caveat of a test between sources whose training was not repeated.
 const TwoModelsOnly = "This speaks of these two models only: with one model a side, it cannot tell a better setting from a luckier training run. " +
 	"A study with several seeds can."
 
-// OneModelOnly is that caveat where the training of only one side was repeated.
+// OneModelOnly is that caveat where the other side was retrained, or needs no training.
 const OneModelOnly = "One side is a single model, so this speaks of that model only, and not of its setting."
 
 // Training returns the variance that the luck of training adds to a side's mean
@@ -35,6 +38,13 @@ func (q Question) training(tasks []Scores) (variances []stats.Variance, caveat s
 	if a.Study == b.Study && a.Source == b.Source {
 		return nil, ""
 	}
-	variances = append(a.Training(tasks), b.Training(tasks)...)
-	return variances, []string{TwoModelsOnly, OneModelOnly, ""}[len(variances)]
+	singleModels := 0
+	for _, side := range []Side{a, b} {
+		variance := side.Training(tasks)
+		variances = append(variances, variance...)
+		if source, _ := side.Study.Source(side.Source); variance == nil && source.Origin != records.Lexical {
+			singleModels++
+		}
+	}
+	return variances, []string{"", OneModelOnly, TwoModelsOnly}[singleModels]
 }
