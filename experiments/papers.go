@@ -51,6 +51,11 @@ func checkPapers(manifest *records.Manifest, set records.Set) error {
 				return use.Errorf("%w", err)
 			}
 		}
+		for _, figure := range paper.Figures {
+			if err := checkFigure(figure, run.Study(figure.Study)); err != nil {
+				return figure.Errorf("figure %s: %w", figure.Name, err)
+			}
+		}
 	}
 	return nil
 }
@@ -76,17 +81,50 @@ func (p *Plan) outline() (*records.Manifest, records.Set) {
 	return manifest, set
 }
 
-// addPossibleRows adds every metric of a kind, on a cell's task and on each that could summarise it.
+// addPossibleRows adds every metric of a kind on a cell's task, and those that could summarise it.
 func addPossibleRows(set *records.Set, cell records.Cell, e *evaluation) {
-	tasks := []string{cell.Task, cmp.Or(datasets.Group(cell.Task), cell.Task), records.AllTasks}
-	if e.kind.Partial {
-		tasks = append(tasks, records.PooledAnalogy, records.MatrixTask)
+	group := datasets.Group(cell.Task)
+	scored, summarised := []string{cell.Task}, []string{}
+	switch {
+	case e.kind.Partial:
+		scored = append(scored, records.PooledAnalogy, records.MatrixTask)
+	case e.kind.Summarise != nil:
+		summarised = []string{cmp.Or(group, cell.Task), records.AllTasks}
 	}
-	for _, cell.Task = range tasks {
-		for _, metric := range e.Metrics {
+	if slices.ContainsFunc(e.Pools, func(pool records.Task) bool { return pool.Name == group }) {
+		scored = append(scored, group)
+	}
+	for _, metric := range e.Metrics {
+		tasks := scored
+		if metric.Role == records.Detail {
+			tasks = slices.Concat(scored, summarised)
+		}
+		for _, cell.Task = range tasks {
 			set.Add(cell, metric.Name, 0)
 		}
 	}
+}
+
+// checkFigure finds a metric that the figure's study lacks, and an x that it does not sweep.
+func checkFigure(figure papers.Figure, study *results.Study) error {
+	if study == nil {
+		return nil
+	}
+	metrics := study.Metrics("")
+	if figure.Metric != "" && !slices.Contains(metrics, figure.Metric) {
+		return inputerr.Unknown("metric", figure.Metric, metrics)
+	}
+	axes := []string{papers.Tokens}
+	for _, source := range study.Sources {
+		axes = append(axes, source.Swept...)
+	}
+	for _, setup := range study.Setups(metrics...) {
+		axes = append(axes, setup.Params.Keys()...)
+	}
+	if figure.X != "" && !slices.Contains(axes, figure.X) {
+		return inputerr.Unknown("swept setting", figure.X, distinct(axes))
+	}
+	return nil
 }
 
 // checkUse checks what one part of a paper asks of a run. The run may lack what is built in, or is listed in optional.
@@ -115,7 +153,11 @@ func checkUse(use papers.Use, run *results.Run, optional []string) error {
 	if use.Metric != "" && !declared && !slices.Contains(metrics, use.Metric) {
 		return inputerr.Unknown("metric", use.Metric, metrics)
 	}
-	if err := known("task", use.Task, study.Tasks(metrics...), datasets.TaskNames()); err != nil {
+	tasks, groups := study.Tasks(metrics...), []string{records.AllTasks}
+	for _, task := range tasks {
+		groups = append(groups, datasets.Group(task))
+	}
+	if err := known("task", use.Task, tasks, slices.Concat(groups, datasets.TaskNames())); err != nil {
 		return err
 	}
 	if err := checkMeasure(use, study); err != nil {
@@ -136,6 +178,9 @@ func checkUse(use papers.Use, run *results.Run, optional []string) error {
 		if study.PicksMethod(method.Name, setup) {
 			methodKeys = slices.Concat(methodKeys, study.Resolved(setup).Keys(), []string{"select"})
 		}
+	}
+	if use.Setting != "" && sourceKeys != nil && !slices.Contains(sourceKeys, use.Setting) {
+		return inputerr.Unknown("setting", use.Setting, distinct(sourceKeys))
 	}
 	if _, err := sentvec.Parse(method.Name, nil); err == nil {
 		optional = append(slices.Clip(optional), method.Name)
@@ -172,16 +217,21 @@ func checkRenamed(key string, study *results.Study, run *results.Run, optional [
 }
 
 // checkMeasure finds a metric that the run could have taken on a task and did
-// not, and a printed value that is not on the metric's scale.
+// not, and a printed value or a tolerance that is not on the metric's scale.
 func checkMeasure(use papers.Use, study *results.Study) error {
 	if use.Task == "" || use.Metric == "" {
 		return nil
 	}
-	members := slices.DeleteFunc(study.Tasks(use.Metric), func(task string) bool { return datasets.Group(task) != use.Task })
+	members := slices.DeleteFunc(study.Tasks(use.Metric), func(task string) bool {
+		return use.Task != records.AllTasks && datasets.Group(task) != use.Task
+	})
 	metric := study.Metric(use.Task, use.Metric)
+	isFraction := metric.Percent || metric.Statistic != ""
 	switch recorded := study.Metrics(use.Task); {
-	case use.Printed > 1 && (metric.Percent || metric.Statistic != ""):
+	case use.Printed > 1 && isFraction:
 		return fmt.Errorf("printed values are fractions, however they are shown: write %.6g for %g", use.Printed/100, use.Printed)
+	case use.Tolerance >= 1 && isFraction:
+		return fmt.Errorf("a tolerance or margin is a fraction, however scores are shown: write %.6g for %g", use.Tolerance/100, use.Tolerance)
 	case slices.Contains(recorded, use.Metric):
 		return nil
 	case recorded != nil:

@@ -151,8 +151,8 @@ type MoreAccurate struct {
 	Within []Pattern
 }
 
-// Pair is two patterns, with what they have in common.
-type Pair struct{ A, B, Within Pattern }
+// Pair is the two sides of a test.
+type Pair struct{ A, B Pattern }
 
 // Pairs completes A and B with each pattern of Within, or leaves them as they are if there is none.
 func (r MoreAccurate) Pairs() []Pair {
@@ -164,7 +164,7 @@ func (r MoreAccurate) Pairs() []Pair {
 		complete := func(side Pattern) Pattern {
 			return Pattern{cmp.Or(side.Source, rest.Source), cmp.Or(side.Method, rest.Method), cmp.Or(side.Params, rest.Params)}
 		}
-		pairs = append(pairs, Pair{complete(r.A), complete(r.B), rest})
+		pairs = append(pairs, Pair{complete(r.A), complete(r.B)})
 	}
 	return pairs
 }

@@ -14,6 +14,8 @@ type Use struct {
 	Renamed             string  // a source, a method, a task or a metric
 	One                 bool    // the pattern must not match several results
 	Printed             float64 // the paper's value for it
+	Tolerance           float64 // by how much a rule lets its score differ
+	Setting             string  // one that the source must have
 }
 
 // Uses lists every name that the paper gives, with the place where it does.
@@ -45,6 +47,9 @@ func (p Paper) Uses() []Use {
 	}
 	for _, c := range p.Claims {
 		uses = append(uses, c.uses()...)
+		for _, column := range p.Table(c.TableName()).Columns {
+			uses = append(uses, Use{Place: c.Place, Study: c.Study, Task: column.Task, Metric: column.Metric, Tolerance: c.tolerance()})
+		}
 	}
 	return uses
 }
@@ -60,6 +65,17 @@ func (u Use) naming(sources, methods []string) []Use {
 		uses = append(uses, u)
 	}
 	return uses
+}
+
+// tolerance returns by how much the rule lets a score differ, or 0.
+func (c Claim) tolerance() float64 {
+	switch {
+	case c.Close != nil:
+		return c.Close.Tolerance
+	case c.Matches != nil:
+		return c.Matches.Margin
+	}
+	return 0
 }
 
 func (c Claim) uses() []Use {
@@ -90,7 +106,10 @@ func (c Claim) uses() []Use {
 			uses = append(uses, use.naming([]string{pair.A, pair.B}, nil)...)
 		}
 	case c.Peak != nil:
-		uses = use.naming(c.Peak.Sweeps, nil)
+		use.Setting = c.Peak.Setting
+		for _, use.Source = range c.Peak.Sweeps {
+			uses = append(uses, use)
+		}
 	case c.AtLeast != nil:
 		for _, use.Metric = range []string{c.AtLeast.Metric, c.AtLeast.Beside} {
 			uses = append(uses, use)

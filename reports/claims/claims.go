@@ -33,10 +33,10 @@ type Finding struct {
 	Evidence []string // sentences
 }
 
-// Judge applies each of a paper's rules. It returns nothing for a run whose
-// profile is not fit to judge a paper.
+// Judge applies each of a paper's rules. It returns nothing for a run on
+// generated data, or whose profile is not fit to judge a paper.
 func Judge(ctx context.Context, paper papers.Paper, run *results.Run) ([]Finding, error) {
-	if profile := run.Profile; profile.Name != "" && (!profile.Verdicts || profile.Generated) {
+	if profile := run.Profile; profile.Generated || profile.Name != "" && !profile.Verdicts {
 		return nil, nil
 	}
 	var findings []Finding

@@ -184,7 +184,7 @@ func TestEmptyRunHasEveryClaimNotRun(t *testing.T) {
 }
 
 func TestUnfitProfilesGetNoVerdict(t *testing.T) {
-	for _, profile := range []records.Profile{{Name: "ci"}, {Name: "demo", Generated: true, Verdicts: true}} {
+	for _, profile := range []records.Profile{{Name: "ci"}, {Name: "demo", Generated: true, Verdicts: true}, {Generated: true}} {
 		run := asPrinted(0)
 		run.Manifest.Profile = profile
 		if findings := judge(t, run, papers.All()[0]); findings != nil {

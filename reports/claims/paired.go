@@ -1,6 +1,7 @@
 package claims
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -73,8 +74,8 @@ func (c *trial) moreAccurate(ctx context.Context, rule papers.MoreAccurate) (str
 		leads = append(leads, test.Difference)
 		c.add(decide(test.Reading == results.Better, test.Reading == results.Worse))
 		if test.Reading != results.Better {
-			exceptions = append(exceptions, fmt.Sprintf("With %v: %s (%s, Holm p = %s).",
-				pairs[i].Within, test.Reading, format.Fraction.Signed(test.Difference), format.P(test.HolmP)))
+			exceptions = append(exceptions, fmt.Sprintf("%v against %v: %s (%s, %s).",
+				pairs[i].A, pairs[i].B, test.Reading, format.Fraction.Signed(test.Difference), cmp.Or(test.Warning, "Holm p = "+format.P(test.HolmP))))
 		}
 	}
 	a, b := rule.A.String(), rule.B.String()

@@ -67,6 +67,11 @@ func (t Table) lacksPartOf(task string) bool {
 	return len(missing) > 0 && len(missing) < len(leaves)
 }
 
+// scale is that of a sentence about all the columns: × 100 only if each is shown so.
+func (t Table) scale() format.Scale {
+	return format.Score(!slices.ContainsFunc(t.Filled, func(c Column) bool { return !c.Percent }))
+}
+
 // Ran lists the setups that fill the table, in the order of its rows.
 func (t Table) Ran() []results.Setup {
 	var setups []results.Setup

@@ -16,7 +16,7 @@ import (
 
 func (c *trial) close(rule papers.Close) string {
 	table := c.table
-	scale := format.Score(table.Filled[0].Percent)
+	scale := table.scale()
 	var gaps []float64
 	widest, where := 0.0, ""
 	for j, column := range table.Columns {
@@ -56,7 +56,7 @@ func (c *trial) sweep(source string, column papers.Column) []results.Setup {
 func (c *trial) aboveSweep(rule papers.AboveSweep) string {
 	c.untested = true
 	table := c.table
-	scale := format.Score(table.Filled[0].Percent)
+	scale := table.scale()
 	for _, pair := range rule.Pairs {
 		var scores []string
 		for _, column := range table.Columns {
@@ -92,7 +92,7 @@ const fewestForPeak = 3
 func (c *trial) peak(rule papers.Peak) string {
 	c.untested = true
 	table := c.table
-	scale := format.Score(table.Filled[0].Percent)
+	scale := table.scale()
 	for _, source := range rule.Sweeps {
 		var settings, scores []float64
 		sides := c.study.Sides(c.sweep(source, table.Columns[0])...)
