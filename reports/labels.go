@@ -34,8 +34,8 @@ func sharedSettings(setups []results.Setup) string {
 	var methods []string
 	shared := sharedParams(setups)
 	for _, setup := range setups {
-		if label := settings.Label(setup.Method, shared[setup.Method]); label != setup.Method && !slices.Contains(methods, label) {
-			methods = append(methods, label)
+		if label := settings.Label(setup.Method, shared[setup.Method]); label != setup.Method {
+			methods = appendNew(methods, label)
 		}
 	}
 	if methods == nil {
@@ -48,9 +48,7 @@ func sharedSettings(setups []results.Setup) string {
 func sourcesOf(setups []results.Setup) []string {
 	var sources []string
 	for _, setup := range setups {
-		if !slices.Contains(sources, setup.Source) {
-			sources = append(sources, setup.Source)
-		}
+		sources = appendNew(sources, setup.Source)
 	}
 	return sources
 }

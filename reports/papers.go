@@ -147,8 +147,8 @@ func (c *chapter) findPaper() {
 			}
 			c.printed = append(c.printed, filled)
 			for _, setup := range filled.Ran() {
-				if slices.Contains(c.setups, setup) && !slices.Contains(c.paperRows, setup) {
-					c.paperRows = append(c.paperRows, setup)
+				if slices.Contains(c.setups, setup) {
+					c.paperRows = appendNew(c.paperRows, setup)
 				}
 			}
 			if first := printed.Columns[0]; c.Evaluation(first.Task, first.Metric).Kind == c.evaluation.Kind {

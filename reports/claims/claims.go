@@ -119,14 +119,8 @@ func (c *trial) conclude() (Verdict, []string) {
 	if missing > 0 {
 		c.say("No records for %d of its %d parts.", missing, len(c.parts))
 	}
-	verdict := Inconclusive
-	switch {
-	case held == len(c.parts):
-		verdict = Reproduced
-	case c.count(NotReproduced) > 0 && (!c.untested || held == 0):
-		verdict = NotReproduced
-	}
-	return verdict, c.evidence
+	failed := c.count(NotReproduced) > 0 && (!c.untested || held == 0)
+	return decide(held == len(c.parts), failed), c.evidence
 }
 
 func decide(holds, fails bool) Verdict {
