@@ -2,7 +2,7 @@ package sentvec
 
 // Seconds roughly estimates the CPU time that fitting and encoding take.
 func (m *Method) Seconds(texts int, tokens int64, dim int) float64 {
-	const valuesPerSecond, distinctShare, gatherCost = 3e10, 0.6, 4
+	const valuesPerSecond, distinctShare, gatherCost = 6e10, 0.6, 4
 	if m.Lexical() {
 		return 2e-8 * float64(tokens)
 	}

@@ -58,5 +58,11 @@ func product(c *Rows, g []float32, iStep, jStep int, b *Rows, replace bool) {
 	}
 }
 
-// Prefetch starts loading rows into the cache, and returns at once.
-func Prefetch(r Rows) { prefetch(&r) }
+// Prefetch starts loading up to count leading rows into the cache, and drops them
+// from the list. It returns at once.
+func Prefetch(r *Rows, count int) {
+	all := r.index
+	r.index = all[:min(count, len(all))]
+	prefetch(r)
+	r.index = all[len(r.index):]
+}

@@ -59,7 +59,7 @@ func (q *taskQueue) claim() int { return int(q.claimed.Add(1)) - 1 }
 // task takes, and then sleeps, since a worker that is later than that has lost
 // its core and may need this one.
 func (q *taskQueue) await(count int) {
-	const spins = 1 << 18
+	const spins = 1 << 20
 	for range spins {
 		if q.finished.Load() >= int64(count) {
 			return

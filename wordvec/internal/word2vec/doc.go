@@ -21,4 +21,7 @@
 //   - A batch is the groups whose gradients are all found from the same weights.
 //     Each word's gradients are added in a fixed order, with a step that is
 //     shortened where their sum would move its scores too far.
+//
+// Giving each of two cores half of the columns would keep rows from moving between
+// them, but the narrower products and the repeated bookkeeping cost more than that saves.
 package word2vec

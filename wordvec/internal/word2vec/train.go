@@ -38,8 +38,6 @@ const (
 	finalRate = 1e-4
 	// plannedContexts bounds the context words of the batches that are planned side by side.
 	plannedContexts = 1 << 20
-	// tasksPerWorker is small, since a task's first group cannot be prefetched.
-	tasksPerWorker = 2
 )
 
 // Train returns the input and output vectors of the corpus's frequent words.
@@ -185,7 +183,8 @@ func (t *trainer) trainBatches(ctx context.Context, tokens []token, orders [][]i
 	lengths := []int{len(orders)}
 	for _, order := range orders {
 		groups := len(order) / t.shape.groupRuns
-		tasks := min(groups, tasksPerWorker*len(t.workers))
+		// Each worker gets one task, since a task's first group cannot be prefetched.
+		tasks := min(groups, len(t.workers))
 		lengths = append(lengths, tasks, tasks)
 	}
 	parallel.Phases(ctx, len(t.workers), lengths, func(worker, phase, task int) {

@@ -83,14 +83,16 @@ func (p *parameters) apply(updates []update, firstSlot int32, rate float32) {
 	}
 }
 
-// partOf cuts updates into parts with about equal numbers of slots, and returns one.
+// partOf cuts updates into parts that take about equally long, and returns one.
 func partOf(updates []update, part, parts int) []update {
 	if len(updates) == 0 {
 		return nil
 	}
-	slots := int(updates[len(updates)-1].slots.hi)
+	// A word's own row is both read and written, so it costs as much as two gradients.
+	const rowCost = 2
+	total := int(updates[len(updates)-1].slots.hi) + rowCost*len(updates)
 	start := func(part int) int {
-		return sort.Search(len(updates), func(i int) bool { return int(updates[i].slots.lo) >= part*slots/parts })
+		return sort.Search(len(updates), func(i int) bool { return int(updates[i].slots.lo)+rowCost*i >= part*total/parts })
 	}
 	return updates[start(part):start(part+1)]
 }

@@ -106,9 +106,7 @@ func (w *worker) prefetch(count int) {
 	if rows.Len() == 0 {
 		rows = &w.upcoming[1]
 	}
-	count = min(count, rows.Len())
-	kernel.Prefetch(rows.Slice(0, count))
-	*rows = rows.Slice(count, rows.Len())
+	kernel.Prefetch(rows, count)
 }
 
 // positionsOf returns the range of a run's positions among the group's.
