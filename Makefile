@@ -41,7 +41,7 @@ test:
 # The packages that start goroutines of their own; the race detector needs a C compiler.
 test-race:
 	SENTBENCH_MIRROR= go test -race -short ./harness ./internal/parallel ./internal/pipeline ./internal/svd ./internal/unpack \
-		./datasets/corpus ./datasets/tokenise ./wordvec/... ./stats/logreg ./sentvec
+		./datasets/corpus ./datasets/subword ./datasets/tokenise ./experiments/retrieval ./wordvec/... ./stats/logreg ./sentvec
 
 test-noasm:
 	SENTBENCH_MIRROR= go test -tags noasm -short ./internal/kernel ./internal/svd ./wordvec/... ./sentvec/... ./stats/...

@@ -28,7 +28,7 @@ func checkSizes(t *testing.T, item Item, task *Task) {
 func TestBuiltInTasks(t *testing.T) {
 	splits := map[string][3]int{
 		"20news": {11314, 0, 7532}, "imdb": {25000, 0, 25000}, "subj": {8000, 0, 2000}, "trec": {5452, 0, 500}, "sst2": {67349, 872, 1821},
-		"banking77":   {10003, 0, 3080},
+		"banking77": {10003, 0, 3080}, "mrpc": {2 * 4076, 0, 2 * 1725}, "nfcorpus": {3633, 0, 323},
 		"demo-topics": {640, 0, 400}, "demo-sentiment": {640, 0, 400}, "demo-style": {640, 0, 400},
 	}
 	for _, name := range Names(taskKinds()...) {

@@ -42,7 +42,7 @@ func mrpc() []entry {
 	}
 	item := Item{
 		Name: "mrpc", Kind: LabelledPairs, Summary: "news sentences that are paraphrases or not",
-		Credit: "Dolan and Brockett 2005", Terms: "those of Microsoft Research", Texts: 2 * pairs, Tokens: 2 * pairs * tokensPerText,
+		Credit: "Dolan and Brockett 2005", Terms: "those of Microsoft Research", Texts: 2 * pairs, Classes: 2, Tokens: 2 * pairs * tokensPerText,
 	}
 	return []entry{{Item: item, files: files, task: read}}
 }

@@ -200,7 +200,7 @@ func TestOnlyTheTablesOwnDataDecidesAnAbsoluteClaim(t *testing.T) {
 		want             claims.Verdict
 		evidence         string
 	}{
-		{"wikipedia", "share=1;max_tokens=0", 0, claims.Reproduced, "trained on wikipedia (dump of 2026-11-01, 50.0 million tokens, 1.1% of the paper's)"},
+		{"wikipedia", "share=1;max_tokens=0", 0, claims.Reproduced, "trained on wikipedia (dump of 2026-11-01, 50.0 million tokens, 1.1% of the paper's size)"},
 		{"wikipedia", "", 0.02, claims.NotReproduced, "34 of 36 cells"},
 		{"enwiki-20180801-pages-articles.xml.bz2", "", 0, claims.Reproduced, "enwiki-20180801"},
 		{"enwiki-20180801-pages-articles1.xml-p10p30302.bz2", "", 0, claims.OtherCorpus, "36 of 36 cells"},

@@ -158,7 +158,7 @@ func (t Table) describe(source records.Source) string {
 		facts = append(facts, format.Tokens(source.Tokens))
 	}
 	if source.Tokens > 0 && t.Tokens > 0 {
-		facts = append(facts, format.Figures(100*float64(source.Tokens)/float64(t.Tokens), 2)+"% of the paper's")
+		facts = append(facts, format.Figures(100*float64(source.Tokens)/float64(t.Tokens), 2)+"% of the paper's size")
 	}
 	if facts != nil {
 		name += " (" + strings.Join(facts, ", ") + ")"
