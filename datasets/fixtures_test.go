@@ -1,9 +1,6 @@
 package datasets
 
 import (
-	"archive/tar"
-	"archive/zip"
-	"bytes"
 	"crypto/sha256"
 	"fmt"
 	"net/http"
@@ -40,16 +37,13 @@ func storeWith(t *testing.T, format string, args ...any) Store {
 }
 
 // document is a member of an archive.
-type document struct {
-	path string
-	body []byte
-}
+type document = filetest.Member
 
 // contentDigest is what sha256sum gives for its own listing of the documents.
 func contentDigest(documents []document) string {
 	var listing []byte
 	for _, d := range documents {
-		listing = fmt.Appendf(listing, "%s  %s\n", sha(d.body), d.path)
+		listing = fmt.Appendf(listing, "%s  %s\n", sha(d.Body), d.Path)
 	}
 	return sha(listing)
 }
@@ -59,27 +53,6 @@ func serve(t *testing.T, handler http.Handler) string {
 	server := httptest.NewServer(handler)
 	t.Cleanup(server.Close)
 	return server.URL
-}
-
-func tarball(documents ...document) []byte {
-	var b bytes.Buffer
-	w := tar.NewWriter(&b)
-	for _, d := range documents {
-		must(0, w.WriteHeader(&tar.Header{Name: d.path, Size: int64(len(d.body))}))
-		must(w.Write(d.body))
-	}
-	must(0, w.Close())
-	return filetest.Gzipped(b.Bytes())
-}
-
-func zipped(documents ...document) []byte {
-	var b bytes.Buffer
-	w := zip.NewWriter(&b)
-	for _, d := range documents {
-		must(must(w.Create(d.path)).Write(d.body))
-	}
-	must(0, w.Close())
-	return b.Bytes()
 }
 
 // classDocuments makes six texts for each part and class; format takes those two and a number.

@@ -10,7 +10,7 @@ func TestResolve(t *testing.T) {
 	t.Chdir(t.TempDir())
 	filetest.Write(t, "text8", "my own")
 	filetest.Write(t, "sts/results.csv", "")
-	filetest.Write(t, "mine.zip", zipped(document{"a.txt", nil}))
+	filetest.Write(t, "mine.zip", filetest.Zipped(document{"a.txt", nil}))
 	for _, c := range []struct {
 		name string
 		kind Kind

@@ -74,7 +74,7 @@ func TestDamagedMirrorIsAnError(t *testing.T) {
 	store := Store{Mirror: t.TempDir(), Cache: t.TempDir()}
 	for name, content := range map[string][]byte{
 		"rarewords":           []byte("a\tb\t1\n"),
-		"20news":              tarball(classDocuments("20news-bydate-%s/%s/%d", "a", "b")...),
+		"20news":              filetest.Tarball(classDocuments("20news-bydate-%s/%s/%d", "a", "b")...),
 		"imdb":                []byte("not an archive"),
 		"glove-6b-50d-subset": filetest.Gzipped([]byte("the 1 2\n")),
 	} {
@@ -87,7 +87,7 @@ func TestDamagedMirrorIsAnError(t *testing.T) {
 func TestPackingMakesNoDifference(t *testing.T) {
 	news := classDocuments("20news-bydate-%s/%s/%d", "rec.autos", "sci.med")
 	reviews := classDocuments("aclImdb/%s/%s/%d_7.txt", "neg", "pos")
-	news[12].body = []byte("caf\xe9 train")
+	news[12].Body = []byte("caf\xe9 train")
 	var corpora [][]byte
 	for _, reverse := range []bool{false, true} {
 		store := storeWith(t, "files: {%s: {content: %s}, %s: {content: %s}}", newsgroupsFile, contentDigest(news), imdbFile, contentDigest(reviews))
@@ -98,7 +98,7 @@ func TestPackingMakesNoDifference(t *testing.T) {
 				slices.Reverse(documents)
 				documents = append(documents, document{"aclImdb/train/unsup/0_0.txt", nil}, document{"aclImdb/train/urls_pos.txt", nil})
 			}
-			filetest.Write(t, filepath.Join(store.Mirror, path), tarball(documents...))
+			filetest.Write(t, filepath.Join(store.Mirror, path), filetest.Tarball(documents...))
 		}
 		task := must(store.Task(t.Context(), "imdb", Options{}))
 		if task.Texts[6] != "From: x\n\ntrain pos 0" || task.Labels[6] != 1 || task.Split[11] != Train || task.Split[12] != Test {
@@ -116,7 +116,7 @@ func TestPackingMakesNoDifference(t *testing.T) {
 }
 
 func TestVectorsNameTheirMember(t *testing.T) {
-	archive := zipped(document{"glove.6B.50d.txt", []byte("a 1\n")}, document{"glove.6B.100d.txt", []byte("a 1 2\n")})
+	archive := filetest.Zipped(document{"glove.6B.50d.txt", []byte("a 1\n")}, document{"glove.6B.100d.txt", []byte("a 1 2\n")})
 	store := storeWith(t, "files: {glove/glove.6B.zip: {copies: [{url: %s, checksum: %s}]}}", serve(t, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { must(w.Write(archive)) })), sha(archive))
 	path := must(store.Vectors(t.Context(), "glove-6b-50d"))
 	if text := must(table.ReadText(path, "")); text != "a 1\n" {

@@ -43,7 +43,7 @@ func verify(t *testing.T, s Store, name string) error {
 	return err
 }
 
-var payload = zipped(Member{"text8", func() (text []byte) {
+var payload = filetest.Zipped(Member{"text8", func() (text []byte) {
 	for i := range 3000 {
 		text = fmt.Appendf(text, "word%d ", i*i)
 	}
@@ -303,7 +303,7 @@ func TestSiteMustServeThePinnedBytes(t *testing.T) {
 
 func TestOnlyTheNamedMemberIsTaken(t *testing.T) {
 	wanted := []byte("a\tb\t1\nc\td\t2\ne\tf\t3\n")
-	archive := tarball(Member{"../../../escaped", []byte("x")}, Member{"./pairs", wanted})
+	archive := filetest.Tarball(Member{"../../../escaped", []byte("x")}, Member{"./pairs", wanted})
 	store := storeWith(t, "files: {rarewords/luong_rare.txt: {copies: [{checksum: %s}, {url: %s, member: pairs}]}}",
 		sha(wanted), serve(t, content(archive)).URL)
 	outer := store.Cache
@@ -367,7 +367,7 @@ func TestTarballLimits(t *testing.T) {
 	must(0, tar.NewWriter(&huge).WriteHeader(&tar.Header{Name: "a", Size: 1 << 40}))
 	for name, archive := range map[string][]byte{
 		"declared": filetest.Gzipped(huge.Bytes()),
-		"streamed": tarball(slices.Repeat([]Member{{"empty", nil}}, 100)...),
+		"streamed": filetest.Tarball(slices.Repeat([]Member{{"empty", nil}}, 100)...),
 	} {
 		_, err := readTarball(t.Context(), filetest.Write(t, filepath.Join(t.TempDir(), name), archive), 10_000, func(string) bool { return true })
 		if !errors.Is(err, unpack.ErrTooLarge) {

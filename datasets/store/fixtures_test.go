@@ -1,9 +1,6 @@
 package store
 
 import (
-	"archive/tar"
-	"archive/zip"
-	"bytes"
 	"crypto/sha256"
 	"fmt"
 	"os"
@@ -38,25 +35,4 @@ func storeWith(t *testing.T, format string, args ...any) Store {
 		Catalogue:  filetest.Write(t, filepath.Join(t.TempDir(), "site.yaml"), fmt.Sprintf(format, args...)),
 		firstPause: time.Millisecond,
 	}
-}
-
-func tarball(documents ...Member) []byte {
-	var b bytes.Buffer
-	w := tar.NewWriter(&b)
-	for _, d := range documents {
-		must(0, w.WriteHeader(&tar.Header{Name: d.Path, Size: int64(len(d.Body))}))
-		must(w.Write(d.Body))
-	}
-	must(0, w.Close())
-	return filetest.Gzipped(b.Bytes())
-}
-
-func zipped(documents ...Member) []byte {
-	var b bytes.Buffer
-	w := zip.NewWriter(&b)
-	for _, d := range documents {
-		must(must(w.Create(d.Path)).Write(d.Body))
-	}
-	must(0, w.Close())
-	return b.Bytes()
 }

@@ -61,7 +61,7 @@ func TestChangedDownloadIsSeenAndKept(t *testing.T) {
 
 func TestMakersChecksumOutranksOurDigest(t *testing.T) {
 	const reviews = "imdb/aclImdb_v1.tar.gz"
-	archive := tarball(Member{"a", []byte("text")})
+	archive := filetest.Tarball(Member{"a", []byte("text")})
 	address := serve(t, content(archive)).URL
 	all := func(string) bool { return true }
 	pin := "files: {%s: {content: %s, copies: [{url: %s, checksum: %s}]}}"

@@ -2,6 +2,8 @@
 package filetest
 
 import (
+	"archive/tar"
+	"archive/zip"
 	"bytes"
 	"compress/gzip"
 	"os"
@@ -45,4 +47,46 @@ func Gzipped(content []byte) []byte {
 	_, _ = w.Write(content) // writing to memory cannot fail
 	_ = w.Close()
 	return b.Bytes()
+}
+
+// Member is a file in an archive.
+type Member = struct {
+	Path string
+	Body []byte
+}
+
+// Tarball packs members as a gzipped tar archive.
+func Tarball[M ~Member](members ...M) []byte {
+	var b bytes.Buffer
+	w := tar.NewWriter(&b)
+	for _, member := range members {
+		m := Member(member)
+		check(w.WriteHeader(&tar.Header{Name: m.Path, Size: int64(len(m.Body))}))
+		_, err := w.Write(m.Body)
+		check(err)
+	}
+	check(w.Close())
+	return Gzipped(b.Bytes())
+}
+
+// Zipped packs members as a zip archive.
+func Zipped[M ~Member](members ...M) []byte {
+	var b bytes.Buffer
+	w := zip.NewWriter(&b)
+	for _, member := range members {
+		m := Member(member)
+		file, err := w.Create(m.Path)
+		check(err)
+		_, err = file.Write(m.Body)
+		check(err)
+	}
+	check(w.Close())
+	return b.Bytes()
+}
+
+// check stops a test whose fixture cannot be built.
+func check(err error) {
+	if err != nil {
+		panic(err)
+	}
 }
