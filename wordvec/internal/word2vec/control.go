@@ -7,7 +7,7 @@ import "sentbench/internal/kernel"
 // A sum Σ gⱼ·vⱼ over a cohort is its covariance of g and v, plus the sum of g times
 // its mean of v. The chance error of that mean is much of the sum's error, so the
 // mean over all the places of the same runs takes its place. On Wikipedia that is
-// worth 3 points on analogies. A running mean over earlier batches would be more
+// worth 2 points on analogies. A running mean over earlier batches would be more
 // exact, but its lag makes training on a small vocabulary diverge.
 type control struct {
 	// centred holds a cohort's slopes, less their mean for each vector on this side.
