@@ -2,8 +2,6 @@
 
 package kernel
 
-import "unsafe"
-
 // Path names the kernels in use. Machines with the same path compute the same bytes.
 func Path() string {
 	if hasSIMD {
@@ -12,32 +10,26 @@ func Path() string {
 	return "plain"
 }
 
-func dots(dst []float32, step int, a, b *Rows) {
+func dots(dst []float32, step int, a, b *Rows, queue *Prefetcher) {
 	if !hasSIMD || a.width == 0 {
 		dotsPlain(dst, step, a, b)
 		return
 	}
-	if done := wideDots(dst, step, a, b); done < len(a.index) {
+	if done := wideDots(dst, step, a, b, queue); done < len(a.index) {
 		dotsSIMD(&dst[done*step], 4*step,
 			&a.data[0], &a.index[done], len(a.index)-done, 4*a.stride,
-			&b.data[0], &b.index[0], len(b.index), 4*b.stride, 4*a.width)
+			&b.data[0], &b.index[0], len(b.index), 4*b.stride, 4*a.width, queue.address())
 	}
 }
 
-func addProduct(c *Rows, g []float32, iStep, jStep int, b *Rows, replace bool) {
+func addProduct(c *Rows, g []float32, iStep, jStep int, b *Rows, replace bool, queue *Prefetcher) {
 	if !hasSIMD || c.width == 0 {
 		addProductPlain(c, g, iStep, jStep, b, replace)
 		return
 	}
-	if done := wideProduct(c, g, iStep, jStep, b, replace); done < c.width {
+	if done := wideProduct(c, g, iStep, jStep, b, replace, queue); done < c.width {
 		addProductSIMD(&c.data[done], &c.index[0], len(c.index), 4*c.stride, &g[0], 4*iStep, 4*jStep,
-			&b.data[done], &b.index[0], len(b.index), 4*b.stride, 4*(c.width-done), replace)
-	}
-}
-
-func prefetch(r *Rows) {
-	if hasSIMD && len(r.index) > 0 {
-		prefetchSIMD(unsafe.SliceData(r.data), &r.index[0], len(r.index), 4*r.stride, 4*r.width)
+			&b.data[done], &b.index[0], len(b.index), 4*b.stride, 4*(c.width-done), replace, queue.address())
 	}
 }
 
@@ -87,13 +79,10 @@ func adaGradPair(x, xSquares, y, ySquares []float32, g float32) {
 // gives the length of all, a multiple of Lanes.
 
 //go:noescape
-func dotsSIMD(dst *float32, step int, a *float32, aIndex *int32, aCount, aStride int, b *float32, bIndex *int32, bCount, bStride, width int)
+func dotsSIMD(dst *float32, step int, a *float32, aIndex *int32, aCount, aStride int, b *float32, bIndex *int32, bCount, bStride, width int, queue *byte)
 
 //go:noescape
-func addProductSIMD(c *float32, cIndex *int32, cCount, cStride int, coefficients *float32, iStep, jStep int, b *float32, bIndex *int32, bCount, bStride, width int, replace bool)
-
-//go:noescape
-func prefetchSIMD(r *float32, rIndex *int32, rCount, rStride, width int)
+func addProductSIMD(c *float32, cIndex *int32, cCount, cStride int, coefficients *float32, iStep, jStep int, b *float32, bIndex *int32, bCount, bStride, width int, replace bool, queue *byte)
 
 //go:noescape
 func dotSIMD(x, y []float32) float32

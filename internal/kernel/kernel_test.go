@@ -125,11 +125,6 @@ func TestSetProductIsAddProductOnZeros(t *testing.T) {
 func TestColumnsLeaveTheRestAlone(t *testing.T) {
 	r := rand.New(rand.NewPCG(3, 3))
 	c, b := NewMatrix(1, 40), randomMatrix(r, 1, 40)
-	upcoming := b.All()
-	Prefetch(&upcoming, 2)
-	if upcoming.Len() != 0 {
-		t.Errorf("Prefetch left %d rows of 1", upcoming.Len())
-	}
 	AddProduct(c.All().Columns(8, 21), []float32{1}, 1, 1, b.All().Columns(8, 21))
 	want := make([]float32, 40)
 	copy(want[8:24], b.Row(0)[8:24])

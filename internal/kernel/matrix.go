@@ -16,7 +16,7 @@ const (
 // lines. The kernels read the padding, so it must stay zero.
 type Matrix struct {
 	Rows, Cols int
-	Stride     int // values from one row to the next: StrideFor(Cols)
+	Stride     int // values from one row to the next: StrideFor(Cols), unless the matrix is packed
 	Data       []float32
 }
 
@@ -31,8 +31,13 @@ func SpreadCols(cols int) int { return StrideFor(cols) | lineFloats }
 func roundUp(n, unit int) int { return (n + unit - 1) / unit * unit }
 
 // NewMatrix returns a zero matrix whose rows start on cache lines.
-func NewMatrix(rows, cols int) *Matrix {
-	stride := StrideFor(cols)
+func NewMatrix(rows, cols int) *Matrix { return newMatrix(rows, cols, StrideFor(cols)) }
+
+// NewPacked returns a zero matrix whose rows are padded only to a multiple of
+// Lanes, which spares a pass over a narrow matrix's Data up to half of its work.
+func NewPacked(rows, cols int) *Matrix { return newMatrix(rows, cols, roundUp(cols, Lanes)) }
+
+func newMatrix(rows, cols, stride int) *Matrix {
 	size := rows * stride
 	data := make([]float32, size+lineFloats)
 	skip := int(-uintptr(unsafe.Pointer(&data[0])) % (4 * lineFloats) / 4)

@@ -8,7 +8,9 @@ const panel = 96
 const strip = 640
 
 // Dots sets dst[i*step+j] to the dot product of a's row i and b's row j.
-func Dots(dst []float32, step int, a, b Rows) {
+func Dots(dst []float32, step int, a, b Rows) { dotsByPanel(dst, step, &a, &b, nil) }
+
+func dotsByPanel(dst []float32, step int, a, b *Rows, queue *Prefetcher) {
 	m, n := len(a.index), len(b.index)
 	if m == 0 || n == 0 {
 		return
@@ -19,23 +21,23 @@ func Dots(dst []float32, step int, a, b Rows) {
 	all := b.index
 	for lo := 0; lo < n; lo += panel {
 		b.index = all[lo:min(n, lo+panel)]
-		dots(dst[lo:], step, &a, &b)
+		dots(dst[lo:], step, a, b, queue)
 	}
 }
 
 // AddProduct adds Σⱼ g[i*iStep+j*jStep]·bⱼ to each row cᵢ. Swapping the two
 // steps transposes g. c may list a row twice, but no row of b.
 func AddProduct(c Rows, g []float32, iStep, jStep int, b Rows) {
-	product(&c, g, iStep, jStep, &b, false)
+	product(&c, g, iStep, jStep, &b, false, nil)
 }
 
 // SetProduct is AddProduct on rows that start at zero. They must be distinct,
 // and b must not be empty.
 func SetProduct(c Rows, g []float32, iStep, jStep int, b Rows) {
-	product(&c, g, iStep, jStep, &b, true)
+	product(&c, g, iStep, jStep, &b, true, nil)
 }
 
-func product(c *Rows, g []float32, iStep, jStep int, b *Rows, replace bool) {
+func product(c *Rows, g []float32, iStep, jStep int, b *Rows, replace bool, queue *Prefetcher) {
 	m, n := len(c.index), len(b.index)
 	if m == 0 || n == 0 && !replace {
 		return
@@ -47,22 +49,13 @@ func product(c *Rows, g []float32, iStep, jStep int, b *Rows, replace bool) {
 		for lo := 0; lo < c.width; lo += strip {
 			hi := min(c.width, lo+strip)
 			cStrip, bStrip := c.Columns(lo, hi), b.Columns(lo, hi)
-			product(&cStrip, g, iStep, jStep, &bStrip, replace)
+			product(&cStrip, g, iStep, jStep, &bStrip, replace, queue)
 		}
 		return
 	}
 	all := b.index
 	for lo := 0; lo < n; lo += panel {
 		b.index = all[lo:min(n, lo+panel)]
-		addProduct(c, g[lo*jStep:], iStep, jStep, b, replace && lo == 0)
+		addProduct(c, g[lo*jStep:], iStep, jStep, b, replace && lo == 0, queue)
 	}
-}
-
-// Prefetch starts loading up to count leading rows into the cache, and drops them
-// from the list. It returns at once.
-func Prefetch(r *Rows, count int) {
-	all := r.index
-	r.index = all[:min(count, len(all))]
-	prefetch(r)
-	r.index = all[len(r.index):]
 }

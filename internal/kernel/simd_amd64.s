@@ -4,9 +4,9 @@
 
 #include "textflag.h"
 
-// func dotsSIMD(dst *float32, step int, a *float32, aIndex *int32, aCount int, aStride int, b *float32, bIndex *int32, bCount int, bStride int, width int)
-// Requires: AVX, CMOV, FMA3
-TEXT ·dotsSIMD(SB), NOSPLIT, $0-88
+// func dotsSIMD(dst *float32, step int, a *float32, aIndex *int32, aCount int, aStride int, b *float32, bIndex *int32, bCount int, bStride int, width int, queue *byte)
+// Requires: AVX, CMOV, FMA3, MMX+
+TEXT ·dotsSIMD(SB), NOSPLIT, $0-96
 	XORQ AX, AX
 
 loop1:
@@ -171,24 +171,45 @@ repeat4:
 	VEXTRACTPS   $0x02, X0, (R9)
 	ADDQ         step+8(FP), R9
 	VEXTRACTPS   $0x03, X0, (R9)
-	ADDQ         $0x00000003, DI
-	CMPQ         DI, bCount+64(FP)
-	JLT          repeat3
-	ADDQ         $0x04, AX
-	JMP          loop1
+	MOVQ         queue+88(FP), R8
+	TESTQ        R8, R8
+	JEQ          prefetched5
+	MOVQ         (R8), R9
+	DECQ         R9
+	JLT          prefetched5
+	MOVQ         R9, (R8)
+	MOVQ         16(R8), R10
+	MOVLQSX      (R10)(R9*4), R10
+	IMULQ        24(R8), R10
+	ADDQ         8(R8), R10
+	MOVQ         32(R8), R8
+	ADDQ         R10, R8
+
+repeat6:
+	PREFETCHT0 (R10)
+	ADDQ       $0x00000040, R10
+	CMPQ       R10, R8
+	JLT        repeat6
+
+prefetched5:
+	ADDQ $0x00000003, DI
+	CMPQ DI, bCount+64(FP)
+	JLT  repeat3
+	ADDQ $0x04, AX
+	JMP  loop1
 
 done2:
-loop5:
+loop7:
 	LEAQ    1(AX), CX
 	CMPQ    CX, aCount+32(FP)
-	JGT     done6
+	JGT     done8
 	MOVQ    aIndex+24(FP), CX
 	MOVLQSX (CX)(AX*4), CX
 	IMULQ   aStride+40(FP), CX
 	ADDQ    a+16(FP), CX
 	XORQ    DX, DX
 
-repeat7:
+repeat9:
 	MOVQ    bCount+64(FP), SI
 	DECQ    SI
 	LEAQ    (DX), BX
@@ -271,7 +292,7 @@ repeat7:
 	VXORPS  Y7, Y7, Y7
 	XORQ    BX, BX
 
-repeat8:
+repeat10:
 	VMOVUPS      (CX)(BX*1), Y8
 	VFMADD231PS  (SI)(BX*1), Y8, Y0
 	VFMADD231PS  (DI)(BX*1), Y8, Y1
@@ -283,7 +304,7 @@ repeat8:
 	VFMADD231PS  (R13)(BX*1), Y8, Y7
 	ADDQ         $0x00000020, BX
 	CMPQ         BX, width+80(FP)
-	JLT          repeat8
+	JLT          repeat10
 	MOVQ         step+8(FP), BX
 	IMULQ        AX, BX
 	ADDQ         dst+0(FP), BX
@@ -365,31 +386,50 @@ repeat8:
 	CMOVQGT      DI, SI
 	LEAQ         (BX)(SI*4), SI
 	VEXTRACTPS   $0x03, X0, (SI)
-	ADDQ         $0x00000008, DX
-	CMPQ         DX, bCount+64(FP)
-	JLT          repeat7
-	ADDQ         $0x01, AX
-	JMP          loop5
+	MOVQ         queue+88(FP), BX
+	TESTQ        BX, BX
+	JEQ          prefetched11
+	MOVQ         (BX), SI
+	DECQ         SI
+	JLT          prefetched11
+	MOVQ         SI, (BX)
+	MOVQ         16(BX), DI
+	MOVLQSX      (DI)(SI*4), DI
+	IMULQ        24(BX), DI
+	ADDQ         8(BX), DI
+	MOVQ         32(BX), BX
+	ADDQ         DI, BX
 
-done6:
+repeat12:
+	PREFETCHT0 (DI)
+	ADDQ       $0x00000040, DI
+	CMPQ       DI, BX
+	JLT        repeat12
+
+prefetched11:
+	ADDQ $0x00000008, DX
+	CMPQ DX, bCount+64(FP)
+	JLT  repeat9
+	ADDQ $0x01, AX
+	JMP  loop7
+
+done8:
 	VZEROUPPER
 	RET
 
-// func dotsAVX512(dst *float32, step int, a *float32, aIndex *int32, aCount int, aStride int, b *float32, bIndex *int32, bCount int, bStride int, width int)
-// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2, CMOV
-TEXT ·dotsAVX512(SB), NOSPLIT, $16-88
+// func dotsAVX512(dst *float32, step int, a *float32, aIndex *int32, aCount int, aStride int, b *float32, bIndex *int32, bCount int, bStride int, width int, queue *byte)
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2, CMOV, MMX+
+TEXT ·dotsAVX512(SB), NOSPLIT, $16-96
 	MOVQ $0x00000000, (SP)
 
-rows9:
+rows13:
 	MOVQ $0x00000000, 8(SP)
 
-block10:
+block14:
 	MOVQ    bCount+64(FP), AX
 	SUBQ    8(SP), AX
 	CMPQ    AX, $0x07
-	JLT     fewer12
-	MOVL    $0x0000ff00, AX
-	KMOVW   AX, K1
+	JLT     fewer16
 	MOVQ    8(SP), AX
 	MOVQ    bIndex+56(FP), CX
 	MOVLQSX (CX)(AX*4), CX
@@ -463,15 +503,15 @@ block10:
 	VXORPS  Z15, Z15, Z15
 	XORQ    AX, AX
 
-repeat13:
-	VBROADCASTF32X8 (CX)(AX*1), Z16
-	VBROADCASTF32X8 (DX)(AX*1), K1, Z16
-	VBROADCASTF32X8 (BX)(AX*1), Z17
-	VBROADCASTF32X8 (SI)(AX*1), K1, Z17
-	VBROADCASTF32X8 (DI)(AX*1), Z18
-	VBROADCASTF32X8 (R8)(AX*1), K1, Z18
-	VBROADCASTF32X8 (R9)(AX*1), Z19
-	VBROADCASTF32X8 (R10)(AX*1), K1, Z19
+repeat17:
+	VMOVUPS         (CX)(AX*1), Y16
+	VINSERTF32X8    $0x01, (DX)(AX*1), Z16, Z16
+	VMOVUPS         (BX)(AX*1), Y17
+	VINSERTF32X8    $0x01, (SI)(AX*1), Z17, Z17
+	VMOVUPS         (DI)(AX*1), Y18
+	VINSERTF32X8    $0x01, (R8)(AX*1), Z18, Z18
+	VMOVUPS         (R9)(AX*1), Y19
+	VINSERTF32X8    $0x01, (R10)(AX*1), Z19, Z19
 	VBROADCASTF32X8 (R11)(AX*1), Z20
 	VFMADD231PS     Z16, Z20, Z0
 	VFMADD231PS     Z17, Z20, Z1
@@ -494,7 +534,7 @@ repeat13:
 	VFMADD231PS     Z19, Z20, Z15
 	ADDQ            $0x00000020, AX
 	CMPQ            AX, width+80(FP)
-	JLT             repeat13
+	JLT             repeat17
 	MOVQ            step+8(FP), AX
 	IMULQ           (SP), AX
 	ADDQ            dst+0(FP), AX
@@ -505,9 +545,9 @@ repeat13:
 	SUBQ            8(SP), DX
 	BZHIQ           DX, CX, CX
 	KMOVW           CX, K1
-	VUNPCKLPS       Z1, Z0, Z16
+	VUNPCKLPS       Z1, Z0, Z20
 	VUNPCKHPS       Z1, Z0, Z0
-	VADDPS          Z0, Z16, Z0
+	VADDPS          Z0, Z20, Z0
 	VUNPCKLPS       Z3, Z2, Z1
 	VUNPCKHPS       Z3, Z2, Z2
 	VADDPS          Z2, Z1, Z2
@@ -573,15 +613,13 @@ repeat13:
 	VINSERTF32X4    $0x01, X0, Y1, Y1
 	VMOVUPS         Y1, K1, (AX)
 	ADDQ            step+8(FP), AX
-	JMP             blockDone11
+	JMP             blockDone15
 
-fewer12:
+fewer16:
 	MOVQ    bCount+64(FP), AX
 	SUBQ    8(SP), AX
 	CMPQ    AX, $0x05
-	JLT     fewer14
-	MOVL    $0x0000ff00, AX
-	KMOVW   AX, K1
+	JLT     fewer18
 	MOVQ    8(SP), AX
 	MOVQ    bIndex+56(FP), CX
 	MOVLQSX (CX)(AX*4), CX
@@ -647,32 +685,32 @@ fewer12:
 	VXORPS  Z15, Z15, Z15
 	XORQ    AX, AX
 
-repeat15:
-	VBROADCASTF32X8 (CX)(AX*1), Z16
-	VBROADCASTF32X8 (DX)(AX*1), K1, Z16
-	VBROADCASTF32X8 (BX)(AX*1), Z17
-	VBROADCASTF32X8 (SI)(AX*1), K1, Z17
-	VBROADCASTF32X8 (DI)(AX*1), Z18
-	VBROADCASTF32X8 (R8)(AX*1), K1, Z18
-	VBROADCASTF32X8 (R9)(AX*1), Z19
-	VFMADD231PS     Z16, Z19, Z0
-	VFMADD231PS     Z17, Z19, Z1
-	VFMADD231PS     Z18, Z19, Z2
-	VBROADCASTF32X8 (R10)(AX*1), Z19
-	VFMADD231PS     Z16, Z19, Z4
-	VFMADD231PS     Z17, Z19, Z5
-	VFMADD231PS     Z18, Z19, Z6
-	VBROADCASTF32X8 (R11)(AX*1), Z19
-	VFMADD231PS     Z16, Z19, Z8
-	VFMADD231PS     Z17, Z19, Z9
-	VFMADD231PS     Z18, Z19, Z10
-	VBROADCASTF32X8 (R12)(AX*1), Z19
-	VFMADD231PS     Z16, Z19, Z12
-	VFMADD231PS     Z17, Z19, Z13
-	VFMADD231PS     Z18, Z19, Z14
+repeat19:
+	VMOVUPS         (CX)(AX*1), Y21
+	VINSERTF32X8    $0x01, (DX)(AX*1), Z21, Z21
+	VMOVUPS         (BX)(AX*1), Y22
+	VINSERTF32X8    $0x01, (SI)(AX*1), Z22, Z22
+	VMOVUPS         (DI)(AX*1), Y23
+	VINSERTF32X8    $0x01, (R8)(AX*1), Z23, Z23
+	VBROADCASTF32X8 (R9)(AX*1), Z20
+	VFMADD231PS     Z21, Z20, Z0
+	VFMADD231PS     Z22, Z20, Z1
+	VFMADD231PS     Z23, Z20, Z2
+	VBROADCASTF32X8 (R10)(AX*1), Z20
+	VFMADD231PS     Z21, Z20, Z4
+	VFMADD231PS     Z22, Z20, Z5
+	VFMADD231PS     Z23, Z20, Z6
+	VBROADCASTF32X8 (R11)(AX*1), Z20
+	VFMADD231PS     Z21, Z20, Z8
+	VFMADD231PS     Z22, Z20, Z9
+	VFMADD231PS     Z23, Z20, Z10
+	VBROADCASTF32X8 (R12)(AX*1), Z20
+	VFMADD231PS     Z21, Z20, Z12
+	VFMADD231PS     Z22, Z20, Z13
+	VFMADD231PS     Z23, Z20, Z14
 	ADDQ            $0x00000020, AX
 	CMPQ            AX, width+80(FP)
-	JLT             repeat15
+	JLT             repeat19
 	MOVQ            step+8(FP), AX
 	IMULQ           (SP), AX
 	ADDQ            dst+0(FP), AX
@@ -683,9 +721,9 @@ repeat15:
 	SUBQ            8(SP), DX
 	BZHIQ           DX, CX, CX
 	KMOVW           CX, K1
-	VUNPCKLPS       Z1, Z0, Z16
+	VUNPCKLPS       Z1, Z0, Z20
 	VUNPCKHPS       Z1, Z0, Z0
-	VADDPS          Z0, Z16, Z0
+	VADDPS          Z0, Z20, Z0
 	VUNPCKLPS       Z3, Z2, Z1
 	VUNPCKHPS       Z3, Z2, Z2
 	VADDPS          Z2, Z1, Z2
@@ -751,15 +789,13 @@ repeat15:
 	VINSERTF32X4    $0x01, X0, Y1, Y1
 	VMOVUPS         Y1, K1, (AX)
 	ADDQ            step+8(FP), AX
-	JMP             blockDone11
+	JMP             blockDone15
 
-fewer14:
+fewer18:
 	MOVQ    bCount+64(FP), AX
 	SUBQ    8(SP), AX
 	CMPQ    AX, $0x03
-	JLT     fewer16
-	MOVL    $0x0000ff00, AX
-	KMOVW   AX, K1
+	JLT     fewer20
 	MOVQ    8(SP), AX
 	MOVQ    bIndex+56(FP), CX
 	MOVLQSX (CX)(AX*4), CX
@@ -817,26 +853,26 @@ fewer14:
 	VXORPS  Z15, Z15, Z15
 	XORQ    AX, AX
 
-repeat17:
-	VBROADCASTF32X8 (CX)(AX*1), Z16
-	VBROADCASTF32X8 (DX)(AX*1), K1, Z16
-	VBROADCASTF32X8 (BX)(AX*1), Z17
-	VBROADCASTF32X8 (SI)(AX*1), K1, Z17
-	VBROADCASTF32X8 (DI)(AX*1), Z18
-	VFMADD231PS     Z16, Z18, Z0
-	VFMADD231PS     Z17, Z18, Z1
-	VBROADCASTF32X8 (R8)(AX*1), Z18
-	VFMADD231PS     Z16, Z18, Z4
-	VFMADD231PS     Z17, Z18, Z5
-	VBROADCASTF32X8 (R9)(AX*1), Z18
-	VFMADD231PS     Z16, Z18, Z8
-	VFMADD231PS     Z17, Z18, Z9
-	VBROADCASTF32X8 (R10)(AX*1), Z18
-	VFMADD231PS     Z16, Z18, Z12
-	VFMADD231PS     Z17, Z18, Z13
+repeat21:
+	VMOVUPS         (CX)(AX*1), Y24
+	VINSERTF32X8    $0x01, (DX)(AX*1), Z24, Z24
+	VMOVUPS         (BX)(AX*1), Y25
+	VINSERTF32X8    $0x01, (SI)(AX*1), Z25, Z25
+	VBROADCASTF32X8 (DI)(AX*1), Z20
+	VFMADD231PS     Z24, Z20, Z0
+	VFMADD231PS     Z25, Z20, Z1
+	VBROADCASTF32X8 (R8)(AX*1), Z20
+	VFMADD231PS     Z24, Z20, Z4
+	VFMADD231PS     Z25, Z20, Z5
+	VBROADCASTF32X8 (R9)(AX*1), Z20
+	VFMADD231PS     Z24, Z20, Z8
+	VFMADD231PS     Z25, Z20, Z9
+	VBROADCASTF32X8 (R10)(AX*1), Z20
+	VFMADD231PS     Z24, Z20, Z12
+	VFMADD231PS     Z25, Z20, Z13
 	ADDQ            $0x00000020, AX
 	CMPQ            AX, width+80(FP)
-	JLT             repeat17
+	JLT             repeat21
 	MOVQ            step+8(FP), AX
 	IMULQ           (SP), AX
 	ADDQ            dst+0(FP), AX
@@ -847,9 +883,9 @@ repeat17:
 	SUBQ            8(SP), DX
 	BZHIQ           DX, CX, CX
 	KMOVW           CX, K1
-	VUNPCKLPS       Z1, Z0, Z16
+	VUNPCKLPS       Z1, Z0, Z20
 	VUNPCKHPS       Z1, Z0, Z0
-	VADDPS          Z0, Z16, Z0
+	VADDPS          Z0, Z20, Z0
 	VUNPCKLPS       Z3, Z2, Z1
 	VUNPCKHPS       Z3, Z2, Z2
 	VADDPS          Z2, Z1, Z2
@@ -915,15 +951,13 @@ repeat17:
 	VINSERTF32X4    $0x01, X0, Y1, Y1
 	VMOVUPS         Y1, K1, (AX)
 	ADDQ            step+8(FP), AX
-	JMP             blockDone11
+	JMP             blockDone15
 
-fewer16:
+fewer20:
 	MOVQ    bCount+64(FP), AX
 	SUBQ    8(SP), AX
 	CMPQ    AX, $0x01
-	JLT     fewer18
-	MOVL    $0x0000ff00, AX
-	KMOVW   AX, K1
+	JLT     fewer22
 	MOVQ    8(SP), AX
 	MOVQ    bIndex+56(FP), CX
 	MOVLQSX (CX)(AX*4), CX
@@ -973,20 +1007,20 @@ fewer16:
 	VXORPS  Z15, Z15, Z15
 	XORQ    AX, AX
 
-repeat19:
-	VBROADCASTF32X8 (CX)(AX*1), Z16
-	VBROADCASTF32X8 (DX)(AX*1), K1, Z16
-	VBROADCASTF32X8 (BX)(AX*1), Z17
-	VFMADD231PS     Z16, Z17, Z0
-	VBROADCASTF32X8 (SI)(AX*1), Z17
-	VFMADD231PS     Z16, Z17, Z4
-	VBROADCASTF32X8 (DI)(AX*1), Z17
-	VFMADD231PS     Z16, Z17, Z8
-	VBROADCASTF32X8 (R8)(AX*1), Z17
-	VFMADD231PS     Z16, Z17, Z12
+repeat23:
+	VMOVUPS         (CX)(AX*1), Y26
+	VINSERTF32X8    $0x01, (DX)(AX*1), Z26, Z26
+	VBROADCASTF32X8 (BX)(AX*1), Z20
+	VFMADD231PS     Z26, Z20, Z0
+	VBROADCASTF32X8 (SI)(AX*1), Z20
+	VFMADD231PS     Z26, Z20, Z4
+	VBROADCASTF32X8 (DI)(AX*1), Z20
+	VFMADD231PS     Z26, Z20, Z8
+	VBROADCASTF32X8 (R8)(AX*1), Z20
+	VFMADD231PS     Z26, Z20, Z12
 	ADDQ            $0x00000020, AX
 	CMPQ            AX, width+80(FP)
-	JLT             repeat19
+	JLT             repeat23
 	MOVQ            step+8(FP), AX
 	IMULQ           (SP), AX
 	ADDQ            dst+0(FP), AX
@@ -997,9 +1031,9 @@ repeat19:
 	SUBQ            8(SP), DX
 	BZHIQ           DX, CX, CX
 	KMOVW           CX, K1
-	VUNPCKLPS       Z1, Z0, Z16
+	VUNPCKLPS       Z1, Z0, Z20
 	VUNPCKHPS       Z1, Z0, Z0
-	VADDPS          Z0, Z16, Z0
+	VADDPS          Z0, Z20, Z0
 	VUNPCKLPS       Z3, Z2, Z1
 	VUNPCKHPS       Z3, Z2, Z2
 	VADDPS          Z2, Z1, Z2
@@ -1065,30 +1099,51 @@ repeat19:
 	VINSERTF32X4    $0x01, X0, Y1, Y1
 	VMOVUPS         Y1, K1, (AX)
 	ADDQ            step+8(FP), AX
-	JMP             blockDone11
+	JMP             blockDone15
 
-fewer18:
-blockDone11:
+fewer22:
+blockDone15:
+	MOVQ    queue+88(FP), AX
+	TESTQ   AX, AX
+	JEQ     prefetched24
+	MOVQ    (AX), CX
+	DECQ    CX
+	JLT     prefetched24
+	MOVQ    CX, (AX)
+	MOVQ    16(AX), DX
+	MOVLQSX (DX)(CX*4), DX
+	IMULQ   24(AX), DX
+	ADDQ    8(AX), DX
+	MOVQ    32(AX), AX
+	ADDQ    DX, AX
+
+repeat25:
+	PREFETCHT0 (DX)
+	ADDQ       $0x00000040, DX
+	CMPQ       DX, AX
+	JLT        repeat25
+
+prefetched24:
 	ADDQ $0x08, 8(SP)
 	MOVQ 8(SP), AX
 	CMPQ AX, bCount+64(FP)
-	JLT  block10
+	JLT  block14
 	ADDQ $0x04, (SP)
 	MOVQ (SP), AX
 	CMPQ AX, aCount+32(FP)
-	JLT  rows9
+	JLT  rows13
 	VZEROUPPER
 	RET
 
-// func addProductSIMD(c *float32, cIndex *int32, cCount int, cStride int, coefficients *float32, iStep int, jStep int, b *float32, bIndex *int32, bCount int, bStride int, width int, replace bool)
-// Requires: AVX, FMA3
-TEXT ·addProductSIMD(SB), NOSPLIT, $0-97
+// func addProductSIMD(c *float32, cIndex *int32, cCount int, cStride int, coefficients *float32, iStep int, jStep int, b *float32, bIndex *int32, bCount int, bStride int, width int, replace bool, queue *byte)
+// Requires: AVX, FMA3, MMX+
+TEXT ·addProductSIMD(SB), NOSPLIT, $0-112
 	XORQ AX, AX
 
-loop20:
+loop26:
 	LEAQ    4(AX), CX
 	CMPQ    CX, cCount+16(FP)
-	JGT     done21
+	JGT     done27
 	MOVQ    cIndex+8(FP), CX
 	MOVLQSX (CX)(AX*4), CX
 	IMULQ   cStride+24(FP), CX
@@ -1107,23 +1162,23 @@ loop20:
 	ADDQ    c+0(FP), SI
 	XORQ    DI, DI
 
-loop24:
+loop30:
 	LEAQ   96(DI), R8
 	CMPQ   R8, width+88(FP)
-	JGT    done25
+	JGT    done31
 	LEAQ   128(DI), R8
 	CMPQ   R8, width+88(FP)
-	JEQ    narrower23
+	JEQ    narrower29
 	MOVQ   iStep+40(FP), R8
-	MOVQ   AX, R9
-	IMULQ  R8, R9
-	ADDQ   coefficients+32(FP), R9
-	LEAQ   (R8)(R8*2), R10
-	MOVQ   b+56(FP), R11
-	MOVQ   bIndex+64(FP), R12
-	MOVQ   bCount+72(FP), R13
-	ADDQ   DI, R11
-	LEAQ   (R12)(R13*4), R13
+	IMULQ  AX, R8
+	ADDQ   coefficients+32(FP), R8
+	MOVQ   bIndex+64(FP), R9
+	MOVQ   bCount+72(FP), R10
+	LEAQ   (R9)(R10*4), R10
+	MOVQ   iStep+40(FP), R11
+	LEAQ   (R11)(R11*2), R12
+	MOVQ   b+56(FP), R13
+	ADDQ   DI, R13
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -1137,35 +1192,35 @@ loop24:
 	VXORPS Y10, Y10, Y10
 	VXORPS Y11, Y11, Y11
 
-repeat26:
-	MOVLQSX      (R12), R14
+repeat32:
+	MOVLQSX      (R9), R14
 	IMULQ        bStride+80(FP), R14
-	ADDQ         R11, R14
+	ADDQ         R13, R14
 	VMOVUPS      (R14), Y12
 	VMOVUPS      32(R14), Y13
 	VMOVUPS      64(R14), Y14
-	VBROADCASTSS (R9), Y15
+	VBROADCASTSS (R8), Y15
 	VFMADD231PS  Y12, Y15, Y0
 	VFMADD231PS  Y13, Y15, Y1
 	VFMADD231PS  Y14, Y15, Y2
-	VBROADCASTSS (R9)(R8*1), Y15
+	VBROADCASTSS (R8)(R11*1), Y15
 	VFMADD231PS  Y12, Y15, Y3
 	VFMADD231PS  Y13, Y15, Y4
 	VFMADD231PS  Y14, Y15, Y5
-	VBROADCASTSS (R9)(R8*2), Y15
+	VBROADCASTSS (R8)(R11*2), Y15
 	VFMADD231PS  Y12, Y15, Y6
 	VFMADD231PS  Y13, Y15, Y7
 	VFMADD231PS  Y14, Y15, Y8
-	VBROADCASTSS (R9)(R10*1), Y15
+	VBROADCASTSS (R8)(R12*1), Y15
 	VFMADD231PS  Y12, Y15, Y9
 	VFMADD231PS  Y13, Y15, Y10
 	VFMADD231PS  Y14, Y15, Y11
-	ADDQ         jStep+48(FP), R9
-	ADDQ         $0x00000004, R12
-	CMPQ         R12, R13
-	JLT          repeat26
+	ADDQ         jStep+48(FP), R8
+	ADDQ         $0x00000004, R9
+	CMPQ         R9, R10
+	JLT          repeat32
 	CMPB         replace+96(FP), $0x00
-	JNE          replace27
+	JNE          replace33
 	VADDPS       (CX)(DI*1), Y0, Y0
 	VMOVUPS      Y0, (CX)(DI*1)
 	VADDPS       32(CX)(DI*1), Y1, Y1
@@ -1190,9 +1245,9 @@ repeat26:
 	VMOVUPS      Y10, 32(SI)(DI*1)
 	VADDPS       64(SI)(DI*1), Y11, Y11
 	VMOVUPS      Y11, 64(SI)(DI*1)
-	JMP          stored28
+	JMP          stored34
 
-replace27:
+replace33:
 	VMOVUPS Y0, (CX)(DI*1)
 	VMOVUPS Y1, 32(CX)(DI*1)
 	VMOVUPS Y2, 64(CX)(DI*1)
@@ -1206,28 +1261,49 @@ replace27:
 	VMOVUPS Y10, 32(SI)(DI*1)
 	VMOVUPS Y11, 64(SI)(DI*1)
 
-stored28:
+stored34:
+	MOVQ    queue+104(FP), R8
+	TESTQ   R8, R8
+	JEQ     prefetched35
+	MOVQ    (R8), R9
+	DECQ    R9
+	JLT     prefetched35
+	MOVQ    R9, (R8)
+	MOVQ    16(R8), R10
+	MOVLQSX (R10)(R9*4), R10
+	IMULQ   24(R8), R10
+	ADDQ    8(R8), R10
+	MOVQ    32(R8), R8
+	ADDQ    R10, R8
+
+repeat36:
+	PREFETCHT0 (R10)
+	ADDQ       $0x00000040, R10
+	CMPQ       R10, R8
+	JLT        repeat36
+
+prefetched35:
 	ADDQ $0x00000060, DI
 	CMPQ DI, width+88(FP)
-	JEQ  finished22
-	JMP  loop24
+	JEQ  finished28
+	JMP  loop30
 
-done25:
-narrower23:
-loop30:
+done31:
+narrower29:
+loop38:
 	LEAQ   64(DI), R8
 	CMPQ   R8, width+88(FP)
-	JGT    done31
+	JGT    done39
 	MOVQ   iStep+40(FP), R8
-	MOVQ   AX, R9
-	IMULQ  R8, R9
-	ADDQ   coefficients+32(FP), R9
-	LEAQ   (R8)(R8*2), R10
-	MOVQ   b+56(FP), R11
-	MOVQ   bIndex+64(FP), R12
-	MOVQ   bCount+72(FP), R13
-	ADDQ   DI, R11
-	LEAQ   (R12)(R13*4), R13
+	IMULQ  AX, R8
+	ADDQ   coefficients+32(FP), R8
+	MOVQ   bIndex+64(FP), R9
+	MOVQ   bCount+72(FP), R10
+	LEAQ   (R9)(R10*4), R10
+	MOVQ   iStep+40(FP), R11
+	LEAQ   (R11)(R11*2), R12
+	MOVQ   b+56(FP), R13
+	ADDQ   DI, R13
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -1237,30 +1313,30 @@ loop30:
 	VXORPS Y6, Y6, Y6
 	VXORPS Y7, Y7, Y7
 
-repeat32:
-	MOVLQSX      (R12), R14
+repeat40:
+	MOVLQSX      (R9), R14
 	IMULQ        bStride+80(FP), R14
-	ADDQ         R11, R14
+	ADDQ         R13, R14
 	VMOVUPS      (R14), Y8
 	VMOVUPS      32(R14), Y9
-	VBROADCASTSS (R9), Y10
+	VBROADCASTSS (R8), Y10
 	VFMADD231PS  Y8, Y10, Y0
 	VFMADD231PS  Y9, Y10, Y1
-	VBROADCASTSS (R9)(R8*1), Y10
+	VBROADCASTSS (R8)(R11*1), Y10
 	VFMADD231PS  Y8, Y10, Y2
 	VFMADD231PS  Y9, Y10, Y3
-	VBROADCASTSS (R9)(R8*2), Y10
+	VBROADCASTSS (R8)(R11*2), Y10
 	VFMADD231PS  Y8, Y10, Y4
 	VFMADD231PS  Y9, Y10, Y5
-	VBROADCASTSS (R9)(R10*1), Y10
+	VBROADCASTSS (R8)(R12*1), Y10
 	VFMADD231PS  Y8, Y10, Y6
 	VFMADD231PS  Y9, Y10, Y7
-	ADDQ         jStep+48(FP), R9
-	ADDQ         $0x00000004, R12
-	CMPQ         R12, R13
-	JLT          repeat32
+	ADDQ         jStep+48(FP), R8
+	ADDQ         $0x00000004, R9
+	CMPQ         R9, R10
+	JLT          repeat40
 	CMPB         replace+96(FP), $0x00
-	JNE          replace33
+	JNE          replace41
 	VADDPS       (CX)(DI*1), Y0, Y0
 	VMOVUPS      Y0, (CX)(DI*1)
 	VADDPS       32(CX)(DI*1), Y1, Y1
@@ -1277,9 +1353,9 @@ repeat32:
 	VMOVUPS      Y6, (SI)(DI*1)
 	VADDPS       32(SI)(DI*1), Y7, Y7
 	VMOVUPS      Y7, 32(SI)(DI*1)
-	JMP          stored34
+	JMP          stored42
 
-replace33:
+replace41:
 	VMOVUPS Y0, (CX)(DI*1)
 	VMOVUPS Y1, 32(CX)(DI*1)
 	VMOVUPS Y2, (DX)(DI*1)
@@ -1289,51 +1365,72 @@ replace33:
 	VMOVUPS Y6, (SI)(DI*1)
 	VMOVUPS Y7, 32(SI)(DI*1)
 
-stored34:
+stored42:
+	MOVQ    queue+104(FP), R8
+	TESTQ   R8, R8
+	JEQ     prefetched43
+	MOVQ    (R8), R9
+	DECQ    R9
+	JLT     prefetched43
+	MOVQ    R9, (R8)
+	MOVQ    16(R8), R10
+	MOVLQSX (R10)(R9*4), R10
+	IMULQ   24(R8), R10
+	ADDQ    8(R8), R10
+	MOVQ    32(R8), R8
+	ADDQ    R10, R8
+
+repeat44:
+	PREFETCHT0 (R10)
+	ADDQ       $0x00000040, R10
+	CMPQ       R10, R8
+	JLT        repeat44
+
+prefetched43:
 	ADDQ $0x00000040, DI
 	CMPQ DI, width+88(FP)
-	JEQ  finished22
-	JMP  loop30
+	JEQ  finished28
+	JMP  loop38
 
-done31:
-loop36:
+done39:
+loop46:
 	LEAQ   32(DI), R8
 	CMPQ   R8, width+88(FP)
-	JGT    done37
+	JGT    done47
 	MOVQ   iStep+40(FP), R8
-	MOVQ   AX, R9
-	IMULQ  R8, R9
-	ADDQ   coefficients+32(FP), R9
-	LEAQ   (R8)(R8*2), R10
-	MOVQ   b+56(FP), R11
-	MOVQ   bIndex+64(FP), R12
-	MOVQ   bCount+72(FP), R13
-	ADDQ   DI, R11
-	LEAQ   (R12)(R13*4), R13
+	IMULQ  AX, R8
+	ADDQ   coefficients+32(FP), R8
+	MOVQ   bIndex+64(FP), R9
+	MOVQ   bCount+72(FP), R10
+	LEAQ   (R9)(R10*4), R10
+	MOVQ   iStep+40(FP), R11
+	LEAQ   (R11)(R11*2), R12
+	MOVQ   b+56(FP), R13
+	ADDQ   DI, R13
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
 
-repeat38:
-	MOVLQSX      (R12), R14
+repeat48:
+	MOVLQSX      (R9), R14
 	IMULQ        bStride+80(FP), R14
-	ADDQ         R11, R14
+	ADDQ         R13, R14
 	VMOVUPS      (R14), Y4
-	VBROADCASTSS (R9), Y5
+	VBROADCASTSS (R8), Y5
 	VFMADD231PS  Y4, Y5, Y0
-	VBROADCASTSS (R9)(R8*1), Y5
+	VBROADCASTSS (R8)(R11*1), Y5
 	VFMADD231PS  Y4, Y5, Y1
-	VBROADCASTSS (R9)(R8*2), Y5
+	VBROADCASTSS (R8)(R11*2), Y5
 	VFMADD231PS  Y4, Y5, Y2
-	VBROADCASTSS (R9)(R10*1), Y5
+	VBROADCASTSS (R8)(R12*1), Y5
 	VFMADD231PS  Y4, Y5, Y3
-	ADDQ         jStep+48(FP), R9
-	ADDQ         $0x00000004, R12
-	CMPQ         R12, R13
-	JLT          repeat38
+	ADDQ         jStep+48(FP), R8
+	ADDQ         $0x00000004, R9
+	CMPQ         R9, R10
+	JLT          repeat48
 	CMPB         replace+96(FP), $0x00
-	JNE          replace39
+	JNE          replace49
 	VADDPS       (CX)(DI*1), Y0, Y0
 	VMOVUPS      Y0, (CX)(DI*1)
 	VADDPS       (DX)(DI*1), Y1, Y1
@@ -1342,52 +1439,72 @@ repeat38:
 	VMOVUPS      Y2, (BX)(DI*1)
 	VADDPS       (SI)(DI*1), Y3, Y3
 	VMOVUPS      Y3, (SI)(DI*1)
-	JMP          stored40
+	JMP          stored50
 
-replace39:
+replace49:
 	VMOVUPS Y0, (CX)(DI*1)
 	VMOVUPS Y1, (DX)(DI*1)
 	VMOVUPS Y2, (BX)(DI*1)
 	VMOVUPS Y3, (SI)(DI*1)
 
-stored40:
+stored50:
+	MOVQ    queue+104(FP), R8
+	TESTQ   R8, R8
+	JEQ     prefetched51
+	MOVQ    (R8), R9
+	DECQ    R9
+	JLT     prefetched51
+	MOVQ    R9, (R8)
+	MOVQ    16(R8), R10
+	MOVLQSX (R10)(R9*4), R10
+	IMULQ   24(R8), R10
+	ADDQ    8(R8), R10
+	MOVQ    32(R8), R8
+	ADDQ    R10, R8
+
+repeat52:
+	PREFETCHT0 (R10)
+	ADDQ       $0x00000040, R10
+	CMPQ       R10, R8
+	JLT        repeat52
+
+prefetched51:
 	ADDQ $0x00000020, DI
 	CMPQ DI, width+88(FP)
-	JEQ  finished22
-	JMP  loop36
+	JEQ  finished28
+	JMP  loop46
 
-done37:
-finished22:
+done47:
+finished28:
 	ADDQ $0x04, AX
-	JMP  loop20
+	JMP  loop26
 
-done21:
-loop41:
+done27:
+loop53:
 	LEAQ    1(AX), CX
 	CMPQ    CX, cCount+16(FP)
-	JGT     done42
+	JGT     done54
 	MOVQ    cIndex+8(FP), CX
 	MOVLQSX (CX)(AX*4), CX
 	IMULQ   cStride+24(FP), CX
 	ADDQ    c+0(FP), CX
 	XORQ    DX, DX
 
-loop45:
+loop57:
 	LEAQ   416(DX), BX
 	CMPQ   BX, width+88(FP)
-	JGT    done46
+	JGT    done58
 	LEAQ   448(DX), BX
 	CMPQ   BX, width+88(FP)
-	JEQ    narrower44
+	JEQ    narrower56
 	MOVQ   iStep+40(FP), BX
-	MOVQ   AX, SI
-	IMULQ  BX, SI
-	ADDQ   coefficients+32(FP), SI
-	MOVQ   b+56(FP), BX
-	MOVQ   bIndex+64(FP), DI
-	MOVQ   bCount+72(FP), R8
-	ADDQ   DX, BX
-	LEAQ   (DI)(R8*4), R8
+	IMULQ  AX, BX
+	ADDQ   coefficients+32(FP), BX
+	MOVQ   bIndex+64(FP), SI
+	MOVQ   bCount+72(FP), DI
+	LEAQ   (SI)(DI*4), DI
+	MOVQ   b+56(FP), R8
+	ADDQ   DX, R8
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -1402,11 +1519,11 @@ loop45:
 	VXORPS Y11, Y11, Y11
 	VXORPS Y12, Y12, Y12
 
-repeat47:
-	MOVLQSX      (DI), R9
+repeat59:
+	MOVLQSX      (SI), R9
 	IMULQ        bStride+80(FP), R9
-	ADDQ         BX, R9
-	VBROADCASTSS (SI), Y13
+	ADDQ         R8, R9
+	VBROADCASTSS (BX), Y13
 	VFMADD231PS  (R9), Y13, Y0
 	VFMADD231PS  32(R9), Y13, Y1
 	VFMADD231PS  64(R9), Y13, Y2
@@ -1420,12 +1537,12 @@ repeat47:
 	VFMADD231PS  320(R9), Y13, Y10
 	VFMADD231PS  352(R9), Y13, Y11
 	VFMADD231PS  384(R9), Y13, Y12
-	ADDQ         jStep+48(FP), SI
-	ADDQ         $0x00000004, DI
-	CMPQ         DI, R8
-	JLT          repeat47
+	ADDQ         jStep+48(FP), BX
+	ADDQ         $0x00000004, SI
+	CMPQ         SI, DI
+	JLT          repeat59
 	CMPB         replace+96(FP), $0x00
-	JNE          replace48
+	JNE          replace60
 	VADDPS       (CX)(DX*1), Y0, Y0
 	VMOVUPS      Y0, (CX)(DX*1)
 	VADDPS       32(CX)(DX*1), Y1, Y1
@@ -1452,9 +1569,9 @@ repeat47:
 	VMOVUPS      Y11, 352(CX)(DX*1)
 	VADDPS       384(CX)(DX*1), Y12, Y12
 	VMOVUPS      Y12, 384(CX)(DX*1)
-	JMP          stored49
+	JMP          stored61
 
-replace48:
+replace60:
 	VMOVUPS Y0, (CX)(DX*1)
 	VMOVUPS Y1, 32(CX)(DX*1)
 	VMOVUPS Y2, 64(CX)(DX*1)
@@ -1469,30 +1586,50 @@ replace48:
 	VMOVUPS Y11, 352(CX)(DX*1)
 	VMOVUPS Y12, 384(CX)(DX*1)
 
-stored49:
+stored61:
+	MOVQ    queue+104(FP), BX
+	TESTQ   BX, BX
+	JEQ     prefetched62
+	MOVQ    (BX), SI
+	DECQ    SI
+	JLT     prefetched62
+	MOVQ    SI, (BX)
+	MOVQ    16(BX), DI
+	MOVLQSX (DI)(SI*4), DI
+	IMULQ   24(BX), DI
+	ADDQ    8(BX), DI
+	MOVQ    32(BX), BX
+	ADDQ    DI, BX
+
+repeat63:
+	PREFETCHT0 (DI)
+	ADDQ       $0x00000040, DI
+	CMPQ       DI, BX
+	JLT        repeat63
+
+prefetched62:
 	ADDQ $0x000001a0, DX
 	CMPQ DX, width+88(FP)
-	JEQ  finished43
-	JMP  loop45
+	JEQ  finished55
+	JMP  loop57
 
-done46:
-narrower44:
-loop51:
+done58:
+narrower56:
+loop65:
 	LEAQ   384(DX), BX
 	CMPQ   BX, width+88(FP)
-	JGT    done52
+	JGT    done66
 	LEAQ   416(DX), BX
 	CMPQ   BX, width+88(FP)
-	JEQ    narrower50
+	JEQ    narrower64
 	MOVQ   iStep+40(FP), BX
-	MOVQ   AX, SI
-	IMULQ  BX, SI
-	ADDQ   coefficients+32(FP), SI
-	MOVQ   b+56(FP), BX
-	MOVQ   bIndex+64(FP), DI
-	MOVQ   bCount+72(FP), R8
-	ADDQ   DX, BX
-	LEAQ   (DI)(R8*4), R8
+	IMULQ  AX, BX
+	ADDQ   coefficients+32(FP), BX
+	MOVQ   bIndex+64(FP), SI
+	MOVQ   bCount+72(FP), DI
+	LEAQ   (SI)(DI*4), DI
+	MOVQ   b+56(FP), R8
+	ADDQ   DX, R8
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -1506,11 +1643,11 @@ loop51:
 	VXORPS Y10, Y10, Y10
 	VXORPS Y11, Y11, Y11
 
-repeat53:
-	MOVLQSX      (DI), R9
+repeat67:
+	MOVLQSX      (SI), R9
 	IMULQ        bStride+80(FP), R9
-	ADDQ         BX, R9
-	VBROADCASTSS (SI), Y12
+	ADDQ         R8, R9
+	VBROADCASTSS (BX), Y12
 	VFMADD231PS  (R9), Y12, Y0
 	VFMADD231PS  32(R9), Y12, Y1
 	VFMADD231PS  64(R9), Y12, Y2
@@ -1523,12 +1660,12 @@ repeat53:
 	VFMADD231PS  288(R9), Y12, Y9
 	VFMADD231PS  320(R9), Y12, Y10
 	VFMADD231PS  352(R9), Y12, Y11
-	ADDQ         jStep+48(FP), SI
-	ADDQ         $0x00000004, DI
-	CMPQ         DI, R8
-	JLT          repeat53
+	ADDQ         jStep+48(FP), BX
+	ADDQ         $0x00000004, SI
+	CMPQ         SI, DI
+	JLT          repeat67
 	CMPB         replace+96(FP), $0x00
-	JNE          replace54
+	JNE          replace68
 	VADDPS       (CX)(DX*1), Y0, Y0
 	VMOVUPS      Y0, (CX)(DX*1)
 	VADDPS       32(CX)(DX*1), Y1, Y1
@@ -1553,9 +1690,9 @@ repeat53:
 	VMOVUPS      Y10, 320(CX)(DX*1)
 	VADDPS       352(CX)(DX*1), Y11, Y11
 	VMOVUPS      Y11, 352(CX)(DX*1)
-	JMP          stored55
+	JMP          stored69
 
-replace54:
+replace68:
 	VMOVUPS Y0, (CX)(DX*1)
 	VMOVUPS Y1, 32(CX)(DX*1)
 	VMOVUPS Y2, 64(CX)(DX*1)
@@ -1569,30 +1706,50 @@ replace54:
 	VMOVUPS Y10, 320(CX)(DX*1)
 	VMOVUPS Y11, 352(CX)(DX*1)
 
-stored55:
+stored69:
+	MOVQ    queue+104(FP), BX
+	TESTQ   BX, BX
+	JEQ     prefetched70
+	MOVQ    (BX), SI
+	DECQ    SI
+	JLT     prefetched70
+	MOVQ    SI, (BX)
+	MOVQ    16(BX), DI
+	MOVLQSX (DI)(SI*4), DI
+	IMULQ   24(BX), DI
+	ADDQ    8(BX), DI
+	MOVQ    32(BX), BX
+	ADDQ    DI, BX
+
+repeat71:
+	PREFETCHT0 (DI)
+	ADDQ       $0x00000040, DI
+	CMPQ       DI, BX
+	JLT        repeat71
+
+prefetched70:
 	ADDQ $0x00000180, DX
 	CMPQ DX, width+88(FP)
-	JEQ  finished43
-	JMP  loop51
+	JEQ  finished55
+	JMP  loop65
 
-done52:
-narrower50:
-loop57:
+done66:
+narrower64:
+loop73:
 	LEAQ   352(DX), BX
 	CMPQ   BX, width+88(FP)
-	JGT    done58
+	JGT    done74
 	LEAQ   384(DX), BX
 	CMPQ   BX, width+88(FP)
-	JEQ    narrower56
+	JEQ    narrower72
 	MOVQ   iStep+40(FP), BX
-	MOVQ   AX, SI
-	IMULQ  BX, SI
-	ADDQ   coefficients+32(FP), SI
-	MOVQ   b+56(FP), BX
-	MOVQ   bIndex+64(FP), DI
-	MOVQ   bCount+72(FP), R8
-	ADDQ   DX, BX
-	LEAQ   (DI)(R8*4), R8
+	IMULQ  AX, BX
+	ADDQ   coefficients+32(FP), BX
+	MOVQ   bIndex+64(FP), SI
+	MOVQ   bCount+72(FP), DI
+	LEAQ   (SI)(DI*4), DI
+	MOVQ   b+56(FP), R8
+	ADDQ   DX, R8
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -1605,11 +1762,11 @@ loop57:
 	VXORPS Y9, Y9, Y9
 	VXORPS Y10, Y10, Y10
 
-repeat59:
-	MOVLQSX      (DI), R9
+repeat75:
+	MOVLQSX      (SI), R9
 	IMULQ        bStride+80(FP), R9
-	ADDQ         BX, R9
-	VBROADCASTSS (SI), Y11
+	ADDQ         R8, R9
+	VBROADCASTSS (BX), Y11
 	VFMADD231PS  (R9), Y11, Y0
 	VFMADD231PS  32(R9), Y11, Y1
 	VFMADD231PS  64(R9), Y11, Y2
@@ -1621,12 +1778,12 @@ repeat59:
 	VFMADD231PS  256(R9), Y11, Y8
 	VFMADD231PS  288(R9), Y11, Y9
 	VFMADD231PS  320(R9), Y11, Y10
-	ADDQ         jStep+48(FP), SI
-	ADDQ         $0x00000004, DI
-	CMPQ         DI, R8
-	JLT          repeat59
+	ADDQ         jStep+48(FP), BX
+	ADDQ         $0x00000004, SI
+	CMPQ         SI, DI
+	JLT          repeat75
 	CMPB         replace+96(FP), $0x00
-	JNE          replace60
+	JNE          replace76
 	VADDPS       (CX)(DX*1), Y0, Y0
 	VMOVUPS      Y0, (CX)(DX*1)
 	VADDPS       32(CX)(DX*1), Y1, Y1
@@ -1649,9 +1806,9 @@ repeat59:
 	VMOVUPS      Y9, 288(CX)(DX*1)
 	VADDPS       320(CX)(DX*1), Y10, Y10
 	VMOVUPS      Y10, 320(CX)(DX*1)
-	JMP          stored61
+	JMP          stored77
 
-replace60:
+replace76:
 	VMOVUPS Y0, (CX)(DX*1)
 	VMOVUPS Y1, 32(CX)(DX*1)
 	VMOVUPS Y2, 64(CX)(DX*1)
@@ -1664,30 +1821,50 @@ replace60:
 	VMOVUPS Y9, 288(CX)(DX*1)
 	VMOVUPS Y10, 320(CX)(DX*1)
 
-stored61:
+stored77:
+	MOVQ    queue+104(FP), BX
+	TESTQ   BX, BX
+	JEQ     prefetched78
+	MOVQ    (BX), SI
+	DECQ    SI
+	JLT     prefetched78
+	MOVQ    SI, (BX)
+	MOVQ    16(BX), DI
+	MOVLQSX (DI)(SI*4), DI
+	IMULQ   24(BX), DI
+	ADDQ    8(BX), DI
+	MOVQ    32(BX), BX
+	ADDQ    DI, BX
+
+repeat79:
+	PREFETCHT0 (DI)
+	ADDQ       $0x00000040, DI
+	CMPQ       DI, BX
+	JLT        repeat79
+
+prefetched78:
 	ADDQ $0x00000160, DX
 	CMPQ DX, width+88(FP)
-	JEQ  finished43
-	JMP  loop57
+	JEQ  finished55
+	JMP  loop73
 
-done58:
-narrower56:
-loop63:
+done74:
+narrower72:
+loop81:
 	LEAQ   320(DX), BX
 	CMPQ   BX, width+88(FP)
-	JGT    done64
+	JGT    done82
 	LEAQ   352(DX), BX
 	CMPQ   BX, width+88(FP)
-	JEQ    narrower62
+	JEQ    narrower80
 	MOVQ   iStep+40(FP), BX
-	MOVQ   AX, SI
-	IMULQ  BX, SI
-	ADDQ   coefficients+32(FP), SI
-	MOVQ   b+56(FP), BX
-	MOVQ   bIndex+64(FP), DI
-	MOVQ   bCount+72(FP), R8
-	ADDQ   DX, BX
-	LEAQ   (DI)(R8*4), R8
+	IMULQ  AX, BX
+	ADDQ   coefficients+32(FP), BX
+	MOVQ   bIndex+64(FP), SI
+	MOVQ   bCount+72(FP), DI
+	LEAQ   (SI)(DI*4), DI
+	MOVQ   b+56(FP), R8
+	ADDQ   DX, R8
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -1699,11 +1876,11 @@ loop63:
 	VXORPS Y8, Y8, Y8
 	VXORPS Y9, Y9, Y9
 
-repeat65:
-	MOVLQSX      (DI), R9
+repeat83:
+	MOVLQSX      (SI), R9
 	IMULQ        bStride+80(FP), R9
-	ADDQ         BX, R9
-	VBROADCASTSS (SI), Y10
+	ADDQ         R8, R9
+	VBROADCASTSS (BX), Y10
 	VFMADD231PS  (R9), Y10, Y0
 	VFMADD231PS  32(R9), Y10, Y1
 	VFMADD231PS  64(R9), Y10, Y2
@@ -1714,12 +1891,12 @@ repeat65:
 	VFMADD231PS  224(R9), Y10, Y7
 	VFMADD231PS  256(R9), Y10, Y8
 	VFMADD231PS  288(R9), Y10, Y9
-	ADDQ         jStep+48(FP), SI
-	ADDQ         $0x00000004, DI
-	CMPQ         DI, R8
-	JLT          repeat65
+	ADDQ         jStep+48(FP), BX
+	ADDQ         $0x00000004, SI
+	CMPQ         SI, DI
+	JLT          repeat83
 	CMPB         replace+96(FP), $0x00
-	JNE          replace66
+	JNE          replace84
 	VADDPS       (CX)(DX*1), Y0, Y0
 	VMOVUPS      Y0, (CX)(DX*1)
 	VADDPS       32(CX)(DX*1), Y1, Y1
@@ -1740,9 +1917,9 @@ repeat65:
 	VMOVUPS      Y8, 256(CX)(DX*1)
 	VADDPS       288(CX)(DX*1), Y9, Y9
 	VMOVUPS      Y9, 288(CX)(DX*1)
-	JMP          stored67
+	JMP          stored85
 
-replace66:
+replace84:
 	VMOVUPS Y0, (CX)(DX*1)
 	VMOVUPS Y1, 32(CX)(DX*1)
 	VMOVUPS Y2, 64(CX)(DX*1)
@@ -1754,30 +1931,50 @@ replace66:
 	VMOVUPS Y8, 256(CX)(DX*1)
 	VMOVUPS Y9, 288(CX)(DX*1)
 
-stored67:
+stored85:
+	MOVQ    queue+104(FP), BX
+	TESTQ   BX, BX
+	JEQ     prefetched86
+	MOVQ    (BX), SI
+	DECQ    SI
+	JLT     prefetched86
+	MOVQ    SI, (BX)
+	MOVQ    16(BX), DI
+	MOVLQSX (DI)(SI*4), DI
+	IMULQ   24(BX), DI
+	ADDQ    8(BX), DI
+	MOVQ    32(BX), BX
+	ADDQ    DI, BX
+
+repeat87:
+	PREFETCHT0 (DI)
+	ADDQ       $0x00000040, DI
+	CMPQ       DI, BX
+	JLT        repeat87
+
+prefetched86:
 	ADDQ $0x00000140, DX
 	CMPQ DX, width+88(FP)
-	JEQ  finished43
-	JMP  loop63
+	JEQ  finished55
+	JMP  loop81
 
-done64:
-narrower62:
-loop69:
+done82:
+narrower80:
+loop89:
 	LEAQ   288(DX), BX
 	CMPQ   BX, width+88(FP)
-	JGT    done70
+	JGT    done90
 	LEAQ   320(DX), BX
 	CMPQ   BX, width+88(FP)
-	JEQ    narrower68
+	JEQ    narrower88
 	MOVQ   iStep+40(FP), BX
-	MOVQ   AX, SI
-	IMULQ  BX, SI
-	ADDQ   coefficients+32(FP), SI
-	MOVQ   b+56(FP), BX
-	MOVQ   bIndex+64(FP), DI
-	MOVQ   bCount+72(FP), R8
-	ADDQ   DX, BX
-	LEAQ   (DI)(R8*4), R8
+	IMULQ  AX, BX
+	ADDQ   coefficients+32(FP), BX
+	MOVQ   bIndex+64(FP), SI
+	MOVQ   bCount+72(FP), DI
+	LEAQ   (SI)(DI*4), DI
+	MOVQ   b+56(FP), R8
+	ADDQ   DX, R8
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -1788,11 +1985,11 @@ loop69:
 	VXORPS Y7, Y7, Y7
 	VXORPS Y8, Y8, Y8
 
-repeat71:
-	MOVLQSX      (DI), R9
+repeat91:
+	MOVLQSX      (SI), R9
 	IMULQ        bStride+80(FP), R9
-	ADDQ         BX, R9
-	VBROADCASTSS (SI), Y9
+	ADDQ         R8, R9
+	VBROADCASTSS (BX), Y9
 	VFMADD231PS  (R9), Y9, Y0
 	VFMADD231PS  32(R9), Y9, Y1
 	VFMADD231PS  64(R9), Y9, Y2
@@ -1802,12 +1999,12 @@ repeat71:
 	VFMADD231PS  192(R9), Y9, Y6
 	VFMADD231PS  224(R9), Y9, Y7
 	VFMADD231PS  256(R9), Y9, Y8
-	ADDQ         jStep+48(FP), SI
-	ADDQ         $0x00000004, DI
-	CMPQ         DI, R8
-	JLT          repeat71
+	ADDQ         jStep+48(FP), BX
+	ADDQ         $0x00000004, SI
+	CMPQ         SI, DI
+	JLT          repeat91
 	CMPB         replace+96(FP), $0x00
-	JNE          replace72
+	JNE          replace92
 	VADDPS       (CX)(DX*1), Y0, Y0
 	VMOVUPS      Y0, (CX)(DX*1)
 	VADDPS       32(CX)(DX*1), Y1, Y1
@@ -1826,9 +2023,9 @@ repeat71:
 	VMOVUPS      Y7, 224(CX)(DX*1)
 	VADDPS       256(CX)(DX*1), Y8, Y8
 	VMOVUPS      Y8, 256(CX)(DX*1)
-	JMP          stored73
+	JMP          stored93
 
-replace72:
+replace92:
 	VMOVUPS Y0, (CX)(DX*1)
 	VMOVUPS Y1, 32(CX)(DX*1)
 	VMOVUPS Y2, 64(CX)(DX*1)
@@ -1839,30 +2036,50 @@ replace72:
 	VMOVUPS Y7, 224(CX)(DX*1)
 	VMOVUPS Y8, 256(CX)(DX*1)
 
-stored73:
+stored93:
+	MOVQ    queue+104(FP), BX
+	TESTQ   BX, BX
+	JEQ     prefetched94
+	MOVQ    (BX), SI
+	DECQ    SI
+	JLT     prefetched94
+	MOVQ    SI, (BX)
+	MOVQ    16(BX), DI
+	MOVLQSX (DI)(SI*4), DI
+	IMULQ   24(BX), DI
+	ADDQ    8(BX), DI
+	MOVQ    32(BX), BX
+	ADDQ    DI, BX
+
+repeat95:
+	PREFETCHT0 (DI)
+	ADDQ       $0x00000040, DI
+	CMPQ       DI, BX
+	JLT        repeat95
+
+prefetched94:
 	ADDQ $0x00000120, DX
 	CMPQ DX, width+88(FP)
-	JEQ  finished43
-	JMP  loop69
+	JEQ  finished55
+	JMP  loop89
 
-done70:
-narrower68:
-loop75:
+done90:
+narrower88:
+loop97:
 	LEAQ   256(DX), BX
 	CMPQ   BX, width+88(FP)
-	JGT    done76
+	JGT    done98
 	LEAQ   288(DX), BX
 	CMPQ   BX, width+88(FP)
-	JEQ    narrower74
+	JEQ    narrower96
 	MOVQ   iStep+40(FP), BX
-	MOVQ   AX, SI
-	IMULQ  BX, SI
-	ADDQ   coefficients+32(FP), SI
-	MOVQ   b+56(FP), BX
-	MOVQ   bIndex+64(FP), DI
-	MOVQ   bCount+72(FP), R8
-	ADDQ   DX, BX
-	LEAQ   (DI)(R8*4), R8
+	IMULQ  AX, BX
+	ADDQ   coefficients+32(FP), BX
+	MOVQ   bIndex+64(FP), SI
+	MOVQ   bCount+72(FP), DI
+	LEAQ   (SI)(DI*4), DI
+	MOVQ   b+56(FP), R8
+	ADDQ   DX, R8
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -1872,11 +2089,11 @@ loop75:
 	VXORPS Y6, Y6, Y6
 	VXORPS Y7, Y7, Y7
 
-repeat77:
-	MOVLQSX      (DI), R9
+repeat99:
+	MOVLQSX      (SI), R9
 	IMULQ        bStride+80(FP), R9
-	ADDQ         BX, R9
-	VBROADCASTSS (SI), Y8
+	ADDQ         R8, R9
+	VBROADCASTSS (BX), Y8
 	VFMADD231PS  (R9), Y8, Y0
 	VFMADD231PS  32(R9), Y8, Y1
 	VFMADD231PS  64(R9), Y8, Y2
@@ -1885,12 +2102,12 @@ repeat77:
 	VFMADD231PS  160(R9), Y8, Y5
 	VFMADD231PS  192(R9), Y8, Y6
 	VFMADD231PS  224(R9), Y8, Y7
-	ADDQ         jStep+48(FP), SI
-	ADDQ         $0x00000004, DI
-	CMPQ         DI, R8
-	JLT          repeat77
+	ADDQ         jStep+48(FP), BX
+	ADDQ         $0x00000004, SI
+	CMPQ         SI, DI
+	JLT          repeat99
 	CMPB         replace+96(FP), $0x00
-	JNE          replace78
+	JNE          replace100
 	VADDPS       (CX)(DX*1), Y0, Y0
 	VMOVUPS      Y0, (CX)(DX*1)
 	VADDPS       32(CX)(DX*1), Y1, Y1
@@ -1907,9 +2124,9 @@ repeat77:
 	VMOVUPS      Y6, 192(CX)(DX*1)
 	VADDPS       224(CX)(DX*1), Y7, Y7
 	VMOVUPS      Y7, 224(CX)(DX*1)
-	JMP          stored79
+	JMP          stored101
 
-replace78:
+replace100:
 	VMOVUPS Y0, (CX)(DX*1)
 	VMOVUPS Y1, 32(CX)(DX*1)
 	VMOVUPS Y2, 64(CX)(DX*1)
@@ -1919,30 +2136,50 @@ replace78:
 	VMOVUPS Y6, 192(CX)(DX*1)
 	VMOVUPS Y7, 224(CX)(DX*1)
 
-stored79:
+stored101:
+	MOVQ    queue+104(FP), BX
+	TESTQ   BX, BX
+	JEQ     prefetched102
+	MOVQ    (BX), SI
+	DECQ    SI
+	JLT     prefetched102
+	MOVQ    SI, (BX)
+	MOVQ    16(BX), DI
+	MOVLQSX (DI)(SI*4), DI
+	IMULQ   24(BX), DI
+	ADDQ    8(BX), DI
+	MOVQ    32(BX), BX
+	ADDQ    DI, BX
+
+repeat103:
+	PREFETCHT0 (DI)
+	ADDQ       $0x00000040, DI
+	CMPQ       DI, BX
+	JLT        repeat103
+
+prefetched102:
 	ADDQ $0x00000100, DX
 	CMPQ DX, width+88(FP)
-	JEQ  finished43
-	JMP  loop75
+	JEQ  finished55
+	JMP  loop97
 
-done76:
-narrower74:
-loop81:
+done98:
+narrower96:
+loop105:
 	LEAQ   224(DX), BX
 	CMPQ   BX, width+88(FP)
-	JGT    done82
+	JGT    done106
 	LEAQ   256(DX), BX
 	CMPQ   BX, width+88(FP)
-	JEQ    narrower80
+	JEQ    narrower104
 	MOVQ   iStep+40(FP), BX
-	MOVQ   AX, SI
-	IMULQ  BX, SI
-	ADDQ   coefficients+32(FP), SI
-	MOVQ   b+56(FP), BX
-	MOVQ   bIndex+64(FP), DI
-	MOVQ   bCount+72(FP), R8
-	ADDQ   DX, BX
-	LEAQ   (DI)(R8*4), R8
+	IMULQ  AX, BX
+	ADDQ   coefficients+32(FP), BX
+	MOVQ   bIndex+64(FP), SI
+	MOVQ   bCount+72(FP), DI
+	LEAQ   (SI)(DI*4), DI
+	MOVQ   b+56(FP), R8
+	ADDQ   DX, R8
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -1951,11 +2188,11 @@ loop81:
 	VXORPS Y5, Y5, Y5
 	VXORPS Y6, Y6, Y6
 
-repeat83:
-	MOVLQSX      (DI), R9
+repeat107:
+	MOVLQSX      (SI), R9
 	IMULQ        bStride+80(FP), R9
-	ADDQ         BX, R9
-	VBROADCASTSS (SI), Y7
+	ADDQ         R8, R9
+	VBROADCASTSS (BX), Y7
 	VFMADD231PS  (R9), Y7, Y0
 	VFMADD231PS  32(R9), Y7, Y1
 	VFMADD231PS  64(R9), Y7, Y2
@@ -1963,12 +2200,12 @@ repeat83:
 	VFMADD231PS  128(R9), Y7, Y4
 	VFMADD231PS  160(R9), Y7, Y5
 	VFMADD231PS  192(R9), Y7, Y6
-	ADDQ         jStep+48(FP), SI
-	ADDQ         $0x00000004, DI
-	CMPQ         DI, R8
-	JLT          repeat83
+	ADDQ         jStep+48(FP), BX
+	ADDQ         $0x00000004, SI
+	CMPQ         SI, DI
+	JLT          repeat107
 	CMPB         replace+96(FP), $0x00
-	JNE          replace84
+	JNE          replace108
 	VADDPS       (CX)(DX*1), Y0, Y0
 	VMOVUPS      Y0, (CX)(DX*1)
 	VADDPS       32(CX)(DX*1), Y1, Y1
@@ -1983,9 +2220,9 @@ repeat83:
 	VMOVUPS      Y5, 160(CX)(DX*1)
 	VADDPS       192(CX)(DX*1), Y6, Y6
 	VMOVUPS      Y6, 192(CX)(DX*1)
-	JMP          stored85
+	JMP          stored109
 
-replace84:
+replace108:
 	VMOVUPS Y0, (CX)(DX*1)
 	VMOVUPS Y1, 32(CX)(DX*1)
 	VMOVUPS Y2, 64(CX)(DX*1)
@@ -1994,30 +2231,50 @@ replace84:
 	VMOVUPS Y5, 160(CX)(DX*1)
 	VMOVUPS Y6, 192(CX)(DX*1)
 
-stored85:
+stored109:
+	MOVQ    queue+104(FP), BX
+	TESTQ   BX, BX
+	JEQ     prefetched110
+	MOVQ    (BX), SI
+	DECQ    SI
+	JLT     prefetched110
+	MOVQ    SI, (BX)
+	MOVQ    16(BX), DI
+	MOVLQSX (DI)(SI*4), DI
+	IMULQ   24(BX), DI
+	ADDQ    8(BX), DI
+	MOVQ    32(BX), BX
+	ADDQ    DI, BX
+
+repeat111:
+	PREFETCHT0 (DI)
+	ADDQ       $0x00000040, DI
+	CMPQ       DI, BX
+	JLT        repeat111
+
+prefetched110:
 	ADDQ $0x000000e0, DX
 	CMPQ DX, width+88(FP)
-	JEQ  finished43
-	JMP  loop81
+	JEQ  finished55
+	JMP  loop105
 
-done82:
-narrower80:
-loop87:
+done106:
+narrower104:
+loop113:
 	LEAQ   192(DX), BX
 	CMPQ   BX, width+88(FP)
-	JGT    done88
+	JGT    done114
 	LEAQ   224(DX), BX
 	CMPQ   BX, width+88(FP)
-	JEQ    narrower86
+	JEQ    narrower112
 	MOVQ   iStep+40(FP), BX
-	MOVQ   AX, SI
-	IMULQ  BX, SI
-	ADDQ   coefficients+32(FP), SI
-	MOVQ   b+56(FP), BX
-	MOVQ   bIndex+64(FP), DI
-	MOVQ   bCount+72(FP), R8
-	ADDQ   DX, BX
-	LEAQ   (DI)(R8*4), R8
+	IMULQ  AX, BX
+	ADDQ   coefficients+32(FP), BX
+	MOVQ   bIndex+64(FP), SI
+	MOVQ   bCount+72(FP), DI
+	LEAQ   (SI)(DI*4), DI
+	MOVQ   b+56(FP), R8
+	ADDQ   DX, R8
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -2025,23 +2282,23 @@ loop87:
 	VXORPS Y4, Y4, Y4
 	VXORPS Y5, Y5, Y5
 
-repeat89:
-	MOVLQSX      (DI), R9
+repeat115:
+	MOVLQSX      (SI), R9
 	IMULQ        bStride+80(FP), R9
-	ADDQ         BX, R9
-	VBROADCASTSS (SI), Y6
+	ADDQ         R8, R9
+	VBROADCASTSS (BX), Y6
 	VFMADD231PS  (R9), Y6, Y0
 	VFMADD231PS  32(R9), Y6, Y1
 	VFMADD231PS  64(R9), Y6, Y2
 	VFMADD231PS  96(R9), Y6, Y3
 	VFMADD231PS  128(R9), Y6, Y4
 	VFMADD231PS  160(R9), Y6, Y5
-	ADDQ         jStep+48(FP), SI
-	ADDQ         $0x00000004, DI
-	CMPQ         DI, R8
-	JLT          repeat89
+	ADDQ         jStep+48(FP), BX
+	ADDQ         $0x00000004, SI
+	CMPQ         SI, DI
+	JLT          repeat115
 	CMPB         replace+96(FP), $0x00
-	JNE          replace90
+	JNE          replace116
 	VADDPS       (CX)(DX*1), Y0, Y0
 	VMOVUPS      Y0, (CX)(DX*1)
 	VADDPS       32(CX)(DX*1), Y1, Y1
@@ -2054,9 +2311,9 @@ repeat89:
 	VMOVUPS      Y4, 128(CX)(DX*1)
 	VADDPS       160(CX)(DX*1), Y5, Y5
 	VMOVUPS      Y5, 160(CX)(DX*1)
-	JMP          stored91
+	JMP          stored117
 
-replace90:
+replace116:
 	VMOVUPS Y0, (CX)(DX*1)
 	VMOVUPS Y1, 32(CX)(DX*1)
 	VMOVUPS Y2, 64(CX)(DX*1)
@@ -2064,52 +2321,72 @@ replace90:
 	VMOVUPS Y4, 128(CX)(DX*1)
 	VMOVUPS Y5, 160(CX)(DX*1)
 
-stored91:
+stored117:
+	MOVQ    queue+104(FP), BX
+	TESTQ   BX, BX
+	JEQ     prefetched118
+	MOVQ    (BX), SI
+	DECQ    SI
+	JLT     prefetched118
+	MOVQ    SI, (BX)
+	MOVQ    16(BX), DI
+	MOVLQSX (DI)(SI*4), DI
+	IMULQ   24(BX), DI
+	ADDQ    8(BX), DI
+	MOVQ    32(BX), BX
+	ADDQ    DI, BX
+
+repeat119:
+	PREFETCHT0 (DI)
+	ADDQ       $0x00000040, DI
+	CMPQ       DI, BX
+	JLT        repeat119
+
+prefetched118:
 	ADDQ $0x000000c0, DX
 	CMPQ DX, width+88(FP)
-	JEQ  finished43
-	JMP  loop87
+	JEQ  finished55
+	JMP  loop113
 
-done88:
-narrower86:
-loop93:
+done114:
+narrower112:
+loop121:
 	LEAQ   160(DX), BX
 	CMPQ   BX, width+88(FP)
-	JGT    done94
+	JGT    done122
 	LEAQ   192(DX), BX
 	CMPQ   BX, width+88(FP)
-	JEQ    narrower92
+	JEQ    narrower120
 	MOVQ   iStep+40(FP), BX
-	MOVQ   AX, SI
-	IMULQ  BX, SI
-	ADDQ   coefficients+32(FP), SI
-	MOVQ   b+56(FP), BX
-	MOVQ   bIndex+64(FP), DI
-	MOVQ   bCount+72(FP), R8
-	ADDQ   DX, BX
-	LEAQ   (DI)(R8*4), R8
+	IMULQ  AX, BX
+	ADDQ   coefficients+32(FP), BX
+	MOVQ   bIndex+64(FP), SI
+	MOVQ   bCount+72(FP), DI
+	LEAQ   (SI)(DI*4), DI
+	MOVQ   b+56(FP), R8
+	ADDQ   DX, R8
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
 	VXORPS Y4, Y4, Y4
 
-repeat95:
-	MOVLQSX      (DI), R9
+repeat123:
+	MOVLQSX      (SI), R9
 	IMULQ        bStride+80(FP), R9
-	ADDQ         BX, R9
-	VBROADCASTSS (SI), Y5
+	ADDQ         R8, R9
+	VBROADCASTSS (BX), Y5
 	VFMADD231PS  (R9), Y5, Y0
 	VFMADD231PS  32(R9), Y5, Y1
 	VFMADD231PS  64(R9), Y5, Y2
 	VFMADD231PS  96(R9), Y5, Y3
 	VFMADD231PS  128(R9), Y5, Y4
-	ADDQ         jStep+48(FP), SI
-	ADDQ         $0x00000004, DI
-	CMPQ         DI, R8
-	JLT          repeat95
+	ADDQ         jStep+48(FP), BX
+	ADDQ         $0x00000004, SI
+	CMPQ         SI, DI
+	JLT          repeat123
 	CMPB         replace+96(FP), $0x00
-	JNE          replace96
+	JNE          replace124
 	VADDPS       (CX)(DX*1), Y0, Y0
 	VMOVUPS      Y0, (CX)(DX*1)
 	VADDPS       32(CX)(DX*1), Y1, Y1
@@ -2120,59 +2397,79 @@ repeat95:
 	VMOVUPS      Y3, 96(CX)(DX*1)
 	VADDPS       128(CX)(DX*1), Y4, Y4
 	VMOVUPS      Y4, 128(CX)(DX*1)
-	JMP          stored97
+	JMP          stored125
 
-replace96:
+replace124:
 	VMOVUPS Y0, (CX)(DX*1)
 	VMOVUPS Y1, 32(CX)(DX*1)
 	VMOVUPS Y2, 64(CX)(DX*1)
 	VMOVUPS Y3, 96(CX)(DX*1)
 	VMOVUPS Y4, 128(CX)(DX*1)
 
-stored97:
+stored125:
+	MOVQ    queue+104(FP), BX
+	TESTQ   BX, BX
+	JEQ     prefetched126
+	MOVQ    (BX), SI
+	DECQ    SI
+	JLT     prefetched126
+	MOVQ    SI, (BX)
+	MOVQ    16(BX), DI
+	MOVLQSX (DI)(SI*4), DI
+	IMULQ   24(BX), DI
+	ADDQ    8(BX), DI
+	MOVQ    32(BX), BX
+	ADDQ    DI, BX
+
+repeat127:
+	PREFETCHT0 (DI)
+	ADDQ       $0x00000040, DI
+	CMPQ       DI, BX
+	JLT        repeat127
+
+prefetched126:
 	ADDQ $0x000000a0, DX
 	CMPQ DX, width+88(FP)
-	JEQ  finished43
-	JMP  loop93
+	JEQ  finished55
+	JMP  loop121
 
-done94:
-narrower92:
-loop99:
+done122:
+narrower120:
+loop129:
 	LEAQ   128(DX), BX
 	CMPQ   BX, width+88(FP)
-	JGT    done100
+	JGT    done130
 	LEAQ   160(DX), BX
 	CMPQ   BX, width+88(FP)
-	JEQ    narrower98
+	JEQ    narrower128
 	MOVQ   iStep+40(FP), BX
-	MOVQ   AX, SI
-	IMULQ  BX, SI
-	ADDQ   coefficients+32(FP), SI
-	MOVQ   b+56(FP), BX
-	MOVQ   bIndex+64(FP), DI
-	MOVQ   bCount+72(FP), R8
-	ADDQ   DX, BX
-	LEAQ   (DI)(R8*4), R8
+	IMULQ  AX, BX
+	ADDQ   coefficients+32(FP), BX
+	MOVQ   bIndex+64(FP), SI
+	MOVQ   bCount+72(FP), DI
+	LEAQ   (SI)(DI*4), DI
+	MOVQ   b+56(FP), R8
+	ADDQ   DX, R8
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
 
-repeat101:
-	MOVLQSX      (DI), R9
+repeat131:
+	MOVLQSX      (SI), R9
 	IMULQ        bStride+80(FP), R9
-	ADDQ         BX, R9
-	VBROADCASTSS (SI), Y4
+	ADDQ         R8, R9
+	VBROADCASTSS (BX), Y4
 	VFMADD231PS  (R9), Y4, Y0
 	VFMADD231PS  32(R9), Y4, Y1
 	VFMADD231PS  64(R9), Y4, Y2
 	VFMADD231PS  96(R9), Y4, Y3
-	ADDQ         jStep+48(FP), SI
-	ADDQ         $0x00000004, DI
-	CMPQ         DI, R8
-	JLT          repeat101
+	ADDQ         jStep+48(FP), BX
+	ADDQ         $0x00000004, SI
+	CMPQ         SI, DI
+	JLT          repeat131
 	CMPB         replace+96(FP), $0x00
-	JNE          replace102
+	JNE          replace132
 	VADDPS       (CX)(DX*1), Y0, Y0
 	VMOVUPS      Y0, (CX)(DX*1)
 	VADDPS       32(CX)(DX*1), Y1, Y1
@@ -2181,181 +2478,262 @@ repeat101:
 	VMOVUPS      Y2, 64(CX)(DX*1)
 	VADDPS       96(CX)(DX*1), Y3, Y3
 	VMOVUPS      Y3, 96(CX)(DX*1)
-	JMP          stored103
+	JMP          stored133
 
-replace102:
+replace132:
 	VMOVUPS Y0, (CX)(DX*1)
 	VMOVUPS Y1, 32(CX)(DX*1)
 	VMOVUPS Y2, 64(CX)(DX*1)
 	VMOVUPS Y3, 96(CX)(DX*1)
 
-stored103:
+stored133:
+	MOVQ    queue+104(FP), BX
+	TESTQ   BX, BX
+	JEQ     prefetched134
+	MOVQ    (BX), SI
+	DECQ    SI
+	JLT     prefetched134
+	MOVQ    SI, (BX)
+	MOVQ    16(BX), DI
+	MOVLQSX (DI)(SI*4), DI
+	IMULQ   24(BX), DI
+	ADDQ    8(BX), DI
+	MOVQ    32(BX), BX
+	ADDQ    DI, BX
+
+repeat135:
+	PREFETCHT0 (DI)
+	ADDQ       $0x00000040, DI
+	CMPQ       DI, BX
+	JLT        repeat135
+
+prefetched134:
 	ADDQ $0x00000080, DX
 	CMPQ DX, width+88(FP)
-	JEQ  finished43
-	JMP  loop99
+	JEQ  finished55
+	JMP  loop129
 
-done100:
-narrower98:
-loop105:
+done130:
+narrower128:
+loop137:
 	LEAQ   96(DX), BX
 	CMPQ   BX, width+88(FP)
-	JGT    done106
+	JGT    done138
 	LEAQ   128(DX), BX
 	CMPQ   BX, width+88(FP)
-	JEQ    narrower104
+	JEQ    narrower136
 	MOVQ   iStep+40(FP), BX
-	MOVQ   AX, SI
-	IMULQ  BX, SI
-	ADDQ   coefficients+32(FP), SI
-	MOVQ   b+56(FP), BX
-	MOVQ   bIndex+64(FP), DI
-	MOVQ   bCount+72(FP), R8
-	ADDQ   DX, BX
-	LEAQ   (DI)(R8*4), R8
+	IMULQ  AX, BX
+	ADDQ   coefficients+32(FP), BX
+	MOVQ   bIndex+64(FP), SI
+	MOVQ   bCount+72(FP), DI
+	LEAQ   (SI)(DI*4), DI
+	MOVQ   b+56(FP), R8
+	ADDQ   DX, R8
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 
-repeat107:
-	MOVLQSX      (DI), R9
+repeat139:
+	MOVLQSX      (SI), R9
 	IMULQ        bStride+80(FP), R9
-	ADDQ         BX, R9
-	VBROADCASTSS (SI), Y3
+	ADDQ         R8, R9
+	VBROADCASTSS (BX), Y3
 	VFMADD231PS  (R9), Y3, Y0
 	VFMADD231PS  32(R9), Y3, Y1
 	VFMADD231PS  64(R9), Y3, Y2
-	ADDQ         jStep+48(FP), SI
-	ADDQ         $0x00000004, DI
-	CMPQ         DI, R8
-	JLT          repeat107
+	ADDQ         jStep+48(FP), BX
+	ADDQ         $0x00000004, SI
+	CMPQ         SI, DI
+	JLT          repeat139
 	CMPB         replace+96(FP), $0x00
-	JNE          replace108
+	JNE          replace140
 	VADDPS       (CX)(DX*1), Y0, Y0
 	VMOVUPS      Y0, (CX)(DX*1)
 	VADDPS       32(CX)(DX*1), Y1, Y1
 	VMOVUPS      Y1, 32(CX)(DX*1)
 	VADDPS       64(CX)(DX*1), Y2, Y2
 	VMOVUPS      Y2, 64(CX)(DX*1)
-	JMP          stored109
+	JMP          stored141
 
-replace108:
+replace140:
 	VMOVUPS Y0, (CX)(DX*1)
 	VMOVUPS Y1, 32(CX)(DX*1)
 	VMOVUPS Y2, 64(CX)(DX*1)
 
-stored109:
+stored141:
+	MOVQ    queue+104(FP), BX
+	TESTQ   BX, BX
+	JEQ     prefetched142
+	MOVQ    (BX), SI
+	DECQ    SI
+	JLT     prefetched142
+	MOVQ    SI, (BX)
+	MOVQ    16(BX), DI
+	MOVLQSX (DI)(SI*4), DI
+	IMULQ   24(BX), DI
+	ADDQ    8(BX), DI
+	MOVQ    32(BX), BX
+	ADDQ    DI, BX
+
+repeat143:
+	PREFETCHT0 (DI)
+	ADDQ       $0x00000040, DI
+	CMPQ       DI, BX
+	JLT        repeat143
+
+prefetched142:
 	ADDQ $0x00000060, DX
 	CMPQ DX, width+88(FP)
-	JEQ  finished43
-	JMP  loop105
+	JEQ  finished55
+	JMP  loop137
 
-done106:
-narrower104:
-loop111:
+done138:
+narrower136:
+loop145:
 	LEAQ   64(DX), BX
 	CMPQ   BX, width+88(FP)
-	JGT    done112
+	JGT    done146
 	MOVQ   iStep+40(FP), BX
-	MOVQ   AX, SI
-	IMULQ  BX, SI
-	ADDQ   coefficients+32(FP), SI
-	MOVQ   b+56(FP), BX
-	MOVQ   bIndex+64(FP), DI
-	MOVQ   bCount+72(FP), R8
-	ADDQ   DX, BX
-	LEAQ   (DI)(R8*4), R8
+	IMULQ  AX, BX
+	ADDQ   coefficients+32(FP), BX
+	MOVQ   bIndex+64(FP), SI
+	MOVQ   bCount+72(FP), DI
+	LEAQ   (SI)(DI*4), DI
+	MOVQ   b+56(FP), R8
+	ADDQ   DX, R8
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 
-repeat113:
-	MOVLQSX      (DI), R9
+repeat147:
+	MOVLQSX      (SI), R9
 	IMULQ        bStride+80(FP), R9
-	ADDQ         BX, R9
-	VBROADCASTSS (SI), Y2
+	ADDQ         R8, R9
+	VBROADCASTSS (BX), Y2
 	VFMADD231PS  (R9), Y2, Y0
 	VFMADD231PS  32(R9), Y2, Y1
-	ADDQ         jStep+48(FP), SI
-	ADDQ         $0x00000004, DI
-	CMPQ         DI, R8
-	JLT          repeat113
+	ADDQ         jStep+48(FP), BX
+	ADDQ         $0x00000004, SI
+	CMPQ         SI, DI
+	JLT          repeat147
 	CMPB         replace+96(FP), $0x00
-	JNE          replace114
+	JNE          replace148
 	VADDPS       (CX)(DX*1), Y0, Y0
 	VMOVUPS      Y0, (CX)(DX*1)
 	VADDPS       32(CX)(DX*1), Y1, Y1
 	VMOVUPS      Y1, 32(CX)(DX*1)
-	JMP          stored115
+	JMP          stored149
 
-replace114:
+replace148:
 	VMOVUPS Y0, (CX)(DX*1)
 	VMOVUPS Y1, 32(CX)(DX*1)
 
-stored115:
+stored149:
+	MOVQ    queue+104(FP), BX
+	TESTQ   BX, BX
+	JEQ     prefetched150
+	MOVQ    (BX), SI
+	DECQ    SI
+	JLT     prefetched150
+	MOVQ    SI, (BX)
+	MOVQ    16(BX), DI
+	MOVLQSX (DI)(SI*4), DI
+	IMULQ   24(BX), DI
+	ADDQ    8(BX), DI
+	MOVQ    32(BX), BX
+	ADDQ    DI, BX
+
+repeat151:
+	PREFETCHT0 (DI)
+	ADDQ       $0x00000040, DI
+	CMPQ       DI, BX
+	JLT        repeat151
+
+prefetched150:
 	ADDQ $0x00000040, DX
 	CMPQ DX, width+88(FP)
-	JEQ  finished43
-	JMP  loop111
+	JEQ  finished55
+	JMP  loop145
 
-done112:
-loop117:
+done146:
+loop153:
 	LEAQ   32(DX), BX
 	CMPQ   BX, width+88(FP)
-	JGT    done118
+	JGT    done154
 	MOVQ   iStep+40(FP), BX
-	MOVQ   AX, SI
-	IMULQ  BX, SI
-	ADDQ   coefficients+32(FP), SI
-	MOVQ   b+56(FP), BX
-	MOVQ   bIndex+64(FP), DI
-	MOVQ   bCount+72(FP), R8
-	ADDQ   DX, BX
-	LEAQ   (DI)(R8*4), R8
+	IMULQ  AX, BX
+	ADDQ   coefficients+32(FP), BX
+	MOVQ   bIndex+64(FP), SI
+	MOVQ   bCount+72(FP), DI
+	LEAQ   (SI)(DI*4), DI
+	MOVQ   b+56(FP), R8
+	ADDQ   DX, R8
 	VXORPS Y0, Y0, Y0
 
-repeat119:
-	MOVLQSX      (DI), R9
+repeat155:
+	MOVLQSX      (SI), R9
 	IMULQ        bStride+80(FP), R9
-	ADDQ         BX, R9
-	VBROADCASTSS (SI), Y1
+	ADDQ         R8, R9
+	VBROADCASTSS (BX), Y1
 	VFMADD231PS  (R9), Y1, Y0
-	ADDQ         jStep+48(FP), SI
-	ADDQ         $0x00000004, DI
-	CMPQ         DI, R8
-	JLT          repeat119
+	ADDQ         jStep+48(FP), BX
+	ADDQ         $0x00000004, SI
+	CMPQ         SI, DI
+	JLT          repeat155
 	CMPB         replace+96(FP), $0x00
-	JNE          replace120
+	JNE          replace156
 	VADDPS       (CX)(DX*1), Y0, Y0
 	VMOVUPS      Y0, (CX)(DX*1)
-	JMP          stored121
+	JMP          stored157
 
-replace120:
+replace156:
 	VMOVUPS Y0, (CX)(DX*1)
 
-stored121:
+stored157:
+	MOVQ    queue+104(FP), BX
+	TESTQ   BX, BX
+	JEQ     prefetched158
+	MOVQ    (BX), SI
+	DECQ    SI
+	JLT     prefetched158
+	MOVQ    SI, (BX)
+	MOVQ    16(BX), DI
+	MOVLQSX (DI)(SI*4), DI
+	IMULQ   24(BX), DI
+	ADDQ    8(BX), DI
+	MOVQ    32(BX), BX
+	ADDQ    DI, BX
+
+repeat159:
+	PREFETCHT0 (DI)
+	ADDQ       $0x00000040, DI
+	CMPQ       DI, BX
+	JLT        repeat159
+
+prefetched158:
 	ADDQ $0x00000020, DX
 	CMPQ DX, width+88(FP)
-	JEQ  finished43
-	JMP  loop117
+	JEQ  finished55
+	JMP  loop153
 
-done118:
-finished43:
+done154:
+finished55:
 	ADDQ $0x01, AX
-	JMP  loop41
+	JMP  loop53
 
-done42:
+done54:
 	VZEROUPPER
 	RET
 
-// func addProductAVX512(c *float32, cIndex *int32, cCount int, cStride int, coefficients *float32, iStep int, jStep int, b *float32, bIndex *int32, bCount int, bStride int, width int, replace bool)
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·addProductAVX512(SB), NOSPLIT, $0-97
+// func addProductAVX512(c *float32, cIndex *int32, cCount int, cStride int, coefficients *float32, iStep int, jStep int, b *float32, bIndex *int32, bCount int, bStride int, width int, replace bool, queue *byte)
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
+TEXT ·addProductAVX512(SB), NOSPLIT, $0-112
 	XORQ AX, AX
 
-loop122:
+loop160:
 	LEAQ    4(AX), CX
 	CMPQ    CX, cCount+16(FP)
-	JGT     done123
+	JGT     done161
 	MOVQ    cIndex+8(FP), CX
 	MOVLQSX (CX)(AX*4), CX
 	IMULQ   cStride+24(FP), CX
@@ -2374,23 +2752,23 @@ loop122:
 	ADDQ    c+0(FP), SI
 	XORQ    DI, DI
 
-loop126:
+loop164:
 	LEAQ   320(DI), R8
 	CMPQ   R8, width+88(FP)
-	JGT    done127
+	JGT    done165
 	LEAQ   384(DI), R8
 	CMPQ   R8, width+88(FP)
-	JEQ    narrower125
+	JEQ    narrower163
 	MOVQ   iStep+40(FP), R8
-	MOVQ   AX, R9
-	IMULQ  R8, R9
-	ADDQ   coefficients+32(FP), R9
-	LEAQ   (R8)(R8*2), R10
-	MOVQ   b+56(FP), R11
-	MOVQ   bIndex+64(FP), R12
-	MOVQ   bCount+72(FP), R13
-	ADDQ   DI, R11
-	LEAQ   (R12)(R13*4), R13
+	IMULQ  AX, R8
+	ADDQ   coefficients+32(FP), R8
+	MOVQ   bIndex+64(FP), R9
+	MOVQ   bCount+72(FP), R10
+	LEAQ   (R9)(R10*4), R10
+	MOVQ   iStep+40(FP), R11
+	LEAQ   (R11)(R11*2), R12
+	MOVQ   b+56(FP), R13
+	ADDQ   DI, R13
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
@@ -2412,45 +2790,45 @@ loop126:
 	VXORPS Z18, Z18, Z18
 	VXORPS Z19, Z19, Z19
 
-repeat128:
-	MOVLQSX      (R12), R14
+repeat166:
+	MOVLQSX      (R9), R14
 	IMULQ        bStride+80(FP), R14
-	ADDQ         R11, R14
+	ADDQ         R13, R14
 	VMOVUPS      (R14), Z20
 	VMOVUPS      64(R14), Z21
 	VMOVUPS      128(R14), Z22
 	VMOVUPS      192(R14), Z23
 	VMOVUPS      256(R14), Z24
-	VBROADCASTSS (R9), Z25
+	VBROADCASTSS (R8), Z25
 	VFMADD231PS  Z20, Z25, Z0
 	VFMADD231PS  Z21, Z25, Z1
 	VFMADD231PS  Z22, Z25, Z2
 	VFMADD231PS  Z23, Z25, Z3
 	VFMADD231PS  Z24, Z25, Z4
-	VBROADCASTSS (R9)(R8*1), Z25
+	VBROADCASTSS (R8)(R11*1), Z25
 	VFMADD231PS  Z20, Z25, Z5
 	VFMADD231PS  Z21, Z25, Z6
 	VFMADD231PS  Z22, Z25, Z7
 	VFMADD231PS  Z23, Z25, Z8
 	VFMADD231PS  Z24, Z25, Z9
-	VBROADCASTSS (R9)(R8*2), Z25
+	VBROADCASTSS (R8)(R11*2), Z25
 	VFMADD231PS  Z20, Z25, Z10
 	VFMADD231PS  Z21, Z25, Z11
 	VFMADD231PS  Z22, Z25, Z12
 	VFMADD231PS  Z23, Z25, Z13
 	VFMADD231PS  Z24, Z25, Z14
-	VBROADCASTSS (R9)(R10*1), Z25
+	VBROADCASTSS (R8)(R12*1), Z25
 	VFMADD231PS  Z20, Z25, Z15
 	VFMADD231PS  Z21, Z25, Z16
 	VFMADD231PS  Z22, Z25, Z17
 	VFMADD231PS  Z23, Z25, Z18
 	VFMADD231PS  Z24, Z25, Z19
-	ADDQ         jStep+48(FP), R9
-	ADDQ         $0x00000004, R12
-	CMPQ         R12, R13
-	JLT          repeat128
+	ADDQ         jStep+48(FP), R8
+	ADDQ         $0x00000004, R9
+	CMPQ         R9, R10
+	JLT          repeat166
 	CMPB         replace+96(FP), $0x00
-	JNE          replace129
+	JNE          replace167
 	VADDPS       (CX)(DI*1), Z0, Z0
 	VMOVUPS      Z0, (CX)(DI*1)
 	VADDPS       64(CX)(DI*1), Z1, Z1
@@ -2491,9 +2869,9 @@ repeat128:
 	VMOVUPS      Z18, 192(SI)(DI*1)
 	VADDPS       256(SI)(DI*1), Z19, Z19
 	VMOVUPS      Z19, 256(SI)(DI*1)
-	JMP          stored130
+	JMP          stored168
 
-replace129:
+replace167:
 	VMOVUPS Z0, (CX)(DI*1)
 	VMOVUPS Z1, 64(CX)(DI*1)
 	VMOVUPS Z2, 128(CX)(DI*1)
@@ -2515,31 +2893,52 @@ replace129:
 	VMOVUPS Z18, 192(SI)(DI*1)
 	VMOVUPS Z19, 256(SI)(DI*1)
 
-stored130:
+stored168:
+	MOVQ    queue+104(FP), R8
+	TESTQ   R8, R8
+	JEQ     prefetched169
+	MOVQ    (R8), R9
+	DECQ    R9
+	JLT     prefetched169
+	MOVQ    R9, (R8)
+	MOVQ    16(R8), R10
+	MOVLQSX (R10)(R9*4), R10
+	IMULQ   24(R8), R10
+	ADDQ    8(R8), R10
+	MOVQ    32(R8), R8
+	ADDQ    R10, R8
+
+repeat170:
+	PREFETCHT0 (R10)
+	ADDQ       $0x00000040, R10
+	CMPQ       R10, R8
+	JLT        repeat170
+
+prefetched169:
 	ADDQ $0x00000140, DI
 	CMPQ DI, width+88(FP)
-	JEQ  finished124
-	JMP  loop126
+	JEQ  finished162
+	JMP  loop164
 
-done127:
-narrower125:
-loop132:
+done165:
+narrower163:
+loop172:
 	LEAQ   256(DI), R8
 	CMPQ   R8, width+88(FP)
-	JGT    done133
+	JGT    done173
 	LEAQ   320(DI), R8
 	CMPQ   R8, width+88(FP)
-	JEQ    narrower131
+	JEQ    narrower171
 	MOVQ   iStep+40(FP), R8
-	MOVQ   AX, R9
-	IMULQ  R8, R9
-	ADDQ   coefficients+32(FP), R9
-	LEAQ   (R8)(R8*2), R10
-	MOVQ   b+56(FP), R11
-	MOVQ   bIndex+64(FP), R12
-	MOVQ   bCount+72(FP), R13
-	ADDQ   DI, R11
-	LEAQ   (R12)(R13*4), R13
+	IMULQ  AX, R8
+	ADDQ   coefficients+32(FP), R8
+	MOVQ   bIndex+64(FP), R9
+	MOVQ   bCount+72(FP), R10
+	LEAQ   (R9)(R10*4), R10
+	MOVQ   iStep+40(FP), R11
+	LEAQ   (R11)(R11*2), R12
+	MOVQ   b+56(FP), R13
+	ADDQ   DI, R13
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
@@ -2557,40 +2956,40 @@ loop132:
 	VXORPS Z14, Z14, Z14
 	VXORPS Z15, Z15, Z15
 
-repeat134:
-	MOVLQSX      (R12), R14
+repeat174:
+	MOVLQSX      (R9), R14
 	IMULQ        bStride+80(FP), R14
-	ADDQ         R11, R14
+	ADDQ         R13, R14
 	VMOVUPS      (R14), Z16
 	VMOVUPS      64(R14), Z17
 	VMOVUPS      128(R14), Z18
 	VMOVUPS      192(R14), Z19
-	VBROADCASTSS (R9), Z20
+	VBROADCASTSS (R8), Z20
 	VFMADD231PS  Z16, Z20, Z0
 	VFMADD231PS  Z17, Z20, Z1
 	VFMADD231PS  Z18, Z20, Z2
 	VFMADD231PS  Z19, Z20, Z3
-	VBROADCASTSS (R9)(R8*1), Z20
+	VBROADCASTSS (R8)(R11*1), Z20
 	VFMADD231PS  Z16, Z20, Z4
 	VFMADD231PS  Z17, Z20, Z5
 	VFMADD231PS  Z18, Z20, Z6
 	VFMADD231PS  Z19, Z20, Z7
-	VBROADCASTSS (R9)(R8*2), Z20
+	VBROADCASTSS (R8)(R11*2), Z20
 	VFMADD231PS  Z16, Z20, Z8
 	VFMADD231PS  Z17, Z20, Z9
 	VFMADD231PS  Z18, Z20, Z10
 	VFMADD231PS  Z19, Z20, Z11
-	VBROADCASTSS (R9)(R10*1), Z20
+	VBROADCASTSS (R8)(R12*1), Z20
 	VFMADD231PS  Z16, Z20, Z12
 	VFMADD231PS  Z17, Z20, Z13
 	VFMADD231PS  Z18, Z20, Z14
 	VFMADD231PS  Z19, Z20, Z15
-	ADDQ         jStep+48(FP), R9
-	ADDQ         $0x00000004, R12
-	CMPQ         R12, R13
-	JLT          repeat134
+	ADDQ         jStep+48(FP), R8
+	ADDQ         $0x00000004, R9
+	CMPQ         R9, R10
+	JLT          repeat174
 	CMPB         replace+96(FP), $0x00
-	JNE          replace135
+	JNE          replace175
 	VADDPS       (CX)(DI*1), Z0, Z0
 	VMOVUPS      Z0, (CX)(DI*1)
 	VADDPS       64(CX)(DI*1), Z1, Z1
@@ -2623,9 +3022,9 @@ repeat134:
 	VMOVUPS      Z14, 128(SI)(DI*1)
 	VADDPS       192(SI)(DI*1), Z15, Z15
 	VMOVUPS      Z15, 192(SI)(DI*1)
-	JMP          stored136
+	JMP          stored176
 
-replace135:
+replace175:
 	VMOVUPS Z0, (CX)(DI*1)
 	VMOVUPS Z1, 64(CX)(DI*1)
 	VMOVUPS Z2, 128(CX)(DI*1)
@@ -2643,31 +3042,52 @@ replace135:
 	VMOVUPS Z14, 128(SI)(DI*1)
 	VMOVUPS Z15, 192(SI)(DI*1)
 
-stored136:
+stored176:
+	MOVQ    queue+104(FP), R8
+	TESTQ   R8, R8
+	JEQ     prefetched177
+	MOVQ    (R8), R9
+	DECQ    R9
+	JLT     prefetched177
+	MOVQ    R9, (R8)
+	MOVQ    16(R8), R10
+	MOVLQSX (R10)(R9*4), R10
+	IMULQ   24(R8), R10
+	ADDQ    8(R8), R10
+	MOVQ    32(R8), R8
+	ADDQ    R10, R8
+
+repeat178:
+	PREFETCHT0 (R10)
+	ADDQ       $0x00000040, R10
+	CMPQ       R10, R8
+	JLT        repeat178
+
+prefetched177:
 	ADDQ $0x00000100, DI
 	CMPQ DI, width+88(FP)
-	JEQ  finished124
-	JMP  loop132
+	JEQ  finished162
+	JMP  loop172
 
-done133:
-narrower131:
-loop138:
+done173:
+narrower171:
+loop180:
 	LEAQ   192(DI), R8
 	CMPQ   R8, width+88(FP)
-	JGT    done139
+	JGT    done181
 	LEAQ   256(DI), R8
 	CMPQ   R8, width+88(FP)
-	JEQ    narrower137
+	JEQ    narrower179
 	MOVQ   iStep+40(FP), R8
-	MOVQ   AX, R9
-	IMULQ  R8, R9
-	ADDQ   coefficients+32(FP), R9
-	LEAQ   (R8)(R8*2), R10
-	MOVQ   b+56(FP), R11
-	MOVQ   bIndex+64(FP), R12
-	MOVQ   bCount+72(FP), R13
-	ADDQ   DI, R11
-	LEAQ   (R12)(R13*4), R13
+	IMULQ  AX, R8
+	ADDQ   coefficients+32(FP), R8
+	MOVQ   bIndex+64(FP), R9
+	MOVQ   bCount+72(FP), R10
+	LEAQ   (R9)(R10*4), R10
+	MOVQ   iStep+40(FP), R11
+	LEAQ   (R11)(R11*2), R12
+	MOVQ   b+56(FP), R13
+	ADDQ   DI, R13
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
@@ -2681,35 +3101,35 @@ loop138:
 	VXORPS Z10, Z10, Z10
 	VXORPS Z11, Z11, Z11
 
-repeat140:
-	MOVLQSX      (R12), R14
+repeat182:
+	MOVLQSX      (R9), R14
 	IMULQ        bStride+80(FP), R14
-	ADDQ         R11, R14
+	ADDQ         R13, R14
 	VMOVUPS      (R14), Z12
 	VMOVUPS      64(R14), Z13
 	VMOVUPS      128(R14), Z14
-	VBROADCASTSS (R9), Z15
+	VBROADCASTSS (R8), Z15
 	VFMADD231PS  Z12, Z15, Z0
 	VFMADD231PS  Z13, Z15, Z1
 	VFMADD231PS  Z14, Z15, Z2
-	VBROADCASTSS (R9)(R8*1), Z15
+	VBROADCASTSS (R8)(R11*1), Z15
 	VFMADD231PS  Z12, Z15, Z3
 	VFMADD231PS  Z13, Z15, Z4
 	VFMADD231PS  Z14, Z15, Z5
-	VBROADCASTSS (R9)(R8*2), Z15
+	VBROADCASTSS (R8)(R11*2), Z15
 	VFMADD231PS  Z12, Z15, Z6
 	VFMADD231PS  Z13, Z15, Z7
 	VFMADD231PS  Z14, Z15, Z8
-	VBROADCASTSS (R9)(R10*1), Z15
+	VBROADCASTSS (R8)(R12*1), Z15
 	VFMADD231PS  Z12, Z15, Z9
 	VFMADD231PS  Z13, Z15, Z10
 	VFMADD231PS  Z14, Z15, Z11
-	ADDQ         jStep+48(FP), R9
-	ADDQ         $0x00000004, R12
-	CMPQ         R12, R13
-	JLT          repeat140
+	ADDQ         jStep+48(FP), R8
+	ADDQ         $0x00000004, R9
+	CMPQ         R9, R10
+	JLT          repeat182
 	CMPB         replace+96(FP), $0x00
-	JNE          replace141
+	JNE          replace183
 	VADDPS       (CX)(DI*1), Z0, Z0
 	VMOVUPS      Z0, (CX)(DI*1)
 	VADDPS       64(CX)(DI*1), Z1, Z1
@@ -2734,9 +3154,9 @@ repeat140:
 	VMOVUPS      Z10, 64(SI)(DI*1)
 	VADDPS       128(SI)(DI*1), Z11, Z11
 	VMOVUPS      Z11, 128(SI)(DI*1)
-	JMP          stored142
+	JMP          stored184
 
-replace141:
+replace183:
 	VMOVUPS Z0, (CX)(DI*1)
 	VMOVUPS Z1, 64(CX)(DI*1)
 	VMOVUPS Z2, 128(CX)(DI*1)
@@ -2750,28 +3170,49 @@ replace141:
 	VMOVUPS Z10, 64(SI)(DI*1)
 	VMOVUPS Z11, 128(SI)(DI*1)
 
-stored142:
+stored184:
+	MOVQ    queue+104(FP), R8
+	TESTQ   R8, R8
+	JEQ     prefetched185
+	MOVQ    (R8), R9
+	DECQ    R9
+	JLT     prefetched185
+	MOVQ    R9, (R8)
+	MOVQ    16(R8), R10
+	MOVLQSX (R10)(R9*4), R10
+	IMULQ   24(R8), R10
+	ADDQ    8(R8), R10
+	MOVQ    32(R8), R8
+	ADDQ    R10, R8
+
+repeat186:
+	PREFETCHT0 (R10)
+	ADDQ       $0x00000040, R10
+	CMPQ       R10, R8
+	JLT        repeat186
+
+prefetched185:
 	ADDQ $0x000000c0, DI
 	CMPQ DI, width+88(FP)
-	JEQ  finished124
-	JMP  loop138
+	JEQ  finished162
+	JMP  loop180
 
-done139:
-narrower137:
-loop144:
+done181:
+narrower179:
+loop188:
 	LEAQ   128(DI), R8
 	CMPQ   R8, width+88(FP)
-	JGT    done145
+	JGT    done189
 	MOVQ   iStep+40(FP), R8
-	MOVQ   AX, R9
-	IMULQ  R8, R9
-	ADDQ   coefficients+32(FP), R9
-	LEAQ   (R8)(R8*2), R10
-	MOVQ   b+56(FP), R11
-	MOVQ   bIndex+64(FP), R12
-	MOVQ   bCount+72(FP), R13
-	ADDQ   DI, R11
-	LEAQ   (R12)(R13*4), R13
+	IMULQ  AX, R8
+	ADDQ   coefficients+32(FP), R8
+	MOVQ   bIndex+64(FP), R9
+	MOVQ   bCount+72(FP), R10
+	LEAQ   (R9)(R10*4), R10
+	MOVQ   iStep+40(FP), R11
+	LEAQ   (R11)(R11*2), R12
+	MOVQ   b+56(FP), R13
+	ADDQ   DI, R13
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
@@ -2781,30 +3222,30 @@ loop144:
 	VXORPS Z6, Z6, Z6
 	VXORPS Z7, Z7, Z7
 
-repeat146:
-	MOVLQSX      (R12), R14
+repeat190:
+	MOVLQSX      (R9), R14
 	IMULQ        bStride+80(FP), R14
-	ADDQ         R11, R14
+	ADDQ         R13, R14
 	VMOVUPS      (R14), Z8
 	VMOVUPS      64(R14), Z9
-	VBROADCASTSS (R9), Z10
+	VBROADCASTSS (R8), Z10
 	VFMADD231PS  Z8, Z10, Z0
 	VFMADD231PS  Z9, Z10, Z1
-	VBROADCASTSS (R9)(R8*1), Z10
+	VBROADCASTSS (R8)(R11*1), Z10
 	VFMADD231PS  Z8, Z10, Z2
 	VFMADD231PS  Z9, Z10, Z3
-	VBROADCASTSS (R9)(R8*2), Z10
+	VBROADCASTSS (R8)(R11*2), Z10
 	VFMADD231PS  Z8, Z10, Z4
 	VFMADD231PS  Z9, Z10, Z5
-	VBROADCASTSS (R9)(R10*1), Z10
+	VBROADCASTSS (R8)(R12*1), Z10
 	VFMADD231PS  Z8, Z10, Z6
 	VFMADD231PS  Z9, Z10, Z7
-	ADDQ         jStep+48(FP), R9
-	ADDQ         $0x00000004, R12
-	CMPQ         R12, R13
-	JLT          repeat146
+	ADDQ         jStep+48(FP), R8
+	ADDQ         $0x00000004, R9
+	CMPQ         R9, R10
+	JLT          repeat190
 	CMPB         replace+96(FP), $0x00
-	JNE          replace147
+	JNE          replace191
 	VADDPS       (CX)(DI*1), Z0, Z0
 	VMOVUPS      Z0, (CX)(DI*1)
 	VADDPS       64(CX)(DI*1), Z1, Z1
@@ -2821,9 +3262,9 @@ repeat146:
 	VMOVUPS      Z6, (SI)(DI*1)
 	VADDPS       64(SI)(DI*1), Z7, Z7
 	VMOVUPS      Z7, 64(SI)(DI*1)
-	JMP          stored148
+	JMP          stored192
 
-replace147:
+replace191:
 	VMOVUPS Z0, (CX)(DI*1)
 	VMOVUPS Z1, 64(CX)(DI*1)
 	VMOVUPS Z2, (DX)(DI*1)
@@ -2833,51 +3274,72 @@ replace147:
 	VMOVUPS Z6, (SI)(DI*1)
 	VMOVUPS Z7, 64(SI)(DI*1)
 
-stored148:
+stored192:
+	MOVQ    queue+104(FP), R8
+	TESTQ   R8, R8
+	JEQ     prefetched193
+	MOVQ    (R8), R9
+	DECQ    R9
+	JLT     prefetched193
+	MOVQ    R9, (R8)
+	MOVQ    16(R8), R10
+	MOVLQSX (R10)(R9*4), R10
+	IMULQ   24(R8), R10
+	ADDQ    8(R8), R10
+	MOVQ    32(R8), R8
+	ADDQ    R10, R8
+
+repeat194:
+	PREFETCHT0 (R10)
+	ADDQ       $0x00000040, R10
+	CMPQ       R10, R8
+	JLT        repeat194
+
+prefetched193:
 	ADDQ $0x00000080, DI
 	CMPQ DI, width+88(FP)
-	JEQ  finished124
-	JMP  loop144
+	JEQ  finished162
+	JMP  loop188
 
-done145:
-loop150:
+done189:
+loop196:
 	LEAQ   64(DI), R8
 	CMPQ   R8, width+88(FP)
-	JGT    done151
+	JGT    done197
 	MOVQ   iStep+40(FP), R8
-	MOVQ   AX, R9
-	IMULQ  R8, R9
-	ADDQ   coefficients+32(FP), R9
-	LEAQ   (R8)(R8*2), R10
-	MOVQ   b+56(FP), R11
-	MOVQ   bIndex+64(FP), R12
-	MOVQ   bCount+72(FP), R13
-	ADDQ   DI, R11
-	LEAQ   (R12)(R13*4), R13
+	IMULQ  AX, R8
+	ADDQ   coefficients+32(FP), R8
+	MOVQ   bIndex+64(FP), R9
+	MOVQ   bCount+72(FP), R10
+	LEAQ   (R9)(R10*4), R10
+	MOVQ   iStep+40(FP), R11
+	LEAQ   (R11)(R11*2), R12
+	MOVQ   b+56(FP), R13
+	ADDQ   DI, R13
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
 
-repeat152:
-	MOVLQSX      (R12), R14
+repeat198:
+	MOVLQSX      (R9), R14
 	IMULQ        bStride+80(FP), R14
-	ADDQ         R11, R14
+	ADDQ         R13, R14
 	VMOVUPS      (R14), Z4
-	VBROADCASTSS (R9), Z5
+	VBROADCASTSS (R8), Z5
 	VFMADD231PS  Z4, Z5, Z0
-	VBROADCASTSS (R9)(R8*1), Z5
+	VBROADCASTSS (R8)(R11*1), Z5
 	VFMADD231PS  Z4, Z5, Z1
-	VBROADCASTSS (R9)(R8*2), Z5
+	VBROADCASTSS (R8)(R11*2), Z5
 	VFMADD231PS  Z4, Z5, Z2
-	VBROADCASTSS (R9)(R10*1), Z5
+	VBROADCASTSS (R8)(R12*1), Z5
 	VFMADD231PS  Z4, Z5, Z3
-	ADDQ         jStep+48(FP), R9
-	ADDQ         $0x00000004, R12
-	CMPQ         R12, R13
-	JLT          repeat152
+	ADDQ         jStep+48(FP), R8
+	ADDQ         $0x00000004, R9
+	CMPQ         R9, R10
+	JLT          repeat198
 	CMPB         replace+96(FP), $0x00
-	JNE          replace153
+	JNE          replace199
 	VADDPS       (CX)(DI*1), Z0, Z0
 	VMOVUPS      Z0, (CX)(DI*1)
 	VADDPS       (DX)(DI*1), Z1, Z1
@@ -2886,52 +3348,72 @@ repeat152:
 	VMOVUPS      Z2, (BX)(DI*1)
 	VADDPS       (SI)(DI*1), Z3, Z3
 	VMOVUPS      Z3, (SI)(DI*1)
-	JMP          stored154
+	JMP          stored200
 
-replace153:
+replace199:
 	VMOVUPS Z0, (CX)(DI*1)
 	VMOVUPS Z1, (DX)(DI*1)
 	VMOVUPS Z2, (BX)(DI*1)
 	VMOVUPS Z3, (SI)(DI*1)
 
-stored154:
+stored200:
+	MOVQ    queue+104(FP), R8
+	TESTQ   R8, R8
+	JEQ     prefetched201
+	MOVQ    (R8), R9
+	DECQ    R9
+	JLT     prefetched201
+	MOVQ    R9, (R8)
+	MOVQ    16(R8), R10
+	MOVLQSX (R10)(R9*4), R10
+	IMULQ   24(R8), R10
+	ADDQ    8(R8), R10
+	MOVQ    32(R8), R8
+	ADDQ    R10, R8
+
+repeat202:
+	PREFETCHT0 (R10)
+	ADDQ       $0x00000040, R10
+	CMPQ       R10, R8
+	JLT        repeat202
+
+prefetched201:
 	ADDQ $0x00000040, DI
 	CMPQ DI, width+88(FP)
-	JEQ  finished124
-	JMP  loop150
+	JEQ  finished162
+	JMP  loop196
 
-done151:
-finished124:
+done197:
+finished162:
 	ADDQ $0x04, AX
-	JMP  loop122
+	JMP  loop160
 
-done123:
-loop155:
+done161:
+loop203:
 	LEAQ    1(AX), CX
 	CMPQ    CX, cCount+16(FP)
-	JGT     done156
+	JGT     done204
 	MOVQ    cIndex+8(FP), CX
 	MOVLQSX (CX)(AX*4), CX
 	IMULQ   cStride+24(FP), CX
 	ADDQ    c+0(FP), CX
 	XORQ    DX, DX
 
-loop159:
+loop207:
 	LEAQ   1216(DX), BX
 	CMPQ   BX, width+88(FP)
-	JGT    done160
+	JGT    done208
 	LEAQ   1280(DX), BX
 	CMPQ   BX, width+88(FP)
-	JEQ    narrower158
+	JEQ    narrower206
 	MOVQ   iStep+40(FP), BX
-	MOVQ   AX, SI
-	IMULQ  BX, SI
-	ADDQ   coefficients+32(FP), SI
-	MOVQ   b+56(FP), BX
-	MOVQ   bIndex+64(FP), DI
-	MOVQ   bCount+72(FP), R8
-	ADDQ   DX, BX
-	LEAQ   (DI)(R8*4), R8
+	IMULQ  AX, BX
+	ADDQ   coefficients+32(FP), BX
+	MOVQ   bIndex+64(FP), SI
+	MOVQ   bCount+72(FP), DI
+	LEAQ   (SI)(DI*4), DI
+	MOVQ   b+56(FP), R8
+	ADDQ   DX, R8
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
@@ -2952,11 +3434,11 @@ loop159:
 	VXORPS Z17, Z17, Z17
 	VXORPS Z18, Z18, Z18
 
-repeat161:
-	MOVLQSX      (DI), R9
+repeat209:
+	MOVLQSX      (SI), R9
 	IMULQ        bStride+80(FP), R9
-	ADDQ         BX, R9
-	VBROADCASTSS (SI), Z19
+	ADDQ         R8, R9
+	VBROADCASTSS (BX), Z19
 	VFMADD231PS  (R9), Z19, Z0
 	VFMADD231PS  64(R9), Z19, Z1
 	VFMADD231PS  128(R9), Z19, Z2
@@ -2976,12 +3458,12 @@ repeat161:
 	VFMADD231PS  1024(R9), Z19, Z16
 	VFMADD231PS  1088(R9), Z19, Z17
 	VFMADD231PS  1152(R9), Z19, Z18
-	ADDQ         jStep+48(FP), SI
-	ADDQ         $0x00000004, DI
-	CMPQ         DI, R8
-	JLT          repeat161
+	ADDQ         jStep+48(FP), BX
+	ADDQ         $0x00000004, SI
+	CMPQ         SI, DI
+	JLT          repeat209
 	CMPB         replace+96(FP), $0x00
-	JNE          replace162
+	JNE          replace210
 	VADDPS       (CX)(DX*1), Z0, Z0
 	VMOVUPS      Z0, (CX)(DX*1)
 	VADDPS       64(CX)(DX*1), Z1, Z1
@@ -3020,9 +3502,9 @@ repeat161:
 	VMOVUPS      Z17, 1088(CX)(DX*1)
 	VADDPS       1152(CX)(DX*1), Z18, Z18
 	VMOVUPS      Z18, 1152(CX)(DX*1)
-	JMP          stored163
+	JMP          stored211
 
-replace162:
+replace210:
 	VMOVUPS Z0, (CX)(DX*1)
 	VMOVUPS Z1, 64(CX)(DX*1)
 	VMOVUPS Z2, 128(CX)(DX*1)
@@ -3043,30 +3525,50 @@ replace162:
 	VMOVUPS Z17, 1088(CX)(DX*1)
 	VMOVUPS Z18, 1152(CX)(DX*1)
 
-stored163:
+stored211:
+	MOVQ    queue+104(FP), BX
+	TESTQ   BX, BX
+	JEQ     prefetched212
+	MOVQ    (BX), SI
+	DECQ    SI
+	JLT     prefetched212
+	MOVQ    SI, (BX)
+	MOVQ    16(BX), DI
+	MOVLQSX (DI)(SI*4), DI
+	IMULQ   24(BX), DI
+	ADDQ    8(BX), DI
+	MOVQ    32(BX), BX
+	ADDQ    DI, BX
+
+repeat213:
+	PREFETCHT0 (DI)
+	ADDQ       $0x00000040, DI
+	CMPQ       DI, BX
+	JLT        repeat213
+
+prefetched212:
 	ADDQ $0x000004c0, DX
 	CMPQ DX, width+88(FP)
-	JEQ  finished157
-	JMP  loop159
+	JEQ  finished205
+	JMP  loop207
 
-done160:
-narrower158:
-loop165:
+done208:
+narrower206:
+loop215:
 	LEAQ   1152(DX), BX
 	CMPQ   BX, width+88(FP)
-	JGT    done166
+	JGT    done216
 	LEAQ   1216(DX), BX
 	CMPQ   BX, width+88(FP)
-	JEQ    narrower164
+	JEQ    narrower214
 	MOVQ   iStep+40(FP), BX
-	MOVQ   AX, SI
-	IMULQ  BX, SI
-	ADDQ   coefficients+32(FP), SI
-	MOVQ   b+56(FP), BX
-	MOVQ   bIndex+64(FP), DI
-	MOVQ   bCount+72(FP), R8
-	ADDQ   DX, BX
-	LEAQ   (DI)(R8*4), R8
+	IMULQ  AX, BX
+	ADDQ   coefficients+32(FP), BX
+	MOVQ   bIndex+64(FP), SI
+	MOVQ   bCount+72(FP), DI
+	LEAQ   (SI)(DI*4), DI
+	MOVQ   b+56(FP), R8
+	ADDQ   DX, R8
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
@@ -3086,11 +3588,11 @@ loop165:
 	VXORPS Z16, Z16, Z16
 	VXORPS Z17, Z17, Z17
 
-repeat167:
-	MOVLQSX      (DI), R9
+repeat217:
+	MOVLQSX      (SI), R9
 	IMULQ        bStride+80(FP), R9
-	ADDQ         BX, R9
-	VBROADCASTSS (SI), Z18
+	ADDQ         R8, R9
+	VBROADCASTSS (BX), Z18
 	VFMADD231PS  (R9), Z18, Z0
 	VFMADD231PS  64(R9), Z18, Z1
 	VFMADD231PS  128(R9), Z18, Z2
@@ -3109,12 +3611,12 @@ repeat167:
 	VFMADD231PS  960(R9), Z18, Z15
 	VFMADD231PS  1024(R9), Z18, Z16
 	VFMADD231PS  1088(R9), Z18, Z17
-	ADDQ         jStep+48(FP), SI
-	ADDQ         $0x00000004, DI
-	CMPQ         DI, R8
-	JLT          repeat167
+	ADDQ         jStep+48(FP), BX
+	ADDQ         $0x00000004, SI
+	CMPQ         SI, DI
+	JLT          repeat217
 	CMPB         replace+96(FP), $0x00
-	JNE          replace168
+	JNE          replace218
 	VADDPS       (CX)(DX*1), Z0, Z0
 	VMOVUPS      Z0, (CX)(DX*1)
 	VADDPS       64(CX)(DX*1), Z1, Z1
@@ -3151,9 +3653,9 @@ repeat167:
 	VMOVUPS      Z16, 1024(CX)(DX*1)
 	VADDPS       1088(CX)(DX*1), Z17, Z17
 	VMOVUPS      Z17, 1088(CX)(DX*1)
-	JMP          stored169
+	JMP          stored219
 
-replace168:
+replace218:
 	VMOVUPS Z0, (CX)(DX*1)
 	VMOVUPS Z1, 64(CX)(DX*1)
 	VMOVUPS Z2, 128(CX)(DX*1)
@@ -3173,30 +3675,50 @@ replace168:
 	VMOVUPS Z16, 1024(CX)(DX*1)
 	VMOVUPS Z17, 1088(CX)(DX*1)
 
-stored169:
+stored219:
+	MOVQ    queue+104(FP), BX
+	TESTQ   BX, BX
+	JEQ     prefetched220
+	MOVQ    (BX), SI
+	DECQ    SI
+	JLT     prefetched220
+	MOVQ    SI, (BX)
+	MOVQ    16(BX), DI
+	MOVLQSX (DI)(SI*4), DI
+	IMULQ   24(BX), DI
+	ADDQ    8(BX), DI
+	MOVQ    32(BX), BX
+	ADDQ    DI, BX
+
+repeat221:
+	PREFETCHT0 (DI)
+	ADDQ       $0x00000040, DI
+	CMPQ       DI, BX
+	JLT        repeat221
+
+prefetched220:
 	ADDQ $0x00000480, DX
 	CMPQ DX, width+88(FP)
-	JEQ  finished157
-	JMP  loop165
+	JEQ  finished205
+	JMP  loop215
 
-done166:
-narrower164:
-loop171:
+done216:
+narrower214:
+loop223:
 	LEAQ   1088(DX), BX
 	CMPQ   BX, width+88(FP)
-	JGT    done172
+	JGT    done224
 	LEAQ   1152(DX), BX
 	CMPQ   BX, width+88(FP)
-	JEQ    narrower170
+	JEQ    narrower222
 	MOVQ   iStep+40(FP), BX
-	MOVQ   AX, SI
-	IMULQ  BX, SI
-	ADDQ   coefficients+32(FP), SI
-	MOVQ   b+56(FP), BX
-	MOVQ   bIndex+64(FP), DI
-	MOVQ   bCount+72(FP), R8
-	ADDQ   DX, BX
-	LEAQ   (DI)(R8*4), R8
+	IMULQ  AX, BX
+	ADDQ   coefficients+32(FP), BX
+	MOVQ   bIndex+64(FP), SI
+	MOVQ   bCount+72(FP), DI
+	LEAQ   (SI)(DI*4), DI
+	MOVQ   b+56(FP), R8
+	ADDQ   DX, R8
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
@@ -3215,11 +3737,11 @@ loop171:
 	VXORPS Z15, Z15, Z15
 	VXORPS Z16, Z16, Z16
 
-repeat173:
-	MOVLQSX      (DI), R9
+repeat225:
+	MOVLQSX      (SI), R9
 	IMULQ        bStride+80(FP), R9
-	ADDQ         BX, R9
-	VBROADCASTSS (SI), Z17
+	ADDQ         R8, R9
+	VBROADCASTSS (BX), Z17
 	VFMADD231PS  (R9), Z17, Z0
 	VFMADD231PS  64(R9), Z17, Z1
 	VFMADD231PS  128(R9), Z17, Z2
@@ -3237,12 +3759,12 @@ repeat173:
 	VFMADD231PS  896(R9), Z17, Z14
 	VFMADD231PS  960(R9), Z17, Z15
 	VFMADD231PS  1024(R9), Z17, Z16
-	ADDQ         jStep+48(FP), SI
-	ADDQ         $0x00000004, DI
-	CMPQ         DI, R8
-	JLT          repeat173
+	ADDQ         jStep+48(FP), BX
+	ADDQ         $0x00000004, SI
+	CMPQ         SI, DI
+	JLT          repeat225
 	CMPB         replace+96(FP), $0x00
-	JNE          replace174
+	JNE          replace226
 	VADDPS       (CX)(DX*1), Z0, Z0
 	VMOVUPS      Z0, (CX)(DX*1)
 	VADDPS       64(CX)(DX*1), Z1, Z1
@@ -3277,9 +3799,9 @@ repeat173:
 	VMOVUPS      Z15, 960(CX)(DX*1)
 	VADDPS       1024(CX)(DX*1), Z16, Z16
 	VMOVUPS      Z16, 1024(CX)(DX*1)
-	JMP          stored175
+	JMP          stored227
 
-replace174:
+replace226:
 	VMOVUPS Z0, (CX)(DX*1)
 	VMOVUPS Z1, 64(CX)(DX*1)
 	VMOVUPS Z2, 128(CX)(DX*1)
@@ -3298,30 +3820,50 @@ replace174:
 	VMOVUPS Z15, 960(CX)(DX*1)
 	VMOVUPS Z16, 1024(CX)(DX*1)
 
-stored175:
+stored227:
+	MOVQ    queue+104(FP), BX
+	TESTQ   BX, BX
+	JEQ     prefetched228
+	MOVQ    (BX), SI
+	DECQ    SI
+	JLT     prefetched228
+	MOVQ    SI, (BX)
+	MOVQ    16(BX), DI
+	MOVLQSX (DI)(SI*4), DI
+	IMULQ   24(BX), DI
+	ADDQ    8(BX), DI
+	MOVQ    32(BX), BX
+	ADDQ    DI, BX
+
+repeat229:
+	PREFETCHT0 (DI)
+	ADDQ       $0x00000040, DI
+	CMPQ       DI, BX
+	JLT        repeat229
+
+prefetched228:
 	ADDQ $0x00000440, DX
 	CMPQ DX, width+88(FP)
-	JEQ  finished157
-	JMP  loop171
+	JEQ  finished205
+	JMP  loop223
 
-done172:
-narrower170:
-loop177:
+done224:
+narrower222:
+loop231:
 	LEAQ   1024(DX), BX
 	CMPQ   BX, width+88(FP)
-	JGT    done178
+	JGT    done232
 	LEAQ   1088(DX), BX
 	CMPQ   BX, width+88(FP)
-	JEQ    narrower176
+	JEQ    narrower230
 	MOVQ   iStep+40(FP), BX
-	MOVQ   AX, SI
-	IMULQ  BX, SI
-	ADDQ   coefficients+32(FP), SI
-	MOVQ   b+56(FP), BX
-	MOVQ   bIndex+64(FP), DI
-	MOVQ   bCount+72(FP), R8
-	ADDQ   DX, BX
-	LEAQ   (DI)(R8*4), R8
+	IMULQ  AX, BX
+	ADDQ   coefficients+32(FP), BX
+	MOVQ   bIndex+64(FP), SI
+	MOVQ   bCount+72(FP), DI
+	LEAQ   (SI)(DI*4), DI
+	MOVQ   b+56(FP), R8
+	ADDQ   DX, R8
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
@@ -3339,11 +3881,11 @@ loop177:
 	VXORPS Z14, Z14, Z14
 	VXORPS Z15, Z15, Z15
 
-repeat179:
-	MOVLQSX      (DI), R9
+repeat233:
+	MOVLQSX      (SI), R9
 	IMULQ        bStride+80(FP), R9
-	ADDQ         BX, R9
-	VBROADCASTSS (SI), Z16
+	ADDQ         R8, R9
+	VBROADCASTSS (BX), Z16
 	VFMADD231PS  (R9), Z16, Z0
 	VFMADD231PS  64(R9), Z16, Z1
 	VFMADD231PS  128(R9), Z16, Z2
@@ -3360,12 +3902,12 @@ repeat179:
 	VFMADD231PS  832(R9), Z16, Z13
 	VFMADD231PS  896(R9), Z16, Z14
 	VFMADD231PS  960(R9), Z16, Z15
-	ADDQ         jStep+48(FP), SI
-	ADDQ         $0x00000004, DI
-	CMPQ         DI, R8
-	JLT          repeat179
+	ADDQ         jStep+48(FP), BX
+	ADDQ         $0x00000004, SI
+	CMPQ         SI, DI
+	JLT          repeat233
 	CMPB         replace+96(FP), $0x00
-	JNE          replace180
+	JNE          replace234
 	VADDPS       (CX)(DX*1), Z0, Z0
 	VMOVUPS      Z0, (CX)(DX*1)
 	VADDPS       64(CX)(DX*1), Z1, Z1
@@ -3398,9 +3940,9 @@ repeat179:
 	VMOVUPS      Z14, 896(CX)(DX*1)
 	VADDPS       960(CX)(DX*1), Z15, Z15
 	VMOVUPS      Z15, 960(CX)(DX*1)
-	JMP          stored181
+	JMP          stored235
 
-replace180:
+replace234:
 	VMOVUPS Z0, (CX)(DX*1)
 	VMOVUPS Z1, 64(CX)(DX*1)
 	VMOVUPS Z2, 128(CX)(DX*1)
@@ -3418,30 +3960,50 @@ replace180:
 	VMOVUPS Z14, 896(CX)(DX*1)
 	VMOVUPS Z15, 960(CX)(DX*1)
 
-stored181:
+stored235:
+	MOVQ    queue+104(FP), BX
+	TESTQ   BX, BX
+	JEQ     prefetched236
+	MOVQ    (BX), SI
+	DECQ    SI
+	JLT     prefetched236
+	MOVQ    SI, (BX)
+	MOVQ    16(BX), DI
+	MOVLQSX (DI)(SI*4), DI
+	IMULQ   24(BX), DI
+	ADDQ    8(BX), DI
+	MOVQ    32(BX), BX
+	ADDQ    DI, BX
+
+repeat237:
+	PREFETCHT0 (DI)
+	ADDQ       $0x00000040, DI
+	CMPQ       DI, BX
+	JLT        repeat237
+
+prefetched236:
 	ADDQ $0x00000400, DX
 	CMPQ DX, width+88(FP)
-	JEQ  finished157
-	JMP  loop177
+	JEQ  finished205
+	JMP  loop231
 
-done178:
-narrower176:
-loop183:
+done232:
+narrower230:
+loop239:
 	LEAQ   960(DX), BX
 	CMPQ   BX, width+88(FP)
-	JGT    done184
+	JGT    done240
 	LEAQ   1024(DX), BX
 	CMPQ   BX, width+88(FP)
-	JEQ    narrower182
+	JEQ    narrower238
 	MOVQ   iStep+40(FP), BX
-	MOVQ   AX, SI
-	IMULQ  BX, SI
-	ADDQ   coefficients+32(FP), SI
-	MOVQ   b+56(FP), BX
-	MOVQ   bIndex+64(FP), DI
-	MOVQ   bCount+72(FP), R8
-	ADDQ   DX, BX
-	LEAQ   (DI)(R8*4), R8
+	IMULQ  AX, BX
+	ADDQ   coefficients+32(FP), BX
+	MOVQ   bIndex+64(FP), SI
+	MOVQ   bCount+72(FP), DI
+	LEAQ   (SI)(DI*4), DI
+	MOVQ   b+56(FP), R8
+	ADDQ   DX, R8
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
@@ -3458,11 +4020,11 @@ loop183:
 	VXORPS Z13, Z13, Z13
 	VXORPS Z14, Z14, Z14
 
-repeat185:
-	MOVLQSX      (DI), R9
+repeat241:
+	MOVLQSX      (SI), R9
 	IMULQ        bStride+80(FP), R9
-	ADDQ         BX, R9
-	VBROADCASTSS (SI), Z15
+	ADDQ         R8, R9
+	VBROADCASTSS (BX), Z15
 	VFMADD231PS  (R9), Z15, Z0
 	VFMADD231PS  64(R9), Z15, Z1
 	VFMADD231PS  128(R9), Z15, Z2
@@ -3478,12 +4040,12 @@ repeat185:
 	VFMADD231PS  768(R9), Z15, Z12
 	VFMADD231PS  832(R9), Z15, Z13
 	VFMADD231PS  896(R9), Z15, Z14
-	ADDQ         jStep+48(FP), SI
-	ADDQ         $0x00000004, DI
-	CMPQ         DI, R8
-	JLT          repeat185
+	ADDQ         jStep+48(FP), BX
+	ADDQ         $0x00000004, SI
+	CMPQ         SI, DI
+	JLT          repeat241
 	CMPB         replace+96(FP), $0x00
-	JNE          replace186
+	JNE          replace242
 	VADDPS       (CX)(DX*1), Z0, Z0
 	VMOVUPS      Z0, (CX)(DX*1)
 	VADDPS       64(CX)(DX*1), Z1, Z1
@@ -3514,9 +4076,9 @@ repeat185:
 	VMOVUPS      Z13, 832(CX)(DX*1)
 	VADDPS       896(CX)(DX*1), Z14, Z14
 	VMOVUPS      Z14, 896(CX)(DX*1)
-	JMP          stored187
+	JMP          stored243
 
-replace186:
+replace242:
 	VMOVUPS Z0, (CX)(DX*1)
 	VMOVUPS Z1, 64(CX)(DX*1)
 	VMOVUPS Z2, 128(CX)(DX*1)
@@ -3533,30 +4095,50 @@ replace186:
 	VMOVUPS Z13, 832(CX)(DX*1)
 	VMOVUPS Z14, 896(CX)(DX*1)
 
-stored187:
+stored243:
+	MOVQ    queue+104(FP), BX
+	TESTQ   BX, BX
+	JEQ     prefetched244
+	MOVQ    (BX), SI
+	DECQ    SI
+	JLT     prefetched244
+	MOVQ    SI, (BX)
+	MOVQ    16(BX), DI
+	MOVLQSX (DI)(SI*4), DI
+	IMULQ   24(BX), DI
+	ADDQ    8(BX), DI
+	MOVQ    32(BX), BX
+	ADDQ    DI, BX
+
+repeat245:
+	PREFETCHT0 (DI)
+	ADDQ       $0x00000040, DI
+	CMPQ       DI, BX
+	JLT        repeat245
+
+prefetched244:
 	ADDQ $0x000003c0, DX
 	CMPQ DX, width+88(FP)
-	JEQ  finished157
-	JMP  loop183
+	JEQ  finished205
+	JMP  loop239
 
-done184:
-narrower182:
-loop189:
+done240:
+narrower238:
+loop247:
 	LEAQ   896(DX), BX
 	CMPQ   BX, width+88(FP)
-	JGT    done190
+	JGT    done248
 	LEAQ   960(DX), BX
 	CMPQ   BX, width+88(FP)
-	JEQ    narrower188
+	JEQ    narrower246
 	MOVQ   iStep+40(FP), BX
-	MOVQ   AX, SI
-	IMULQ  BX, SI
-	ADDQ   coefficients+32(FP), SI
-	MOVQ   b+56(FP), BX
-	MOVQ   bIndex+64(FP), DI
-	MOVQ   bCount+72(FP), R8
-	ADDQ   DX, BX
-	LEAQ   (DI)(R8*4), R8
+	IMULQ  AX, BX
+	ADDQ   coefficients+32(FP), BX
+	MOVQ   bIndex+64(FP), SI
+	MOVQ   bCount+72(FP), DI
+	LEAQ   (SI)(DI*4), DI
+	MOVQ   b+56(FP), R8
+	ADDQ   DX, R8
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
@@ -3572,11 +4154,11 @@ loop189:
 	VXORPS Z12, Z12, Z12
 	VXORPS Z13, Z13, Z13
 
-repeat191:
-	MOVLQSX      (DI), R9
+repeat249:
+	MOVLQSX      (SI), R9
 	IMULQ        bStride+80(FP), R9
-	ADDQ         BX, R9
-	VBROADCASTSS (SI), Z14
+	ADDQ         R8, R9
+	VBROADCASTSS (BX), Z14
 	VFMADD231PS  (R9), Z14, Z0
 	VFMADD231PS  64(R9), Z14, Z1
 	VFMADD231PS  128(R9), Z14, Z2
@@ -3591,12 +4173,12 @@ repeat191:
 	VFMADD231PS  704(R9), Z14, Z11
 	VFMADD231PS  768(R9), Z14, Z12
 	VFMADD231PS  832(R9), Z14, Z13
-	ADDQ         jStep+48(FP), SI
-	ADDQ         $0x00000004, DI
-	CMPQ         DI, R8
-	JLT          repeat191
+	ADDQ         jStep+48(FP), BX
+	ADDQ         $0x00000004, SI
+	CMPQ         SI, DI
+	JLT          repeat249
 	CMPB         replace+96(FP), $0x00
-	JNE          replace192
+	JNE          replace250
 	VADDPS       (CX)(DX*1), Z0, Z0
 	VMOVUPS      Z0, (CX)(DX*1)
 	VADDPS       64(CX)(DX*1), Z1, Z1
@@ -3625,9 +4207,9 @@ repeat191:
 	VMOVUPS      Z12, 768(CX)(DX*1)
 	VADDPS       832(CX)(DX*1), Z13, Z13
 	VMOVUPS      Z13, 832(CX)(DX*1)
-	JMP          stored193
+	JMP          stored251
 
-replace192:
+replace250:
 	VMOVUPS Z0, (CX)(DX*1)
 	VMOVUPS Z1, 64(CX)(DX*1)
 	VMOVUPS Z2, 128(CX)(DX*1)
@@ -3643,30 +4225,50 @@ replace192:
 	VMOVUPS Z12, 768(CX)(DX*1)
 	VMOVUPS Z13, 832(CX)(DX*1)
 
-stored193:
+stored251:
+	MOVQ    queue+104(FP), BX
+	TESTQ   BX, BX
+	JEQ     prefetched252
+	MOVQ    (BX), SI
+	DECQ    SI
+	JLT     prefetched252
+	MOVQ    SI, (BX)
+	MOVQ    16(BX), DI
+	MOVLQSX (DI)(SI*4), DI
+	IMULQ   24(BX), DI
+	ADDQ    8(BX), DI
+	MOVQ    32(BX), BX
+	ADDQ    DI, BX
+
+repeat253:
+	PREFETCHT0 (DI)
+	ADDQ       $0x00000040, DI
+	CMPQ       DI, BX
+	JLT        repeat253
+
+prefetched252:
 	ADDQ $0x00000380, DX
 	CMPQ DX, width+88(FP)
-	JEQ  finished157
-	JMP  loop189
+	JEQ  finished205
+	JMP  loop247
 
-done190:
-narrower188:
-loop195:
+done248:
+narrower246:
+loop255:
 	LEAQ   832(DX), BX
 	CMPQ   BX, width+88(FP)
-	JGT    done196
+	JGT    done256
 	LEAQ   896(DX), BX
 	CMPQ   BX, width+88(FP)
-	JEQ    narrower194
+	JEQ    narrower254
 	MOVQ   iStep+40(FP), BX
-	MOVQ   AX, SI
-	IMULQ  BX, SI
-	ADDQ   coefficients+32(FP), SI
-	MOVQ   b+56(FP), BX
-	MOVQ   bIndex+64(FP), DI
-	MOVQ   bCount+72(FP), R8
-	ADDQ   DX, BX
-	LEAQ   (DI)(R8*4), R8
+	IMULQ  AX, BX
+	ADDQ   coefficients+32(FP), BX
+	MOVQ   bIndex+64(FP), SI
+	MOVQ   bCount+72(FP), DI
+	LEAQ   (SI)(DI*4), DI
+	MOVQ   b+56(FP), R8
+	ADDQ   DX, R8
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
@@ -3681,11 +4283,11 @@ loop195:
 	VXORPS Z11, Z11, Z11
 	VXORPS Z12, Z12, Z12
 
-repeat197:
-	MOVLQSX      (DI), R9
+repeat257:
+	MOVLQSX      (SI), R9
 	IMULQ        bStride+80(FP), R9
-	ADDQ         BX, R9
-	VBROADCASTSS (SI), Z13
+	ADDQ         R8, R9
+	VBROADCASTSS (BX), Z13
 	VFMADD231PS  (R9), Z13, Z0
 	VFMADD231PS  64(R9), Z13, Z1
 	VFMADD231PS  128(R9), Z13, Z2
@@ -3699,12 +4301,12 @@ repeat197:
 	VFMADD231PS  640(R9), Z13, Z10
 	VFMADD231PS  704(R9), Z13, Z11
 	VFMADD231PS  768(R9), Z13, Z12
-	ADDQ         jStep+48(FP), SI
-	ADDQ         $0x00000004, DI
-	CMPQ         DI, R8
-	JLT          repeat197
+	ADDQ         jStep+48(FP), BX
+	ADDQ         $0x00000004, SI
+	CMPQ         SI, DI
+	JLT          repeat257
 	CMPB         replace+96(FP), $0x00
-	JNE          replace198
+	JNE          replace258
 	VADDPS       (CX)(DX*1), Z0, Z0
 	VMOVUPS      Z0, (CX)(DX*1)
 	VADDPS       64(CX)(DX*1), Z1, Z1
@@ -3731,9 +4333,9 @@ repeat197:
 	VMOVUPS      Z11, 704(CX)(DX*1)
 	VADDPS       768(CX)(DX*1), Z12, Z12
 	VMOVUPS      Z12, 768(CX)(DX*1)
-	JMP          stored199
+	JMP          stored259
 
-replace198:
+replace258:
 	VMOVUPS Z0, (CX)(DX*1)
 	VMOVUPS Z1, 64(CX)(DX*1)
 	VMOVUPS Z2, 128(CX)(DX*1)
@@ -3748,30 +4350,50 @@ replace198:
 	VMOVUPS Z11, 704(CX)(DX*1)
 	VMOVUPS Z12, 768(CX)(DX*1)
 
-stored199:
+stored259:
+	MOVQ    queue+104(FP), BX
+	TESTQ   BX, BX
+	JEQ     prefetched260
+	MOVQ    (BX), SI
+	DECQ    SI
+	JLT     prefetched260
+	MOVQ    SI, (BX)
+	MOVQ    16(BX), DI
+	MOVLQSX (DI)(SI*4), DI
+	IMULQ   24(BX), DI
+	ADDQ    8(BX), DI
+	MOVQ    32(BX), BX
+	ADDQ    DI, BX
+
+repeat261:
+	PREFETCHT0 (DI)
+	ADDQ       $0x00000040, DI
+	CMPQ       DI, BX
+	JLT        repeat261
+
+prefetched260:
 	ADDQ $0x00000340, DX
 	CMPQ DX, width+88(FP)
-	JEQ  finished157
-	JMP  loop195
+	JEQ  finished205
+	JMP  loop255
 
-done196:
-narrower194:
-loop201:
+done256:
+narrower254:
+loop263:
 	LEAQ   768(DX), BX
 	CMPQ   BX, width+88(FP)
-	JGT    done202
+	JGT    done264
 	LEAQ   832(DX), BX
 	CMPQ   BX, width+88(FP)
-	JEQ    narrower200
+	JEQ    narrower262
 	MOVQ   iStep+40(FP), BX
-	MOVQ   AX, SI
-	IMULQ  BX, SI
-	ADDQ   coefficients+32(FP), SI
-	MOVQ   b+56(FP), BX
-	MOVQ   bIndex+64(FP), DI
-	MOVQ   bCount+72(FP), R8
-	ADDQ   DX, BX
-	LEAQ   (DI)(R8*4), R8
+	IMULQ  AX, BX
+	ADDQ   coefficients+32(FP), BX
+	MOVQ   bIndex+64(FP), SI
+	MOVQ   bCount+72(FP), DI
+	LEAQ   (SI)(DI*4), DI
+	MOVQ   b+56(FP), R8
+	ADDQ   DX, R8
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
@@ -3785,11 +4407,11 @@ loop201:
 	VXORPS Z10, Z10, Z10
 	VXORPS Z11, Z11, Z11
 
-repeat203:
-	MOVLQSX      (DI), R9
+repeat265:
+	MOVLQSX      (SI), R9
 	IMULQ        bStride+80(FP), R9
-	ADDQ         BX, R9
-	VBROADCASTSS (SI), Z12
+	ADDQ         R8, R9
+	VBROADCASTSS (BX), Z12
 	VFMADD231PS  (R9), Z12, Z0
 	VFMADD231PS  64(R9), Z12, Z1
 	VFMADD231PS  128(R9), Z12, Z2
@@ -3802,12 +4424,12 @@ repeat203:
 	VFMADD231PS  576(R9), Z12, Z9
 	VFMADD231PS  640(R9), Z12, Z10
 	VFMADD231PS  704(R9), Z12, Z11
-	ADDQ         jStep+48(FP), SI
-	ADDQ         $0x00000004, DI
-	CMPQ         DI, R8
-	JLT          repeat203
+	ADDQ         jStep+48(FP), BX
+	ADDQ         $0x00000004, SI
+	CMPQ         SI, DI
+	JLT          repeat265
 	CMPB         replace+96(FP), $0x00
-	JNE          replace204
+	JNE          replace266
 	VADDPS       (CX)(DX*1), Z0, Z0
 	VMOVUPS      Z0, (CX)(DX*1)
 	VADDPS       64(CX)(DX*1), Z1, Z1
@@ -3832,9 +4454,9 @@ repeat203:
 	VMOVUPS      Z10, 640(CX)(DX*1)
 	VADDPS       704(CX)(DX*1), Z11, Z11
 	VMOVUPS      Z11, 704(CX)(DX*1)
-	JMP          stored205
+	JMP          stored267
 
-replace204:
+replace266:
 	VMOVUPS Z0, (CX)(DX*1)
 	VMOVUPS Z1, 64(CX)(DX*1)
 	VMOVUPS Z2, 128(CX)(DX*1)
@@ -3848,30 +4470,50 @@ replace204:
 	VMOVUPS Z10, 640(CX)(DX*1)
 	VMOVUPS Z11, 704(CX)(DX*1)
 
-stored205:
+stored267:
+	MOVQ    queue+104(FP), BX
+	TESTQ   BX, BX
+	JEQ     prefetched268
+	MOVQ    (BX), SI
+	DECQ    SI
+	JLT     prefetched268
+	MOVQ    SI, (BX)
+	MOVQ    16(BX), DI
+	MOVLQSX (DI)(SI*4), DI
+	IMULQ   24(BX), DI
+	ADDQ    8(BX), DI
+	MOVQ    32(BX), BX
+	ADDQ    DI, BX
+
+repeat269:
+	PREFETCHT0 (DI)
+	ADDQ       $0x00000040, DI
+	CMPQ       DI, BX
+	JLT        repeat269
+
+prefetched268:
 	ADDQ $0x00000300, DX
 	CMPQ DX, width+88(FP)
-	JEQ  finished157
-	JMP  loop201
+	JEQ  finished205
+	JMP  loop263
 
-done202:
-narrower200:
-loop207:
+done264:
+narrower262:
+loop271:
 	LEAQ   704(DX), BX
 	CMPQ   BX, width+88(FP)
-	JGT    done208
+	JGT    done272
 	LEAQ   768(DX), BX
 	CMPQ   BX, width+88(FP)
-	JEQ    narrower206
+	JEQ    narrower270
 	MOVQ   iStep+40(FP), BX
-	MOVQ   AX, SI
-	IMULQ  BX, SI
-	ADDQ   coefficients+32(FP), SI
-	MOVQ   b+56(FP), BX
-	MOVQ   bIndex+64(FP), DI
-	MOVQ   bCount+72(FP), R8
-	ADDQ   DX, BX
-	LEAQ   (DI)(R8*4), R8
+	IMULQ  AX, BX
+	ADDQ   coefficients+32(FP), BX
+	MOVQ   bIndex+64(FP), SI
+	MOVQ   bCount+72(FP), DI
+	LEAQ   (SI)(DI*4), DI
+	MOVQ   b+56(FP), R8
+	ADDQ   DX, R8
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
@@ -3884,11 +4526,11 @@ loop207:
 	VXORPS Z9, Z9, Z9
 	VXORPS Z10, Z10, Z10
 
-repeat209:
-	MOVLQSX      (DI), R9
+repeat273:
+	MOVLQSX      (SI), R9
 	IMULQ        bStride+80(FP), R9
-	ADDQ         BX, R9
-	VBROADCASTSS (SI), Z11
+	ADDQ         R8, R9
+	VBROADCASTSS (BX), Z11
 	VFMADD231PS  (R9), Z11, Z0
 	VFMADD231PS  64(R9), Z11, Z1
 	VFMADD231PS  128(R9), Z11, Z2
@@ -3900,12 +4542,12 @@ repeat209:
 	VFMADD231PS  512(R9), Z11, Z8
 	VFMADD231PS  576(R9), Z11, Z9
 	VFMADD231PS  640(R9), Z11, Z10
-	ADDQ         jStep+48(FP), SI
-	ADDQ         $0x00000004, DI
-	CMPQ         DI, R8
-	JLT          repeat209
+	ADDQ         jStep+48(FP), BX
+	ADDQ         $0x00000004, SI
+	CMPQ         SI, DI
+	JLT          repeat273
 	CMPB         replace+96(FP), $0x00
-	JNE          replace210
+	JNE          replace274
 	VADDPS       (CX)(DX*1), Z0, Z0
 	VMOVUPS      Z0, (CX)(DX*1)
 	VADDPS       64(CX)(DX*1), Z1, Z1
@@ -3928,9 +4570,9 @@ repeat209:
 	VMOVUPS      Z9, 576(CX)(DX*1)
 	VADDPS       640(CX)(DX*1), Z10, Z10
 	VMOVUPS      Z10, 640(CX)(DX*1)
-	JMP          stored211
+	JMP          stored275
 
-replace210:
+replace274:
 	VMOVUPS Z0, (CX)(DX*1)
 	VMOVUPS Z1, 64(CX)(DX*1)
 	VMOVUPS Z2, 128(CX)(DX*1)
@@ -3943,30 +4585,50 @@ replace210:
 	VMOVUPS Z9, 576(CX)(DX*1)
 	VMOVUPS Z10, 640(CX)(DX*1)
 
-stored211:
+stored275:
+	MOVQ    queue+104(FP), BX
+	TESTQ   BX, BX
+	JEQ     prefetched276
+	MOVQ    (BX), SI
+	DECQ    SI
+	JLT     prefetched276
+	MOVQ    SI, (BX)
+	MOVQ    16(BX), DI
+	MOVLQSX (DI)(SI*4), DI
+	IMULQ   24(BX), DI
+	ADDQ    8(BX), DI
+	MOVQ    32(BX), BX
+	ADDQ    DI, BX
+
+repeat277:
+	PREFETCHT0 (DI)
+	ADDQ       $0x00000040, DI
+	CMPQ       DI, BX
+	JLT        repeat277
+
+prefetched276:
 	ADDQ $0x000002c0, DX
 	CMPQ DX, width+88(FP)
-	JEQ  finished157
-	JMP  loop207
+	JEQ  finished205
+	JMP  loop271
 
-done208:
-narrower206:
-loop213:
+done272:
+narrower270:
+loop279:
 	LEAQ   640(DX), BX
 	CMPQ   BX, width+88(FP)
-	JGT    done214
+	JGT    done280
 	LEAQ   704(DX), BX
 	CMPQ   BX, width+88(FP)
-	JEQ    narrower212
+	JEQ    narrower278
 	MOVQ   iStep+40(FP), BX
-	MOVQ   AX, SI
-	IMULQ  BX, SI
-	ADDQ   coefficients+32(FP), SI
-	MOVQ   b+56(FP), BX
-	MOVQ   bIndex+64(FP), DI
-	MOVQ   bCount+72(FP), R8
-	ADDQ   DX, BX
-	LEAQ   (DI)(R8*4), R8
+	IMULQ  AX, BX
+	ADDQ   coefficients+32(FP), BX
+	MOVQ   bIndex+64(FP), SI
+	MOVQ   bCount+72(FP), DI
+	LEAQ   (SI)(DI*4), DI
+	MOVQ   b+56(FP), R8
+	ADDQ   DX, R8
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
@@ -3978,11 +4640,11 @@ loop213:
 	VXORPS Z8, Z8, Z8
 	VXORPS Z9, Z9, Z9
 
-repeat215:
-	MOVLQSX      (DI), R9
+repeat281:
+	MOVLQSX      (SI), R9
 	IMULQ        bStride+80(FP), R9
-	ADDQ         BX, R9
-	VBROADCASTSS (SI), Z10
+	ADDQ         R8, R9
+	VBROADCASTSS (BX), Z10
 	VFMADD231PS  (R9), Z10, Z0
 	VFMADD231PS  64(R9), Z10, Z1
 	VFMADD231PS  128(R9), Z10, Z2
@@ -3993,12 +4655,12 @@ repeat215:
 	VFMADD231PS  448(R9), Z10, Z7
 	VFMADD231PS  512(R9), Z10, Z8
 	VFMADD231PS  576(R9), Z10, Z9
-	ADDQ         jStep+48(FP), SI
-	ADDQ         $0x00000004, DI
-	CMPQ         DI, R8
-	JLT          repeat215
+	ADDQ         jStep+48(FP), BX
+	ADDQ         $0x00000004, SI
+	CMPQ         SI, DI
+	JLT          repeat281
 	CMPB         replace+96(FP), $0x00
-	JNE          replace216
+	JNE          replace282
 	VADDPS       (CX)(DX*1), Z0, Z0
 	VMOVUPS      Z0, (CX)(DX*1)
 	VADDPS       64(CX)(DX*1), Z1, Z1
@@ -4019,9 +4681,9 @@ repeat215:
 	VMOVUPS      Z8, 512(CX)(DX*1)
 	VADDPS       576(CX)(DX*1), Z9, Z9
 	VMOVUPS      Z9, 576(CX)(DX*1)
-	JMP          stored217
+	JMP          stored283
 
-replace216:
+replace282:
 	VMOVUPS Z0, (CX)(DX*1)
 	VMOVUPS Z1, 64(CX)(DX*1)
 	VMOVUPS Z2, 128(CX)(DX*1)
@@ -4033,30 +4695,50 @@ replace216:
 	VMOVUPS Z8, 512(CX)(DX*1)
 	VMOVUPS Z9, 576(CX)(DX*1)
 
-stored217:
+stored283:
+	MOVQ    queue+104(FP), BX
+	TESTQ   BX, BX
+	JEQ     prefetched284
+	MOVQ    (BX), SI
+	DECQ    SI
+	JLT     prefetched284
+	MOVQ    SI, (BX)
+	MOVQ    16(BX), DI
+	MOVLQSX (DI)(SI*4), DI
+	IMULQ   24(BX), DI
+	ADDQ    8(BX), DI
+	MOVQ    32(BX), BX
+	ADDQ    DI, BX
+
+repeat285:
+	PREFETCHT0 (DI)
+	ADDQ       $0x00000040, DI
+	CMPQ       DI, BX
+	JLT        repeat285
+
+prefetched284:
 	ADDQ $0x00000280, DX
 	CMPQ DX, width+88(FP)
-	JEQ  finished157
-	JMP  loop213
+	JEQ  finished205
+	JMP  loop279
 
-done214:
-narrower212:
-loop219:
+done280:
+narrower278:
+loop287:
 	LEAQ   576(DX), BX
 	CMPQ   BX, width+88(FP)
-	JGT    done220
+	JGT    done288
 	LEAQ   640(DX), BX
 	CMPQ   BX, width+88(FP)
-	JEQ    narrower218
+	JEQ    narrower286
 	MOVQ   iStep+40(FP), BX
-	MOVQ   AX, SI
-	IMULQ  BX, SI
-	ADDQ   coefficients+32(FP), SI
-	MOVQ   b+56(FP), BX
-	MOVQ   bIndex+64(FP), DI
-	MOVQ   bCount+72(FP), R8
-	ADDQ   DX, BX
-	LEAQ   (DI)(R8*4), R8
+	IMULQ  AX, BX
+	ADDQ   coefficients+32(FP), BX
+	MOVQ   bIndex+64(FP), SI
+	MOVQ   bCount+72(FP), DI
+	LEAQ   (SI)(DI*4), DI
+	MOVQ   b+56(FP), R8
+	ADDQ   DX, R8
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
@@ -4067,11 +4749,11 @@ loop219:
 	VXORPS Z7, Z7, Z7
 	VXORPS Z8, Z8, Z8
 
-repeat221:
-	MOVLQSX      (DI), R9
+repeat289:
+	MOVLQSX      (SI), R9
 	IMULQ        bStride+80(FP), R9
-	ADDQ         BX, R9
-	VBROADCASTSS (SI), Z9
+	ADDQ         R8, R9
+	VBROADCASTSS (BX), Z9
 	VFMADD231PS  (R9), Z9, Z0
 	VFMADD231PS  64(R9), Z9, Z1
 	VFMADD231PS  128(R9), Z9, Z2
@@ -4081,12 +4763,12 @@ repeat221:
 	VFMADD231PS  384(R9), Z9, Z6
 	VFMADD231PS  448(R9), Z9, Z7
 	VFMADD231PS  512(R9), Z9, Z8
-	ADDQ         jStep+48(FP), SI
-	ADDQ         $0x00000004, DI
-	CMPQ         DI, R8
-	JLT          repeat221
+	ADDQ         jStep+48(FP), BX
+	ADDQ         $0x00000004, SI
+	CMPQ         SI, DI
+	JLT          repeat289
 	CMPB         replace+96(FP), $0x00
-	JNE          replace222
+	JNE          replace290
 	VADDPS       (CX)(DX*1), Z0, Z0
 	VMOVUPS      Z0, (CX)(DX*1)
 	VADDPS       64(CX)(DX*1), Z1, Z1
@@ -4105,9 +4787,9 @@ repeat221:
 	VMOVUPS      Z7, 448(CX)(DX*1)
 	VADDPS       512(CX)(DX*1), Z8, Z8
 	VMOVUPS      Z8, 512(CX)(DX*1)
-	JMP          stored223
+	JMP          stored291
 
-replace222:
+replace290:
 	VMOVUPS Z0, (CX)(DX*1)
 	VMOVUPS Z1, 64(CX)(DX*1)
 	VMOVUPS Z2, 128(CX)(DX*1)
@@ -4118,30 +4800,50 @@ replace222:
 	VMOVUPS Z7, 448(CX)(DX*1)
 	VMOVUPS Z8, 512(CX)(DX*1)
 
-stored223:
+stored291:
+	MOVQ    queue+104(FP), BX
+	TESTQ   BX, BX
+	JEQ     prefetched292
+	MOVQ    (BX), SI
+	DECQ    SI
+	JLT     prefetched292
+	MOVQ    SI, (BX)
+	MOVQ    16(BX), DI
+	MOVLQSX (DI)(SI*4), DI
+	IMULQ   24(BX), DI
+	ADDQ    8(BX), DI
+	MOVQ    32(BX), BX
+	ADDQ    DI, BX
+
+repeat293:
+	PREFETCHT0 (DI)
+	ADDQ       $0x00000040, DI
+	CMPQ       DI, BX
+	JLT        repeat293
+
+prefetched292:
 	ADDQ $0x00000240, DX
 	CMPQ DX, width+88(FP)
-	JEQ  finished157
-	JMP  loop219
+	JEQ  finished205
+	JMP  loop287
 
-done220:
-narrower218:
-loop225:
+done288:
+narrower286:
+loop295:
 	LEAQ   512(DX), BX
 	CMPQ   BX, width+88(FP)
-	JGT    done226
+	JGT    done296
 	LEAQ   576(DX), BX
 	CMPQ   BX, width+88(FP)
-	JEQ    narrower224
+	JEQ    narrower294
 	MOVQ   iStep+40(FP), BX
-	MOVQ   AX, SI
-	IMULQ  BX, SI
-	ADDQ   coefficients+32(FP), SI
-	MOVQ   b+56(FP), BX
-	MOVQ   bIndex+64(FP), DI
-	MOVQ   bCount+72(FP), R8
-	ADDQ   DX, BX
-	LEAQ   (DI)(R8*4), R8
+	IMULQ  AX, BX
+	ADDQ   coefficients+32(FP), BX
+	MOVQ   bIndex+64(FP), SI
+	MOVQ   bCount+72(FP), DI
+	LEAQ   (SI)(DI*4), DI
+	MOVQ   b+56(FP), R8
+	ADDQ   DX, R8
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
@@ -4151,11 +4853,11 @@ loop225:
 	VXORPS Z6, Z6, Z6
 	VXORPS Z7, Z7, Z7
 
-repeat227:
-	MOVLQSX      (DI), R9
+repeat297:
+	MOVLQSX      (SI), R9
 	IMULQ        bStride+80(FP), R9
-	ADDQ         BX, R9
-	VBROADCASTSS (SI), Z8
+	ADDQ         R8, R9
+	VBROADCASTSS (BX), Z8
 	VFMADD231PS  (R9), Z8, Z0
 	VFMADD231PS  64(R9), Z8, Z1
 	VFMADD231PS  128(R9), Z8, Z2
@@ -4164,12 +4866,12 @@ repeat227:
 	VFMADD231PS  320(R9), Z8, Z5
 	VFMADD231PS  384(R9), Z8, Z6
 	VFMADD231PS  448(R9), Z8, Z7
-	ADDQ         jStep+48(FP), SI
-	ADDQ         $0x00000004, DI
-	CMPQ         DI, R8
-	JLT          repeat227
+	ADDQ         jStep+48(FP), BX
+	ADDQ         $0x00000004, SI
+	CMPQ         SI, DI
+	JLT          repeat297
 	CMPB         replace+96(FP), $0x00
-	JNE          replace228
+	JNE          replace298
 	VADDPS       (CX)(DX*1), Z0, Z0
 	VMOVUPS      Z0, (CX)(DX*1)
 	VADDPS       64(CX)(DX*1), Z1, Z1
@@ -4186,9 +4888,9 @@ repeat227:
 	VMOVUPS      Z6, 384(CX)(DX*1)
 	VADDPS       448(CX)(DX*1), Z7, Z7
 	VMOVUPS      Z7, 448(CX)(DX*1)
-	JMP          stored229
+	JMP          stored299
 
-replace228:
+replace298:
 	VMOVUPS Z0, (CX)(DX*1)
 	VMOVUPS Z1, 64(CX)(DX*1)
 	VMOVUPS Z2, 128(CX)(DX*1)
@@ -4198,30 +4900,50 @@ replace228:
 	VMOVUPS Z6, 384(CX)(DX*1)
 	VMOVUPS Z7, 448(CX)(DX*1)
 
-stored229:
+stored299:
+	MOVQ    queue+104(FP), BX
+	TESTQ   BX, BX
+	JEQ     prefetched300
+	MOVQ    (BX), SI
+	DECQ    SI
+	JLT     prefetched300
+	MOVQ    SI, (BX)
+	MOVQ    16(BX), DI
+	MOVLQSX (DI)(SI*4), DI
+	IMULQ   24(BX), DI
+	ADDQ    8(BX), DI
+	MOVQ    32(BX), BX
+	ADDQ    DI, BX
+
+repeat301:
+	PREFETCHT0 (DI)
+	ADDQ       $0x00000040, DI
+	CMPQ       DI, BX
+	JLT        repeat301
+
+prefetched300:
 	ADDQ $0x00000200, DX
 	CMPQ DX, width+88(FP)
-	JEQ  finished157
-	JMP  loop225
+	JEQ  finished205
+	JMP  loop295
 
-done226:
-narrower224:
-loop231:
+done296:
+narrower294:
+loop303:
 	LEAQ   448(DX), BX
 	CMPQ   BX, width+88(FP)
-	JGT    done232
+	JGT    done304
 	LEAQ   512(DX), BX
 	CMPQ   BX, width+88(FP)
-	JEQ    narrower230
+	JEQ    narrower302
 	MOVQ   iStep+40(FP), BX
-	MOVQ   AX, SI
-	IMULQ  BX, SI
-	ADDQ   coefficients+32(FP), SI
-	MOVQ   b+56(FP), BX
-	MOVQ   bIndex+64(FP), DI
-	MOVQ   bCount+72(FP), R8
-	ADDQ   DX, BX
-	LEAQ   (DI)(R8*4), R8
+	IMULQ  AX, BX
+	ADDQ   coefficients+32(FP), BX
+	MOVQ   bIndex+64(FP), SI
+	MOVQ   bCount+72(FP), DI
+	LEAQ   (SI)(DI*4), DI
+	MOVQ   b+56(FP), R8
+	ADDQ   DX, R8
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
@@ -4230,11 +4952,11 @@ loop231:
 	VXORPS Z5, Z5, Z5
 	VXORPS Z6, Z6, Z6
 
-repeat233:
-	MOVLQSX      (DI), R9
+repeat305:
+	MOVLQSX      (SI), R9
 	IMULQ        bStride+80(FP), R9
-	ADDQ         BX, R9
-	VBROADCASTSS (SI), Z7
+	ADDQ         R8, R9
+	VBROADCASTSS (BX), Z7
 	VFMADD231PS  (R9), Z7, Z0
 	VFMADD231PS  64(R9), Z7, Z1
 	VFMADD231PS  128(R9), Z7, Z2
@@ -4242,12 +4964,12 @@ repeat233:
 	VFMADD231PS  256(R9), Z7, Z4
 	VFMADD231PS  320(R9), Z7, Z5
 	VFMADD231PS  384(R9), Z7, Z6
-	ADDQ         jStep+48(FP), SI
-	ADDQ         $0x00000004, DI
-	CMPQ         DI, R8
-	JLT          repeat233
+	ADDQ         jStep+48(FP), BX
+	ADDQ         $0x00000004, SI
+	CMPQ         SI, DI
+	JLT          repeat305
 	CMPB         replace+96(FP), $0x00
-	JNE          replace234
+	JNE          replace306
 	VADDPS       (CX)(DX*1), Z0, Z0
 	VMOVUPS      Z0, (CX)(DX*1)
 	VADDPS       64(CX)(DX*1), Z1, Z1
@@ -4262,9 +4984,9 @@ repeat233:
 	VMOVUPS      Z5, 320(CX)(DX*1)
 	VADDPS       384(CX)(DX*1), Z6, Z6
 	VMOVUPS      Z6, 384(CX)(DX*1)
-	JMP          stored235
+	JMP          stored307
 
-replace234:
+replace306:
 	VMOVUPS Z0, (CX)(DX*1)
 	VMOVUPS Z1, 64(CX)(DX*1)
 	VMOVUPS Z2, 128(CX)(DX*1)
@@ -4273,30 +4995,50 @@ replace234:
 	VMOVUPS Z5, 320(CX)(DX*1)
 	VMOVUPS Z6, 384(CX)(DX*1)
 
-stored235:
+stored307:
+	MOVQ    queue+104(FP), BX
+	TESTQ   BX, BX
+	JEQ     prefetched308
+	MOVQ    (BX), SI
+	DECQ    SI
+	JLT     prefetched308
+	MOVQ    SI, (BX)
+	MOVQ    16(BX), DI
+	MOVLQSX (DI)(SI*4), DI
+	IMULQ   24(BX), DI
+	ADDQ    8(BX), DI
+	MOVQ    32(BX), BX
+	ADDQ    DI, BX
+
+repeat309:
+	PREFETCHT0 (DI)
+	ADDQ       $0x00000040, DI
+	CMPQ       DI, BX
+	JLT        repeat309
+
+prefetched308:
 	ADDQ $0x000001c0, DX
 	CMPQ DX, width+88(FP)
-	JEQ  finished157
-	JMP  loop231
+	JEQ  finished205
+	JMP  loop303
 
-done232:
-narrower230:
-loop237:
+done304:
+narrower302:
+loop311:
 	LEAQ   384(DX), BX
 	CMPQ   BX, width+88(FP)
-	JGT    done238
+	JGT    done312
 	LEAQ   448(DX), BX
 	CMPQ   BX, width+88(FP)
-	JEQ    narrower236
+	JEQ    narrower310
 	MOVQ   iStep+40(FP), BX
-	MOVQ   AX, SI
-	IMULQ  BX, SI
-	ADDQ   coefficients+32(FP), SI
-	MOVQ   b+56(FP), BX
-	MOVQ   bIndex+64(FP), DI
-	MOVQ   bCount+72(FP), R8
-	ADDQ   DX, BX
-	LEAQ   (DI)(R8*4), R8
+	IMULQ  AX, BX
+	ADDQ   coefficients+32(FP), BX
+	MOVQ   bIndex+64(FP), SI
+	MOVQ   bCount+72(FP), DI
+	LEAQ   (SI)(DI*4), DI
+	MOVQ   b+56(FP), R8
+	ADDQ   DX, R8
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
@@ -4304,23 +5046,23 @@ loop237:
 	VXORPS Z4, Z4, Z4
 	VXORPS Z5, Z5, Z5
 
-repeat239:
-	MOVLQSX      (DI), R9
+repeat313:
+	MOVLQSX      (SI), R9
 	IMULQ        bStride+80(FP), R9
-	ADDQ         BX, R9
-	VBROADCASTSS (SI), Z6
+	ADDQ         R8, R9
+	VBROADCASTSS (BX), Z6
 	VFMADD231PS  (R9), Z6, Z0
 	VFMADD231PS  64(R9), Z6, Z1
 	VFMADD231PS  128(R9), Z6, Z2
 	VFMADD231PS  192(R9), Z6, Z3
 	VFMADD231PS  256(R9), Z6, Z4
 	VFMADD231PS  320(R9), Z6, Z5
-	ADDQ         jStep+48(FP), SI
-	ADDQ         $0x00000004, DI
-	CMPQ         DI, R8
-	JLT          repeat239
+	ADDQ         jStep+48(FP), BX
+	ADDQ         $0x00000004, SI
+	CMPQ         SI, DI
+	JLT          repeat313
 	CMPB         replace+96(FP), $0x00
-	JNE          replace240
+	JNE          replace314
 	VADDPS       (CX)(DX*1), Z0, Z0
 	VMOVUPS      Z0, (CX)(DX*1)
 	VADDPS       64(CX)(DX*1), Z1, Z1
@@ -4333,9 +5075,9 @@ repeat239:
 	VMOVUPS      Z4, 256(CX)(DX*1)
 	VADDPS       320(CX)(DX*1), Z5, Z5
 	VMOVUPS      Z5, 320(CX)(DX*1)
-	JMP          stored241
+	JMP          stored315
 
-replace240:
+replace314:
 	VMOVUPS Z0, (CX)(DX*1)
 	VMOVUPS Z1, 64(CX)(DX*1)
 	VMOVUPS Z2, 128(CX)(DX*1)
@@ -4343,52 +5085,72 @@ replace240:
 	VMOVUPS Z4, 256(CX)(DX*1)
 	VMOVUPS Z5, 320(CX)(DX*1)
 
-stored241:
+stored315:
+	MOVQ    queue+104(FP), BX
+	TESTQ   BX, BX
+	JEQ     prefetched316
+	MOVQ    (BX), SI
+	DECQ    SI
+	JLT     prefetched316
+	MOVQ    SI, (BX)
+	MOVQ    16(BX), DI
+	MOVLQSX (DI)(SI*4), DI
+	IMULQ   24(BX), DI
+	ADDQ    8(BX), DI
+	MOVQ    32(BX), BX
+	ADDQ    DI, BX
+
+repeat317:
+	PREFETCHT0 (DI)
+	ADDQ       $0x00000040, DI
+	CMPQ       DI, BX
+	JLT        repeat317
+
+prefetched316:
 	ADDQ $0x00000180, DX
 	CMPQ DX, width+88(FP)
-	JEQ  finished157
-	JMP  loop237
+	JEQ  finished205
+	JMP  loop311
 
-done238:
-narrower236:
-loop243:
+done312:
+narrower310:
+loop319:
 	LEAQ   320(DX), BX
 	CMPQ   BX, width+88(FP)
-	JGT    done244
+	JGT    done320
 	LEAQ   384(DX), BX
 	CMPQ   BX, width+88(FP)
-	JEQ    narrower242
+	JEQ    narrower318
 	MOVQ   iStep+40(FP), BX
-	MOVQ   AX, SI
-	IMULQ  BX, SI
-	ADDQ   coefficients+32(FP), SI
-	MOVQ   b+56(FP), BX
-	MOVQ   bIndex+64(FP), DI
-	MOVQ   bCount+72(FP), R8
-	ADDQ   DX, BX
-	LEAQ   (DI)(R8*4), R8
+	IMULQ  AX, BX
+	ADDQ   coefficients+32(FP), BX
+	MOVQ   bIndex+64(FP), SI
+	MOVQ   bCount+72(FP), DI
+	LEAQ   (SI)(DI*4), DI
+	MOVQ   b+56(FP), R8
+	ADDQ   DX, R8
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
 	VXORPS Z4, Z4, Z4
 
-repeat245:
-	MOVLQSX      (DI), R9
+repeat321:
+	MOVLQSX      (SI), R9
 	IMULQ        bStride+80(FP), R9
-	ADDQ         BX, R9
-	VBROADCASTSS (SI), Z5
+	ADDQ         R8, R9
+	VBROADCASTSS (BX), Z5
 	VFMADD231PS  (R9), Z5, Z0
 	VFMADD231PS  64(R9), Z5, Z1
 	VFMADD231PS  128(R9), Z5, Z2
 	VFMADD231PS  192(R9), Z5, Z3
 	VFMADD231PS  256(R9), Z5, Z4
-	ADDQ         jStep+48(FP), SI
-	ADDQ         $0x00000004, DI
-	CMPQ         DI, R8
-	JLT          repeat245
+	ADDQ         jStep+48(FP), BX
+	ADDQ         $0x00000004, SI
+	CMPQ         SI, DI
+	JLT          repeat321
 	CMPB         replace+96(FP), $0x00
-	JNE          replace246
+	JNE          replace322
 	VADDPS       (CX)(DX*1), Z0, Z0
 	VMOVUPS      Z0, (CX)(DX*1)
 	VADDPS       64(CX)(DX*1), Z1, Z1
@@ -4399,59 +5161,79 @@ repeat245:
 	VMOVUPS      Z3, 192(CX)(DX*1)
 	VADDPS       256(CX)(DX*1), Z4, Z4
 	VMOVUPS      Z4, 256(CX)(DX*1)
-	JMP          stored247
+	JMP          stored323
 
-replace246:
+replace322:
 	VMOVUPS Z0, (CX)(DX*1)
 	VMOVUPS Z1, 64(CX)(DX*1)
 	VMOVUPS Z2, 128(CX)(DX*1)
 	VMOVUPS Z3, 192(CX)(DX*1)
 	VMOVUPS Z4, 256(CX)(DX*1)
 
-stored247:
+stored323:
+	MOVQ    queue+104(FP), BX
+	TESTQ   BX, BX
+	JEQ     prefetched324
+	MOVQ    (BX), SI
+	DECQ    SI
+	JLT     prefetched324
+	MOVQ    SI, (BX)
+	MOVQ    16(BX), DI
+	MOVLQSX (DI)(SI*4), DI
+	IMULQ   24(BX), DI
+	ADDQ    8(BX), DI
+	MOVQ    32(BX), BX
+	ADDQ    DI, BX
+
+repeat325:
+	PREFETCHT0 (DI)
+	ADDQ       $0x00000040, DI
+	CMPQ       DI, BX
+	JLT        repeat325
+
+prefetched324:
 	ADDQ $0x00000140, DX
 	CMPQ DX, width+88(FP)
-	JEQ  finished157
-	JMP  loop243
+	JEQ  finished205
+	JMP  loop319
 
-done244:
-narrower242:
-loop249:
+done320:
+narrower318:
+loop327:
 	LEAQ   256(DX), BX
 	CMPQ   BX, width+88(FP)
-	JGT    done250
+	JGT    done328
 	LEAQ   320(DX), BX
 	CMPQ   BX, width+88(FP)
-	JEQ    narrower248
+	JEQ    narrower326
 	MOVQ   iStep+40(FP), BX
-	MOVQ   AX, SI
-	IMULQ  BX, SI
-	ADDQ   coefficients+32(FP), SI
-	MOVQ   b+56(FP), BX
-	MOVQ   bIndex+64(FP), DI
-	MOVQ   bCount+72(FP), R8
-	ADDQ   DX, BX
-	LEAQ   (DI)(R8*4), R8
+	IMULQ  AX, BX
+	ADDQ   coefficients+32(FP), BX
+	MOVQ   bIndex+64(FP), SI
+	MOVQ   bCount+72(FP), DI
+	LEAQ   (SI)(DI*4), DI
+	MOVQ   b+56(FP), R8
+	ADDQ   DX, R8
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
 
-repeat251:
-	MOVLQSX      (DI), R9
+repeat329:
+	MOVLQSX      (SI), R9
 	IMULQ        bStride+80(FP), R9
-	ADDQ         BX, R9
-	VBROADCASTSS (SI), Z4
+	ADDQ         R8, R9
+	VBROADCASTSS (BX), Z4
 	VFMADD231PS  (R9), Z4, Z0
 	VFMADD231PS  64(R9), Z4, Z1
 	VFMADD231PS  128(R9), Z4, Z2
 	VFMADD231PS  192(R9), Z4, Z3
-	ADDQ         jStep+48(FP), SI
-	ADDQ         $0x00000004, DI
-	CMPQ         DI, R8
-	JLT          repeat251
+	ADDQ         jStep+48(FP), BX
+	ADDQ         $0x00000004, SI
+	CMPQ         SI, DI
+	JLT          repeat329
 	CMPB         replace+96(FP), $0x00
-	JNE          replace252
+	JNE          replace330
 	VADDPS       (CX)(DX*1), Z0, Z0
 	VMOVUPS      Z0, (CX)(DX*1)
 	VADDPS       64(CX)(DX*1), Z1, Z1
@@ -4460,193 +5242,4058 @@ repeat251:
 	VMOVUPS      Z2, 128(CX)(DX*1)
 	VADDPS       192(CX)(DX*1), Z3, Z3
 	VMOVUPS      Z3, 192(CX)(DX*1)
-	JMP          stored253
+	JMP          stored331
 
-replace252:
+replace330:
 	VMOVUPS Z0, (CX)(DX*1)
 	VMOVUPS Z1, 64(CX)(DX*1)
 	VMOVUPS Z2, 128(CX)(DX*1)
 	VMOVUPS Z3, 192(CX)(DX*1)
 
-stored253:
+stored331:
+	MOVQ    queue+104(FP), BX
+	TESTQ   BX, BX
+	JEQ     prefetched332
+	MOVQ    (BX), SI
+	DECQ    SI
+	JLT     prefetched332
+	MOVQ    SI, (BX)
+	MOVQ    16(BX), DI
+	MOVLQSX (DI)(SI*4), DI
+	IMULQ   24(BX), DI
+	ADDQ    8(BX), DI
+	MOVQ    32(BX), BX
+	ADDQ    DI, BX
+
+repeat333:
+	PREFETCHT0 (DI)
+	ADDQ       $0x00000040, DI
+	CMPQ       DI, BX
+	JLT        repeat333
+
+prefetched332:
 	ADDQ $0x00000100, DX
 	CMPQ DX, width+88(FP)
-	JEQ  finished157
-	JMP  loop249
+	JEQ  finished205
+	JMP  loop327
 
-done250:
-narrower248:
-loop255:
+done328:
+narrower326:
+loop335:
 	LEAQ   192(DX), BX
 	CMPQ   BX, width+88(FP)
-	JGT    done256
+	JGT    done336
 	LEAQ   256(DX), BX
 	CMPQ   BX, width+88(FP)
-	JEQ    narrower254
+	JEQ    narrower334
 	MOVQ   iStep+40(FP), BX
-	MOVQ   AX, SI
-	IMULQ  BX, SI
-	ADDQ   coefficients+32(FP), SI
-	MOVQ   b+56(FP), BX
-	MOVQ   bIndex+64(FP), DI
-	MOVQ   bCount+72(FP), R8
-	ADDQ   DX, BX
-	LEAQ   (DI)(R8*4), R8
+	IMULQ  AX, BX
+	ADDQ   coefficients+32(FP), BX
+	MOVQ   bIndex+64(FP), SI
+	MOVQ   bCount+72(FP), DI
+	LEAQ   (SI)(DI*4), DI
+	MOVQ   b+56(FP), R8
+	ADDQ   DX, R8
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 
-repeat257:
-	MOVLQSX      (DI), R9
+repeat337:
+	MOVLQSX      (SI), R9
 	IMULQ        bStride+80(FP), R9
-	ADDQ         BX, R9
-	VBROADCASTSS (SI), Z3
+	ADDQ         R8, R9
+	VBROADCASTSS (BX), Z3
 	VFMADD231PS  (R9), Z3, Z0
 	VFMADD231PS  64(R9), Z3, Z1
 	VFMADD231PS  128(R9), Z3, Z2
-	ADDQ         jStep+48(FP), SI
-	ADDQ         $0x00000004, DI
-	CMPQ         DI, R8
-	JLT          repeat257
+	ADDQ         jStep+48(FP), BX
+	ADDQ         $0x00000004, SI
+	CMPQ         SI, DI
+	JLT          repeat337
 	CMPB         replace+96(FP), $0x00
-	JNE          replace258
+	JNE          replace338
 	VADDPS       (CX)(DX*1), Z0, Z0
 	VMOVUPS      Z0, (CX)(DX*1)
 	VADDPS       64(CX)(DX*1), Z1, Z1
 	VMOVUPS      Z1, 64(CX)(DX*1)
 	VADDPS       128(CX)(DX*1), Z2, Z2
 	VMOVUPS      Z2, 128(CX)(DX*1)
-	JMP          stored259
+	JMP          stored339
 
-replace258:
+replace338:
 	VMOVUPS Z0, (CX)(DX*1)
 	VMOVUPS Z1, 64(CX)(DX*1)
 	VMOVUPS Z2, 128(CX)(DX*1)
 
-stored259:
+stored339:
+	MOVQ    queue+104(FP), BX
+	TESTQ   BX, BX
+	JEQ     prefetched340
+	MOVQ    (BX), SI
+	DECQ    SI
+	JLT     prefetched340
+	MOVQ    SI, (BX)
+	MOVQ    16(BX), DI
+	MOVLQSX (DI)(SI*4), DI
+	IMULQ   24(BX), DI
+	ADDQ    8(BX), DI
+	MOVQ    32(BX), BX
+	ADDQ    DI, BX
+
+repeat341:
+	PREFETCHT0 (DI)
+	ADDQ       $0x00000040, DI
+	CMPQ       DI, BX
+	JLT        repeat341
+
+prefetched340:
 	ADDQ $0x000000c0, DX
 	CMPQ DX, width+88(FP)
-	JEQ  finished157
-	JMP  loop255
+	JEQ  finished205
+	JMP  loop335
 
-done256:
-narrower254:
-loop261:
+done336:
+narrower334:
+loop343:
 	LEAQ   128(DX), BX
 	CMPQ   BX, width+88(FP)
-	JGT    done262
+	JGT    done344
 	MOVQ   iStep+40(FP), BX
-	MOVQ   AX, SI
-	IMULQ  BX, SI
-	ADDQ   coefficients+32(FP), SI
-	MOVQ   b+56(FP), BX
-	MOVQ   bIndex+64(FP), DI
-	MOVQ   bCount+72(FP), R8
-	ADDQ   DX, BX
-	LEAQ   (DI)(R8*4), R8
+	IMULQ  AX, BX
+	ADDQ   coefficients+32(FP), BX
+	MOVQ   bIndex+64(FP), SI
+	MOVQ   bCount+72(FP), DI
+	LEAQ   (SI)(DI*4), DI
+	MOVQ   b+56(FP), R8
+	ADDQ   DX, R8
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 
-repeat263:
-	MOVLQSX      (DI), R9
+repeat345:
+	MOVLQSX      (SI), R9
 	IMULQ        bStride+80(FP), R9
-	ADDQ         BX, R9
-	VBROADCASTSS (SI), Z2
+	ADDQ         R8, R9
+	VBROADCASTSS (BX), Z2
 	VFMADD231PS  (R9), Z2, Z0
 	VFMADD231PS  64(R9), Z2, Z1
-	ADDQ         jStep+48(FP), SI
-	ADDQ         $0x00000004, DI
-	CMPQ         DI, R8
-	JLT          repeat263
+	ADDQ         jStep+48(FP), BX
+	ADDQ         $0x00000004, SI
+	CMPQ         SI, DI
+	JLT          repeat345
 	CMPB         replace+96(FP), $0x00
-	JNE          replace264
+	JNE          replace346
 	VADDPS       (CX)(DX*1), Z0, Z0
 	VMOVUPS      Z0, (CX)(DX*1)
 	VADDPS       64(CX)(DX*1), Z1, Z1
 	VMOVUPS      Z1, 64(CX)(DX*1)
-	JMP          stored265
+	JMP          stored347
 
-replace264:
+replace346:
 	VMOVUPS Z0, (CX)(DX*1)
 	VMOVUPS Z1, 64(CX)(DX*1)
 
-stored265:
+stored347:
+	MOVQ    queue+104(FP), BX
+	TESTQ   BX, BX
+	JEQ     prefetched348
+	MOVQ    (BX), SI
+	DECQ    SI
+	JLT     prefetched348
+	MOVQ    SI, (BX)
+	MOVQ    16(BX), DI
+	MOVLQSX (DI)(SI*4), DI
+	IMULQ   24(BX), DI
+	ADDQ    8(BX), DI
+	MOVQ    32(BX), BX
+	ADDQ    DI, BX
+
+repeat349:
+	PREFETCHT0 (DI)
+	ADDQ       $0x00000040, DI
+	CMPQ       DI, BX
+	JLT        repeat349
+
+prefetched348:
 	ADDQ $0x00000080, DX
 	CMPQ DX, width+88(FP)
-	JEQ  finished157
-	JMP  loop261
+	JEQ  finished205
+	JMP  loop343
 
-done262:
-loop267:
+done344:
+loop351:
 	LEAQ   64(DX), BX
 	CMPQ   BX, width+88(FP)
-	JGT    done268
+	JGT    done352
 	MOVQ   iStep+40(FP), BX
-	MOVQ   AX, SI
-	IMULQ  BX, SI
-	ADDQ   coefficients+32(FP), SI
-	MOVQ   b+56(FP), BX
-	MOVQ   bIndex+64(FP), DI
-	MOVQ   bCount+72(FP), R8
-	ADDQ   DX, BX
-	LEAQ   (DI)(R8*4), R8
+	IMULQ  AX, BX
+	ADDQ   coefficients+32(FP), BX
+	MOVQ   bIndex+64(FP), SI
+	MOVQ   bCount+72(FP), DI
+	LEAQ   (SI)(DI*4), DI
+	MOVQ   b+56(FP), R8
+	ADDQ   DX, R8
 	VXORPS Z0, Z0, Z0
 
-repeat269:
-	MOVLQSX      (DI), R9
+repeat353:
+	MOVLQSX      (SI), R9
 	IMULQ        bStride+80(FP), R9
-	ADDQ         BX, R9
-	VBROADCASTSS (SI), Z1
+	ADDQ         R8, R9
+	VBROADCASTSS (BX), Z1
 	VFMADD231PS  (R9), Z1, Z0
-	ADDQ         jStep+48(FP), SI
-	ADDQ         $0x00000004, DI
-	CMPQ         DI, R8
-	JLT          repeat269
+	ADDQ         jStep+48(FP), BX
+	ADDQ         $0x00000004, SI
+	CMPQ         SI, DI
+	JLT          repeat353
 	CMPB         replace+96(FP), $0x00
-	JNE          replace270
+	JNE          replace354
 	VADDPS       (CX)(DX*1), Z0, Z0
 	VMOVUPS      Z0, (CX)(DX*1)
-	JMP          stored271
+	JMP          stored355
 
-replace270:
+replace354:
 	VMOVUPS Z0, (CX)(DX*1)
 
-stored271:
+stored355:
+	MOVQ    queue+104(FP), BX
+	TESTQ   BX, BX
+	JEQ     prefetched356
+	MOVQ    (BX), SI
+	DECQ    SI
+	JLT     prefetched356
+	MOVQ    SI, (BX)
+	MOVQ    16(BX), DI
+	MOVLQSX (DI)(SI*4), DI
+	IMULQ   24(BX), DI
+	ADDQ    8(BX), DI
+	MOVQ    32(BX), BX
+	ADDQ    DI, BX
+
+repeat357:
+	PREFETCHT0 (DI)
+	ADDQ       $0x00000040, DI
+	CMPQ       DI, BX
+	JLT        repeat357
+
+prefetched356:
 	ADDQ $0x00000040, DX
 	CMPQ DX, width+88(FP)
-	JEQ  finished157
-	JMP  loop267
+	JEQ  finished205
+	JMP  loop351
 
-done268:
-finished157:
+done352:
+finished205:
 	ADDQ $0x01, AX
-	JMP  loop155
+	JMP  loop203
 
-done156:
+done204:
 	VZEROUPPER
 	RET
 
-// func prefetchSIMD(r *float32, rIndex *int32, rCount int, rStride int, width int)
-// Requires: MMX+
-TEXT ·prefetchSIMD(SB), NOSPLIT, $0-40
+// func bandProductAVX2(c *float32, cIndex *int32, cCount int, cStride int, coefficients *float32, iStep int, jStep int, b *float32, bIndex *int32, bCount int, bStride int, width int, replace bool, queue *byte, bands *int32)
+// Requires: AVX, FMA3, MMX+
+TEXT ·bandProductAVX2(SB), NOSPLIT, $0-120
 	XORQ AX, AX
 
-repeat272:
-	MOVQ    rIndex+8(FP), CX
-	MOVLQSX (CX)(AX*4), CX
-	IMULQ   rStride+24(FP), CX
-	ADDQ    r+0(FP), CX
-	MOVQ    width+32(FP), DX
-	ADDQ    CX, DX
+loop360:
+	LEAQ 416(AX), CX
+	CMPQ CX, width+88(FP)
+	JGT  done361
+	LEAQ 448(AX), CX
+	CMPQ CX, width+88(FP)
+	JEQ  narrower359
+	XORQ CX, CX
 
-repeat273:
-	PREFETCHT0 (CX)
-	ADDQ       $0x00000040, CX
-	CMPQ       CX, DX
-	JLT        repeat273
-	ADDQ       $0x00000001, AX
-	CMPQ       AX, rCount+16(FP)
-	JLT        repeat272
+repeat362:
+	MOVQ    cIndex+8(FP), DX
+	MOVLQSX (DX)(CX*4), DX
+	IMULQ   cStride+24(FP), DX
+	ADDQ    c+0(FP), DX
+	MOVQ    bands+112(FP), BX
+	MOVLQSX (BX)(CX*8), SI
+	MOVLQSX 4(BX)(CX*8), BX
+	MOVQ    iStep+40(FP), DI
+	IMULQ   CX, DI
+	ADDQ    coefficients+32(FP), DI
+	MOVQ    bIndex+64(FP), R8
+	LEAQ    (R8)(BX*4), BX
+	LEAQ    (R8)(SI*4), R8
+	IMULQ   jStep+48(FP), SI
+	ADDQ    SI, DI
+	MOVQ    b+56(FP), SI
+	ADDQ    AX, SI
+	VXORPS  Y0, Y0, Y0
+	VXORPS  Y1, Y1, Y1
+	VXORPS  Y2, Y2, Y2
+	VXORPS  Y3, Y3, Y3
+	VXORPS  Y4, Y4, Y4
+	VXORPS  Y5, Y5, Y5
+	VXORPS  Y6, Y6, Y6
+	VXORPS  Y7, Y7, Y7
+	VXORPS  Y8, Y8, Y8
+	VXORPS  Y9, Y9, Y9
+	VXORPS  Y10, Y10, Y10
+	VXORPS  Y11, Y11, Y11
+	VXORPS  Y12, Y12, Y12
+
+repeat363:
+	MOVLQSX      (R8), R9
+	IMULQ        bStride+80(FP), R9
+	ADDQ         SI, R9
+	VBROADCASTSS (DI), Y13
+	VFMADD231PS  (R9), Y13, Y0
+	VFMADD231PS  32(R9), Y13, Y1
+	VFMADD231PS  64(R9), Y13, Y2
+	VFMADD231PS  96(R9), Y13, Y3
+	VFMADD231PS  128(R9), Y13, Y4
+	VFMADD231PS  160(R9), Y13, Y5
+	VFMADD231PS  192(R9), Y13, Y6
+	VFMADD231PS  224(R9), Y13, Y7
+	VFMADD231PS  256(R9), Y13, Y8
+	VFMADD231PS  288(R9), Y13, Y9
+	VFMADD231PS  320(R9), Y13, Y10
+	VFMADD231PS  352(R9), Y13, Y11
+	VFMADD231PS  384(R9), Y13, Y12
+	ADDQ         jStep+48(FP), DI
+	ADDQ         $0x00000004, R8
+	CMPQ         R8, BX
+	JLT          repeat363
+	CMPB         replace+96(FP), $0x00
+	JNE          replace364
+	VADDPS       (DX)(AX*1), Y0, Y0
+	VMOVUPS      Y0, (DX)(AX*1)
+	VADDPS       32(DX)(AX*1), Y1, Y1
+	VMOVUPS      Y1, 32(DX)(AX*1)
+	VADDPS       64(DX)(AX*1), Y2, Y2
+	VMOVUPS      Y2, 64(DX)(AX*1)
+	VADDPS       96(DX)(AX*1), Y3, Y3
+	VMOVUPS      Y3, 96(DX)(AX*1)
+	VADDPS       128(DX)(AX*1), Y4, Y4
+	VMOVUPS      Y4, 128(DX)(AX*1)
+	VADDPS       160(DX)(AX*1), Y5, Y5
+	VMOVUPS      Y5, 160(DX)(AX*1)
+	VADDPS       192(DX)(AX*1), Y6, Y6
+	VMOVUPS      Y6, 192(DX)(AX*1)
+	VADDPS       224(DX)(AX*1), Y7, Y7
+	VMOVUPS      Y7, 224(DX)(AX*1)
+	VADDPS       256(DX)(AX*1), Y8, Y8
+	VMOVUPS      Y8, 256(DX)(AX*1)
+	VADDPS       288(DX)(AX*1), Y9, Y9
+	VMOVUPS      Y9, 288(DX)(AX*1)
+	VADDPS       320(DX)(AX*1), Y10, Y10
+	VMOVUPS      Y10, 320(DX)(AX*1)
+	VADDPS       352(DX)(AX*1), Y11, Y11
+	VMOVUPS      Y11, 352(DX)(AX*1)
+	VADDPS       384(DX)(AX*1), Y12, Y12
+	VMOVUPS      Y12, 384(DX)(AX*1)
+	JMP          stored365
+
+replace364:
+	VMOVUPS Y0, (DX)(AX*1)
+	VMOVUPS Y1, 32(DX)(AX*1)
+	VMOVUPS Y2, 64(DX)(AX*1)
+	VMOVUPS Y3, 96(DX)(AX*1)
+	VMOVUPS Y4, 128(DX)(AX*1)
+	VMOVUPS Y5, 160(DX)(AX*1)
+	VMOVUPS Y6, 192(DX)(AX*1)
+	VMOVUPS Y7, 224(DX)(AX*1)
+	VMOVUPS Y8, 256(DX)(AX*1)
+	VMOVUPS Y9, 288(DX)(AX*1)
+	VMOVUPS Y10, 320(DX)(AX*1)
+	VMOVUPS Y11, 352(DX)(AX*1)
+	VMOVUPS Y12, 384(DX)(AX*1)
+
+stored365:
+	MOVQ    queue+104(FP), DX
+	TESTQ   DX, DX
+	JEQ     prefetched366
+	MOVQ    (DX), BX
+	DECQ    BX
+	JLT     prefetched366
+	MOVQ    BX, (DX)
+	MOVQ    16(DX), SI
+	MOVLQSX (SI)(BX*4), SI
+	IMULQ   24(DX), SI
+	ADDQ    8(DX), SI
+	MOVQ    32(DX), DX
+	ADDQ    SI, DX
+
+repeat367:
+	PREFETCHT0 (SI)
+	ADDQ       $0x00000040, SI
+	CMPQ       SI, DX
+	JLT        repeat367
+
+prefetched366:
+	ADDQ $0x00000001, CX
+	CMPQ CX, cCount+16(FP)
+	JLT  repeat362
+	ADDQ $0x000001a0, AX
+	CMPQ AX, width+88(FP)
+	JEQ  finished358
+	JMP  loop360
+
+done361:
+narrower359:
+loop369:
+	LEAQ 384(AX), CX
+	CMPQ CX, width+88(FP)
+	JGT  done370
+	LEAQ 416(AX), CX
+	CMPQ CX, width+88(FP)
+	JEQ  narrower368
+	XORQ CX, CX
+
+repeat371:
+	MOVQ    cIndex+8(FP), DX
+	MOVLQSX (DX)(CX*4), DX
+	IMULQ   cStride+24(FP), DX
+	ADDQ    c+0(FP), DX
+	MOVQ    bands+112(FP), BX
+	MOVLQSX (BX)(CX*8), SI
+	MOVLQSX 4(BX)(CX*8), BX
+	MOVQ    iStep+40(FP), DI
+	IMULQ   CX, DI
+	ADDQ    coefficients+32(FP), DI
+	MOVQ    bIndex+64(FP), R8
+	LEAQ    (R8)(BX*4), BX
+	LEAQ    (R8)(SI*4), R8
+	IMULQ   jStep+48(FP), SI
+	ADDQ    SI, DI
+	MOVQ    b+56(FP), SI
+	ADDQ    AX, SI
+	VXORPS  Y0, Y0, Y0
+	VXORPS  Y1, Y1, Y1
+	VXORPS  Y2, Y2, Y2
+	VXORPS  Y3, Y3, Y3
+	VXORPS  Y4, Y4, Y4
+	VXORPS  Y5, Y5, Y5
+	VXORPS  Y6, Y6, Y6
+	VXORPS  Y7, Y7, Y7
+	VXORPS  Y8, Y8, Y8
+	VXORPS  Y9, Y9, Y9
+	VXORPS  Y10, Y10, Y10
+	VXORPS  Y11, Y11, Y11
+
+repeat372:
+	MOVLQSX      (R8), R9
+	IMULQ        bStride+80(FP), R9
+	ADDQ         SI, R9
+	VBROADCASTSS (DI), Y12
+	VFMADD231PS  (R9), Y12, Y0
+	VFMADD231PS  32(R9), Y12, Y1
+	VFMADD231PS  64(R9), Y12, Y2
+	VFMADD231PS  96(R9), Y12, Y3
+	VFMADD231PS  128(R9), Y12, Y4
+	VFMADD231PS  160(R9), Y12, Y5
+	VFMADD231PS  192(R9), Y12, Y6
+	VFMADD231PS  224(R9), Y12, Y7
+	VFMADD231PS  256(R9), Y12, Y8
+	VFMADD231PS  288(R9), Y12, Y9
+	VFMADD231PS  320(R9), Y12, Y10
+	VFMADD231PS  352(R9), Y12, Y11
+	ADDQ         jStep+48(FP), DI
+	ADDQ         $0x00000004, R8
+	CMPQ         R8, BX
+	JLT          repeat372
+	CMPB         replace+96(FP), $0x00
+	JNE          replace373
+	VADDPS       (DX)(AX*1), Y0, Y0
+	VMOVUPS      Y0, (DX)(AX*1)
+	VADDPS       32(DX)(AX*1), Y1, Y1
+	VMOVUPS      Y1, 32(DX)(AX*1)
+	VADDPS       64(DX)(AX*1), Y2, Y2
+	VMOVUPS      Y2, 64(DX)(AX*1)
+	VADDPS       96(DX)(AX*1), Y3, Y3
+	VMOVUPS      Y3, 96(DX)(AX*1)
+	VADDPS       128(DX)(AX*1), Y4, Y4
+	VMOVUPS      Y4, 128(DX)(AX*1)
+	VADDPS       160(DX)(AX*1), Y5, Y5
+	VMOVUPS      Y5, 160(DX)(AX*1)
+	VADDPS       192(DX)(AX*1), Y6, Y6
+	VMOVUPS      Y6, 192(DX)(AX*1)
+	VADDPS       224(DX)(AX*1), Y7, Y7
+	VMOVUPS      Y7, 224(DX)(AX*1)
+	VADDPS       256(DX)(AX*1), Y8, Y8
+	VMOVUPS      Y8, 256(DX)(AX*1)
+	VADDPS       288(DX)(AX*1), Y9, Y9
+	VMOVUPS      Y9, 288(DX)(AX*1)
+	VADDPS       320(DX)(AX*1), Y10, Y10
+	VMOVUPS      Y10, 320(DX)(AX*1)
+	VADDPS       352(DX)(AX*1), Y11, Y11
+	VMOVUPS      Y11, 352(DX)(AX*1)
+	JMP          stored374
+
+replace373:
+	VMOVUPS Y0, (DX)(AX*1)
+	VMOVUPS Y1, 32(DX)(AX*1)
+	VMOVUPS Y2, 64(DX)(AX*1)
+	VMOVUPS Y3, 96(DX)(AX*1)
+	VMOVUPS Y4, 128(DX)(AX*1)
+	VMOVUPS Y5, 160(DX)(AX*1)
+	VMOVUPS Y6, 192(DX)(AX*1)
+	VMOVUPS Y7, 224(DX)(AX*1)
+	VMOVUPS Y8, 256(DX)(AX*1)
+	VMOVUPS Y9, 288(DX)(AX*1)
+	VMOVUPS Y10, 320(DX)(AX*1)
+	VMOVUPS Y11, 352(DX)(AX*1)
+
+stored374:
+	MOVQ    queue+104(FP), DX
+	TESTQ   DX, DX
+	JEQ     prefetched375
+	MOVQ    (DX), BX
+	DECQ    BX
+	JLT     prefetched375
+	MOVQ    BX, (DX)
+	MOVQ    16(DX), SI
+	MOVLQSX (SI)(BX*4), SI
+	IMULQ   24(DX), SI
+	ADDQ    8(DX), SI
+	MOVQ    32(DX), DX
+	ADDQ    SI, DX
+
+repeat376:
+	PREFETCHT0 (SI)
+	ADDQ       $0x00000040, SI
+	CMPQ       SI, DX
+	JLT        repeat376
+
+prefetched375:
+	ADDQ $0x00000001, CX
+	CMPQ CX, cCount+16(FP)
+	JLT  repeat371
+	ADDQ $0x00000180, AX
+	CMPQ AX, width+88(FP)
+	JEQ  finished358
+	JMP  loop369
+
+done370:
+narrower368:
+loop378:
+	LEAQ 352(AX), CX
+	CMPQ CX, width+88(FP)
+	JGT  done379
+	LEAQ 384(AX), CX
+	CMPQ CX, width+88(FP)
+	JEQ  narrower377
+	XORQ CX, CX
+
+repeat380:
+	MOVQ    cIndex+8(FP), DX
+	MOVLQSX (DX)(CX*4), DX
+	IMULQ   cStride+24(FP), DX
+	ADDQ    c+0(FP), DX
+	MOVQ    bands+112(FP), BX
+	MOVLQSX (BX)(CX*8), SI
+	MOVLQSX 4(BX)(CX*8), BX
+	MOVQ    iStep+40(FP), DI
+	IMULQ   CX, DI
+	ADDQ    coefficients+32(FP), DI
+	MOVQ    bIndex+64(FP), R8
+	LEAQ    (R8)(BX*4), BX
+	LEAQ    (R8)(SI*4), R8
+	IMULQ   jStep+48(FP), SI
+	ADDQ    SI, DI
+	MOVQ    b+56(FP), SI
+	ADDQ    AX, SI
+	VXORPS  Y0, Y0, Y0
+	VXORPS  Y1, Y1, Y1
+	VXORPS  Y2, Y2, Y2
+	VXORPS  Y3, Y3, Y3
+	VXORPS  Y4, Y4, Y4
+	VXORPS  Y5, Y5, Y5
+	VXORPS  Y6, Y6, Y6
+	VXORPS  Y7, Y7, Y7
+	VXORPS  Y8, Y8, Y8
+	VXORPS  Y9, Y9, Y9
+	VXORPS  Y10, Y10, Y10
+
+repeat381:
+	MOVLQSX      (R8), R9
+	IMULQ        bStride+80(FP), R9
+	ADDQ         SI, R9
+	VBROADCASTSS (DI), Y11
+	VFMADD231PS  (R9), Y11, Y0
+	VFMADD231PS  32(R9), Y11, Y1
+	VFMADD231PS  64(R9), Y11, Y2
+	VFMADD231PS  96(R9), Y11, Y3
+	VFMADD231PS  128(R9), Y11, Y4
+	VFMADD231PS  160(R9), Y11, Y5
+	VFMADD231PS  192(R9), Y11, Y6
+	VFMADD231PS  224(R9), Y11, Y7
+	VFMADD231PS  256(R9), Y11, Y8
+	VFMADD231PS  288(R9), Y11, Y9
+	VFMADD231PS  320(R9), Y11, Y10
+	ADDQ         jStep+48(FP), DI
+	ADDQ         $0x00000004, R8
+	CMPQ         R8, BX
+	JLT          repeat381
+	CMPB         replace+96(FP), $0x00
+	JNE          replace382
+	VADDPS       (DX)(AX*1), Y0, Y0
+	VMOVUPS      Y0, (DX)(AX*1)
+	VADDPS       32(DX)(AX*1), Y1, Y1
+	VMOVUPS      Y1, 32(DX)(AX*1)
+	VADDPS       64(DX)(AX*1), Y2, Y2
+	VMOVUPS      Y2, 64(DX)(AX*1)
+	VADDPS       96(DX)(AX*1), Y3, Y3
+	VMOVUPS      Y3, 96(DX)(AX*1)
+	VADDPS       128(DX)(AX*1), Y4, Y4
+	VMOVUPS      Y4, 128(DX)(AX*1)
+	VADDPS       160(DX)(AX*1), Y5, Y5
+	VMOVUPS      Y5, 160(DX)(AX*1)
+	VADDPS       192(DX)(AX*1), Y6, Y6
+	VMOVUPS      Y6, 192(DX)(AX*1)
+	VADDPS       224(DX)(AX*1), Y7, Y7
+	VMOVUPS      Y7, 224(DX)(AX*1)
+	VADDPS       256(DX)(AX*1), Y8, Y8
+	VMOVUPS      Y8, 256(DX)(AX*1)
+	VADDPS       288(DX)(AX*1), Y9, Y9
+	VMOVUPS      Y9, 288(DX)(AX*1)
+	VADDPS       320(DX)(AX*1), Y10, Y10
+	VMOVUPS      Y10, 320(DX)(AX*1)
+	JMP          stored383
+
+replace382:
+	VMOVUPS Y0, (DX)(AX*1)
+	VMOVUPS Y1, 32(DX)(AX*1)
+	VMOVUPS Y2, 64(DX)(AX*1)
+	VMOVUPS Y3, 96(DX)(AX*1)
+	VMOVUPS Y4, 128(DX)(AX*1)
+	VMOVUPS Y5, 160(DX)(AX*1)
+	VMOVUPS Y6, 192(DX)(AX*1)
+	VMOVUPS Y7, 224(DX)(AX*1)
+	VMOVUPS Y8, 256(DX)(AX*1)
+	VMOVUPS Y9, 288(DX)(AX*1)
+	VMOVUPS Y10, 320(DX)(AX*1)
+
+stored383:
+	MOVQ    queue+104(FP), DX
+	TESTQ   DX, DX
+	JEQ     prefetched384
+	MOVQ    (DX), BX
+	DECQ    BX
+	JLT     prefetched384
+	MOVQ    BX, (DX)
+	MOVQ    16(DX), SI
+	MOVLQSX (SI)(BX*4), SI
+	IMULQ   24(DX), SI
+	ADDQ    8(DX), SI
+	MOVQ    32(DX), DX
+	ADDQ    SI, DX
+
+repeat385:
+	PREFETCHT0 (SI)
+	ADDQ       $0x00000040, SI
+	CMPQ       SI, DX
+	JLT        repeat385
+
+prefetched384:
+	ADDQ $0x00000001, CX
+	CMPQ CX, cCount+16(FP)
+	JLT  repeat380
+	ADDQ $0x00000160, AX
+	CMPQ AX, width+88(FP)
+	JEQ  finished358
+	JMP  loop378
+
+done379:
+narrower377:
+loop387:
+	LEAQ 320(AX), CX
+	CMPQ CX, width+88(FP)
+	JGT  done388
+	LEAQ 352(AX), CX
+	CMPQ CX, width+88(FP)
+	JEQ  narrower386
+	XORQ CX, CX
+
+repeat389:
+	MOVQ    cIndex+8(FP), DX
+	MOVLQSX (DX)(CX*4), DX
+	IMULQ   cStride+24(FP), DX
+	ADDQ    c+0(FP), DX
+	MOVQ    bands+112(FP), BX
+	MOVLQSX (BX)(CX*8), SI
+	MOVLQSX 4(BX)(CX*8), BX
+	MOVQ    iStep+40(FP), DI
+	IMULQ   CX, DI
+	ADDQ    coefficients+32(FP), DI
+	MOVQ    bIndex+64(FP), R8
+	LEAQ    (R8)(BX*4), BX
+	LEAQ    (R8)(SI*4), R8
+	IMULQ   jStep+48(FP), SI
+	ADDQ    SI, DI
+	MOVQ    b+56(FP), SI
+	ADDQ    AX, SI
+	VXORPS  Y0, Y0, Y0
+	VXORPS  Y1, Y1, Y1
+	VXORPS  Y2, Y2, Y2
+	VXORPS  Y3, Y3, Y3
+	VXORPS  Y4, Y4, Y4
+	VXORPS  Y5, Y5, Y5
+	VXORPS  Y6, Y6, Y6
+	VXORPS  Y7, Y7, Y7
+	VXORPS  Y8, Y8, Y8
+	VXORPS  Y9, Y9, Y9
+
+repeat390:
+	MOVLQSX      (R8), R9
+	IMULQ        bStride+80(FP), R9
+	ADDQ         SI, R9
+	VBROADCASTSS (DI), Y10
+	VFMADD231PS  (R9), Y10, Y0
+	VFMADD231PS  32(R9), Y10, Y1
+	VFMADD231PS  64(R9), Y10, Y2
+	VFMADD231PS  96(R9), Y10, Y3
+	VFMADD231PS  128(R9), Y10, Y4
+	VFMADD231PS  160(R9), Y10, Y5
+	VFMADD231PS  192(R9), Y10, Y6
+	VFMADD231PS  224(R9), Y10, Y7
+	VFMADD231PS  256(R9), Y10, Y8
+	VFMADD231PS  288(R9), Y10, Y9
+	ADDQ         jStep+48(FP), DI
+	ADDQ         $0x00000004, R8
+	CMPQ         R8, BX
+	JLT          repeat390
+	CMPB         replace+96(FP), $0x00
+	JNE          replace391
+	VADDPS       (DX)(AX*1), Y0, Y0
+	VMOVUPS      Y0, (DX)(AX*1)
+	VADDPS       32(DX)(AX*1), Y1, Y1
+	VMOVUPS      Y1, 32(DX)(AX*1)
+	VADDPS       64(DX)(AX*1), Y2, Y2
+	VMOVUPS      Y2, 64(DX)(AX*1)
+	VADDPS       96(DX)(AX*1), Y3, Y3
+	VMOVUPS      Y3, 96(DX)(AX*1)
+	VADDPS       128(DX)(AX*1), Y4, Y4
+	VMOVUPS      Y4, 128(DX)(AX*1)
+	VADDPS       160(DX)(AX*1), Y5, Y5
+	VMOVUPS      Y5, 160(DX)(AX*1)
+	VADDPS       192(DX)(AX*1), Y6, Y6
+	VMOVUPS      Y6, 192(DX)(AX*1)
+	VADDPS       224(DX)(AX*1), Y7, Y7
+	VMOVUPS      Y7, 224(DX)(AX*1)
+	VADDPS       256(DX)(AX*1), Y8, Y8
+	VMOVUPS      Y8, 256(DX)(AX*1)
+	VADDPS       288(DX)(AX*1), Y9, Y9
+	VMOVUPS      Y9, 288(DX)(AX*1)
+	JMP          stored392
+
+replace391:
+	VMOVUPS Y0, (DX)(AX*1)
+	VMOVUPS Y1, 32(DX)(AX*1)
+	VMOVUPS Y2, 64(DX)(AX*1)
+	VMOVUPS Y3, 96(DX)(AX*1)
+	VMOVUPS Y4, 128(DX)(AX*1)
+	VMOVUPS Y5, 160(DX)(AX*1)
+	VMOVUPS Y6, 192(DX)(AX*1)
+	VMOVUPS Y7, 224(DX)(AX*1)
+	VMOVUPS Y8, 256(DX)(AX*1)
+	VMOVUPS Y9, 288(DX)(AX*1)
+
+stored392:
+	MOVQ    queue+104(FP), DX
+	TESTQ   DX, DX
+	JEQ     prefetched393
+	MOVQ    (DX), BX
+	DECQ    BX
+	JLT     prefetched393
+	MOVQ    BX, (DX)
+	MOVQ    16(DX), SI
+	MOVLQSX (SI)(BX*4), SI
+	IMULQ   24(DX), SI
+	ADDQ    8(DX), SI
+	MOVQ    32(DX), DX
+	ADDQ    SI, DX
+
+repeat394:
+	PREFETCHT0 (SI)
+	ADDQ       $0x00000040, SI
+	CMPQ       SI, DX
+	JLT        repeat394
+
+prefetched393:
+	ADDQ $0x00000001, CX
+	CMPQ CX, cCount+16(FP)
+	JLT  repeat389
+	ADDQ $0x00000140, AX
+	CMPQ AX, width+88(FP)
+	JEQ  finished358
+	JMP  loop387
+
+done388:
+narrower386:
+loop396:
+	LEAQ 288(AX), CX
+	CMPQ CX, width+88(FP)
+	JGT  done397
+	LEAQ 320(AX), CX
+	CMPQ CX, width+88(FP)
+	JEQ  narrower395
+	XORQ CX, CX
+
+repeat398:
+	MOVQ    cIndex+8(FP), DX
+	MOVLQSX (DX)(CX*4), DX
+	IMULQ   cStride+24(FP), DX
+	ADDQ    c+0(FP), DX
+	MOVQ    bands+112(FP), BX
+	MOVLQSX (BX)(CX*8), SI
+	MOVLQSX 4(BX)(CX*8), BX
+	MOVQ    iStep+40(FP), DI
+	IMULQ   CX, DI
+	ADDQ    coefficients+32(FP), DI
+	MOVQ    bIndex+64(FP), R8
+	LEAQ    (R8)(BX*4), BX
+	LEAQ    (R8)(SI*4), R8
+	IMULQ   jStep+48(FP), SI
+	ADDQ    SI, DI
+	MOVQ    b+56(FP), SI
+	ADDQ    AX, SI
+	VXORPS  Y0, Y0, Y0
+	VXORPS  Y1, Y1, Y1
+	VXORPS  Y2, Y2, Y2
+	VXORPS  Y3, Y3, Y3
+	VXORPS  Y4, Y4, Y4
+	VXORPS  Y5, Y5, Y5
+	VXORPS  Y6, Y6, Y6
+	VXORPS  Y7, Y7, Y7
+	VXORPS  Y8, Y8, Y8
+
+repeat399:
+	MOVLQSX      (R8), R9
+	IMULQ        bStride+80(FP), R9
+	ADDQ         SI, R9
+	VBROADCASTSS (DI), Y9
+	VFMADD231PS  (R9), Y9, Y0
+	VFMADD231PS  32(R9), Y9, Y1
+	VFMADD231PS  64(R9), Y9, Y2
+	VFMADD231PS  96(R9), Y9, Y3
+	VFMADD231PS  128(R9), Y9, Y4
+	VFMADD231PS  160(R9), Y9, Y5
+	VFMADD231PS  192(R9), Y9, Y6
+	VFMADD231PS  224(R9), Y9, Y7
+	VFMADD231PS  256(R9), Y9, Y8
+	ADDQ         jStep+48(FP), DI
+	ADDQ         $0x00000004, R8
+	CMPQ         R8, BX
+	JLT          repeat399
+	CMPB         replace+96(FP), $0x00
+	JNE          replace400
+	VADDPS       (DX)(AX*1), Y0, Y0
+	VMOVUPS      Y0, (DX)(AX*1)
+	VADDPS       32(DX)(AX*1), Y1, Y1
+	VMOVUPS      Y1, 32(DX)(AX*1)
+	VADDPS       64(DX)(AX*1), Y2, Y2
+	VMOVUPS      Y2, 64(DX)(AX*1)
+	VADDPS       96(DX)(AX*1), Y3, Y3
+	VMOVUPS      Y3, 96(DX)(AX*1)
+	VADDPS       128(DX)(AX*1), Y4, Y4
+	VMOVUPS      Y4, 128(DX)(AX*1)
+	VADDPS       160(DX)(AX*1), Y5, Y5
+	VMOVUPS      Y5, 160(DX)(AX*1)
+	VADDPS       192(DX)(AX*1), Y6, Y6
+	VMOVUPS      Y6, 192(DX)(AX*1)
+	VADDPS       224(DX)(AX*1), Y7, Y7
+	VMOVUPS      Y7, 224(DX)(AX*1)
+	VADDPS       256(DX)(AX*1), Y8, Y8
+	VMOVUPS      Y8, 256(DX)(AX*1)
+	JMP          stored401
+
+replace400:
+	VMOVUPS Y0, (DX)(AX*1)
+	VMOVUPS Y1, 32(DX)(AX*1)
+	VMOVUPS Y2, 64(DX)(AX*1)
+	VMOVUPS Y3, 96(DX)(AX*1)
+	VMOVUPS Y4, 128(DX)(AX*1)
+	VMOVUPS Y5, 160(DX)(AX*1)
+	VMOVUPS Y6, 192(DX)(AX*1)
+	VMOVUPS Y7, 224(DX)(AX*1)
+	VMOVUPS Y8, 256(DX)(AX*1)
+
+stored401:
+	MOVQ    queue+104(FP), DX
+	TESTQ   DX, DX
+	JEQ     prefetched402
+	MOVQ    (DX), BX
+	DECQ    BX
+	JLT     prefetched402
+	MOVQ    BX, (DX)
+	MOVQ    16(DX), SI
+	MOVLQSX (SI)(BX*4), SI
+	IMULQ   24(DX), SI
+	ADDQ    8(DX), SI
+	MOVQ    32(DX), DX
+	ADDQ    SI, DX
+
+repeat403:
+	PREFETCHT0 (SI)
+	ADDQ       $0x00000040, SI
+	CMPQ       SI, DX
+	JLT        repeat403
+
+prefetched402:
+	ADDQ $0x00000001, CX
+	CMPQ CX, cCount+16(FP)
+	JLT  repeat398
+	ADDQ $0x00000120, AX
+	CMPQ AX, width+88(FP)
+	JEQ  finished358
+	JMP  loop396
+
+done397:
+narrower395:
+loop405:
+	LEAQ 256(AX), CX
+	CMPQ CX, width+88(FP)
+	JGT  done406
+	LEAQ 288(AX), CX
+	CMPQ CX, width+88(FP)
+	JEQ  narrower404
+	XORQ CX, CX
+
+repeat407:
+	MOVQ    cIndex+8(FP), DX
+	MOVLQSX (DX)(CX*4), DX
+	IMULQ   cStride+24(FP), DX
+	ADDQ    c+0(FP), DX
+	MOVQ    bands+112(FP), BX
+	MOVLQSX (BX)(CX*8), SI
+	MOVLQSX 4(BX)(CX*8), BX
+	MOVQ    iStep+40(FP), DI
+	IMULQ   CX, DI
+	ADDQ    coefficients+32(FP), DI
+	MOVQ    bIndex+64(FP), R8
+	LEAQ    (R8)(BX*4), BX
+	LEAQ    (R8)(SI*4), R8
+	IMULQ   jStep+48(FP), SI
+	ADDQ    SI, DI
+	MOVQ    b+56(FP), SI
+	ADDQ    AX, SI
+	VXORPS  Y0, Y0, Y0
+	VXORPS  Y1, Y1, Y1
+	VXORPS  Y2, Y2, Y2
+	VXORPS  Y3, Y3, Y3
+	VXORPS  Y4, Y4, Y4
+	VXORPS  Y5, Y5, Y5
+	VXORPS  Y6, Y6, Y6
+	VXORPS  Y7, Y7, Y7
+
+repeat408:
+	MOVLQSX      (R8), R9
+	IMULQ        bStride+80(FP), R9
+	ADDQ         SI, R9
+	VBROADCASTSS (DI), Y8
+	VFMADD231PS  (R9), Y8, Y0
+	VFMADD231PS  32(R9), Y8, Y1
+	VFMADD231PS  64(R9), Y8, Y2
+	VFMADD231PS  96(R9), Y8, Y3
+	VFMADD231PS  128(R9), Y8, Y4
+	VFMADD231PS  160(R9), Y8, Y5
+	VFMADD231PS  192(R9), Y8, Y6
+	VFMADD231PS  224(R9), Y8, Y7
+	ADDQ         jStep+48(FP), DI
+	ADDQ         $0x00000004, R8
+	CMPQ         R8, BX
+	JLT          repeat408
+	CMPB         replace+96(FP), $0x00
+	JNE          replace409
+	VADDPS       (DX)(AX*1), Y0, Y0
+	VMOVUPS      Y0, (DX)(AX*1)
+	VADDPS       32(DX)(AX*1), Y1, Y1
+	VMOVUPS      Y1, 32(DX)(AX*1)
+	VADDPS       64(DX)(AX*1), Y2, Y2
+	VMOVUPS      Y2, 64(DX)(AX*1)
+	VADDPS       96(DX)(AX*1), Y3, Y3
+	VMOVUPS      Y3, 96(DX)(AX*1)
+	VADDPS       128(DX)(AX*1), Y4, Y4
+	VMOVUPS      Y4, 128(DX)(AX*1)
+	VADDPS       160(DX)(AX*1), Y5, Y5
+	VMOVUPS      Y5, 160(DX)(AX*1)
+	VADDPS       192(DX)(AX*1), Y6, Y6
+	VMOVUPS      Y6, 192(DX)(AX*1)
+	VADDPS       224(DX)(AX*1), Y7, Y7
+	VMOVUPS      Y7, 224(DX)(AX*1)
+	JMP          stored410
+
+replace409:
+	VMOVUPS Y0, (DX)(AX*1)
+	VMOVUPS Y1, 32(DX)(AX*1)
+	VMOVUPS Y2, 64(DX)(AX*1)
+	VMOVUPS Y3, 96(DX)(AX*1)
+	VMOVUPS Y4, 128(DX)(AX*1)
+	VMOVUPS Y5, 160(DX)(AX*1)
+	VMOVUPS Y6, 192(DX)(AX*1)
+	VMOVUPS Y7, 224(DX)(AX*1)
+
+stored410:
+	MOVQ    queue+104(FP), DX
+	TESTQ   DX, DX
+	JEQ     prefetched411
+	MOVQ    (DX), BX
+	DECQ    BX
+	JLT     prefetched411
+	MOVQ    BX, (DX)
+	MOVQ    16(DX), SI
+	MOVLQSX (SI)(BX*4), SI
+	IMULQ   24(DX), SI
+	ADDQ    8(DX), SI
+	MOVQ    32(DX), DX
+	ADDQ    SI, DX
+
+repeat412:
+	PREFETCHT0 (SI)
+	ADDQ       $0x00000040, SI
+	CMPQ       SI, DX
+	JLT        repeat412
+
+prefetched411:
+	ADDQ $0x00000001, CX
+	CMPQ CX, cCount+16(FP)
+	JLT  repeat407
+	ADDQ $0x00000100, AX
+	CMPQ AX, width+88(FP)
+	JEQ  finished358
+	JMP  loop405
+
+done406:
+narrower404:
+loop414:
+	LEAQ 224(AX), CX
+	CMPQ CX, width+88(FP)
+	JGT  done415
+	LEAQ 256(AX), CX
+	CMPQ CX, width+88(FP)
+	JEQ  narrower413
+	XORQ CX, CX
+
+repeat416:
+	MOVQ    cIndex+8(FP), DX
+	MOVLQSX (DX)(CX*4), DX
+	IMULQ   cStride+24(FP), DX
+	ADDQ    c+0(FP), DX
+	MOVQ    bands+112(FP), BX
+	MOVLQSX (BX)(CX*8), SI
+	MOVLQSX 4(BX)(CX*8), BX
+	MOVQ    iStep+40(FP), DI
+	IMULQ   CX, DI
+	ADDQ    coefficients+32(FP), DI
+	MOVQ    bIndex+64(FP), R8
+	LEAQ    (R8)(BX*4), BX
+	LEAQ    (R8)(SI*4), R8
+	IMULQ   jStep+48(FP), SI
+	ADDQ    SI, DI
+	MOVQ    b+56(FP), SI
+	ADDQ    AX, SI
+	VXORPS  Y0, Y0, Y0
+	VXORPS  Y1, Y1, Y1
+	VXORPS  Y2, Y2, Y2
+	VXORPS  Y3, Y3, Y3
+	VXORPS  Y4, Y4, Y4
+	VXORPS  Y5, Y5, Y5
+	VXORPS  Y6, Y6, Y6
+
+repeat417:
+	MOVLQSX      (R8), R9
+	IMULQ        bStride+80(FP), R9
+	ADDQ         SI, R9
+	VBROADCASTSS (DI), Y7
+	VFMADD231PS  (R9), Y7, Y0
+	VFMADD231PS  32(R9), Y7, Y1
+	VFMADD231PS  64(R9), Y7, Y2
+	VFMADD231PS  96(R9), Y7, Y3
+	VFMADD231PS  128(R9), Y7, Y4
+	VFMADD231PS  160(R9), Y7, Y5
+	VFMADD231PS  192(R9), Y7, Y6
+	ADDQ         jStep+48(FP), DI
+	ADDQ         $0x00000004, R8
+	CMPQ         R8, BX
+	JLT          repeat417
+	CMPB         replace+96(FP), $0x00
+	JNE          replace418
+	VADDPS       (DX)(AX*1), Y0, Y0
+	VMOVUPS      Y0, (DX)(AX*1)
+	VADDPS       32(DX)(AX*1), Y1, Y1
+	VMOVUPS      Y1, 32(DX)(AX*1)
+	VADDPS       64(DX)(AX*1), Y2, Y2
+	VMOVUPS      Y2, 64(DX)(AX*1)
+	VADDPS       96(DX)(AX*1), Y3, Y3
+	VMOVUPS      Y3, 96(DX)(AX*1)
+	VADDPS       128(DX)(AX*1), Y4, Y4
+	VMOVUPS      Y4, 128(DX)(AX*1)
+	VADDPS       160(DX)(AX*1), Y5, Y5
+	VMOVUPS      Y5, 160(DX)(AX*1)
+	VADDPS       192(DX)(AX*1), Y6, Y6
+	VMOVUPS      Y6, 192(DX)(AX*1)
+	JMP          stored419
+
+replace418:
+	VMOVUPS Y0, (DX)(AX*1)
+	VMOVUPS Y1, 32(DX)(AX*1)
+	VMOVUPS Y2, 64(DX)(AX*1)
+	VMOVUPS Y3, 96(DX)(AX*1)
+	VMOVUPS Y4, 128(DX)(AX*1)
+	VMOVUPS Y5, 160(DX)(AX*1)
+	VMOVUPS Y6, 192(DX)(AX*1)
+
+stored419:
+	MOVQ    queue+104(FP), DX
+	TESTQ   DX, DX
+	JEQ     prefetched420
+	MOVQ    (DX), BX
+	DECQ    BX
+	JLT     prefetched420
+	MOVQ    BX, (DX)
+	MOVQ    16(DX), SI
+	MOVLQSX (SI)(BX*4), SI
+	IMULQ   24(DX), SI
+	ADDQ    8(DX), SI
+	MOVQ    32(DX), DX
+	ADDQ    SI, DX
+
+repeat421:
+	PREFETCHT0 (SI)
+	ADDQ       $0x00000040, SI
+	CMPQ       SI, DX
+	JLT        repeat421
+
+prefetched420:
+	ADDQ $0x00000001, CX
+	CMPQ CX, cCount+16(FP)
+	JLT  repeat416
+	ADDQ $0x000000e0, AX
+	CMPQ AX, width+88(FP)
+	JEQ  finished358
+	JMP  loop414
+
+done415:
+narrower413:
+loop423:
+	LEAQ 192(AX), CX
+	CMPQ CX, width+88(FP)
+	JGT  done424
+	LEAQ 224(AX), CX
+	CMPQ CX, width+88(FP)
+	JEQ  narrower422
+	XORQ CX, CX
+
+repeat425:
+	MOVQ    cIndex+8(FP), DX
+	MOVLQSX (DX)(CX*4), DX
+	IMULQ   cStride+24(FP), DX
+	ADDQ    c+0(FP), DX
+	MOVQ    bands+112(FP), BX
+	MOVLQSX (BX)(CX*8), SI
+	MOVLQSX 4(BX)(CX*8), BX
+	MOVQ    iStep+40(FP), DI
+	IMULQ   CX, DI
+	ADDQ    coefficients+32(FP), DI
+	MOVQ    bIndex+64(FP), R8
+	LEAQ    (R8)(BX*4), BX
+	LEAQ    (R8)(SI*4), R8
+	IMULQ   jStep+48(FP), SI
+	ADDQ    SI, DI
+	MOVQ    b+56(FP), SI
+	ADDQ    AX, SI
+	VXORPS  Y0, Y0, Y0
+	VXORPS  Y1, Y1, Y1
+	VXORPS  Y2, Y2, Y2
+	VXORPS  Y3, Y3, Y3
+	VXORPS  Y4, Y4, Y4
+	VXORPS  Y5, Y5, Y5
+
+repeat426:
+	MOVLQSX      (R8), R9
+	IMULQ        bStride+80(FP), R9
+	ADDQ         SI, R9
+	VBROADCASTSS (DI), Y6
+	VFMADD231PS  (R9), Y6, Y0
+	VFMADD231PS  32(R9), Y6, Y1
+	VFMADD231PS  64(R9), Y6, Y2
+	VFMADD231PS  96(R9), Y6, Y3
+	VFMADD231PS  128(R9), Y6, Y4
+	VFMADD231PS  160(R9), Y6, Y5
+	ADDQ         jStep+48(FP), DI
+	ADDQ         $0x00000004, R8
+	CMPQ         R8, BX
+	JLT          repeat426
+	CMPB         replace+96(FP), $0x00
+	JNE          replace427
+	VADDPS       (DX)(AX*1), Y0, Y0
+	VMOVUPS      Y0, (DX)(AX*1)
+	VADDPS       32(DX)(AX*1), Y1, Y1
+	VMOVUPS      Y1, 32(DX)(AX*1)
+	VADDPS       64(DX)(AX*1), Y2, Y2
+	VMOVUPS      Y2, 64(DX)(AX*1)
+	VADDPS       96(DX)(AX*1), Y3, Y3
+	VMOVUPS      Y3, 96(DX)(AX*1)
+	VADDPS       128(DX)(AX*1), Y4, Y4
+	VMOVUPS      Y4, 128(DX)(AX*1)
+	VADDPS       160(DX)(AX*1), Y5, Y5
+	VMOVUPS      Y5, 160(DX)(AX*1)
+	JMP          stored428
+
+replace427:
+	VMOVUPS Y0, (DX)(AX*1)
+	VMOVUPS Y1, 32(DX)(AX*1)
+	VMOVUPS Y2, 64(DX)(AX*1)
+	VMOVUPS Y3, 96(DX)(AX*1)
+	VMOVUPS Y4, 128(DX)(AX*1)
+	VMOVUPS Y5, 160(DX)(AX*1)
+
+stored428:
+	MOVQ    queue+104(FP), DX
+	TESTQ   DX, DX
+	JEQ     prefetched429
+	MOVQ    (DX), BX
+	DECQ    BX
+	JLT     prefetched429
+	MOVQ    BX, (DX)
+	MOVQ    16(DX), SI
+	MOVLQSX (SI)(BX*4), SI
+	IMULQ   24(DX), SI
+	ADDQ    8(DX), SI
+	MOVQ    32(DX), DX
+	ADDQ    SI, DX
+
+repeat430:
+	PREFETCHT0 (SI)
+	ADDQ       $0x00000040, SI
+	CMPQ       SI, DX
+	JLT        repeat430
+
+prefetched429:
+	ADDQ $0x00000001, CX
+	CMPQ CX, cCount+16(FP)
+	JLT  repeat425
+	ADDQ $0x000000c0, AX
+	CMPQ AX, width+88(FP)
+	JEQ  finished358
+	JMP  loop423
+
+done424:
+narrower422:
+loop432:
+	LEAQ 160(AX), CX
+	CMPQ CX, width+88(FP)
+	JGT  done433
+	LEAQ 192(AX), CX
+	CMPQ CX, width+88(FP)
+	JEQ  narrower431
+	XORQ CX, CX
+
+repeat434:
+	MOVQ    cIndex+8(FP), DX
+	MOVLQSX (DX)(CX*4), DX
+	IMULQ   cStride+24(FP), DX
+	ADDQ    c+0(FP), DX
+	MOVQ    bands+112(FP), BX
+	MOVLQSX (BX)(CX*8), SI
+	MOVLQSX 4(BX)(CX*8), BX
+	MOVQ    iStep+40(FP), DI
+	IMULQ   CX, DI
+	ADDQ    coefficients+32(FP), DI
+	MOVQ    bIndex+64(FP), R8
+	LEAQ    (R8)(BX*4), BX
+	LEAQ    (R8)(SI*4), R8
+	IMULQ   jStep+48(FP), SI
+	ADDQ    SI, DI
+	MOVQ    b+56(FP), SI
+	ADDQ    AX, SI
+	VXORPS  Y0, Y0, Y0
+	VXORPS  Y1, Y1, Y1
+	VXORPS  Y2, Y2, Y2
+	VXORPS  Y3, Y3, Y3
+	VXORPS  Y4, Y4, Y4
+
+repeat435:
+	MOVLQSX      (R8), R9
+	IMULQ        bStride+80(FP), R9
+	ADDQ         SI, R9
+	VBROADCASTSS (DI), Y5
+	VFMADD231PS  (R9), Y5, Y0
+	VFMADD231PS  32(R9), Y5, Y1
+	VFMADD231PS  64(R9), Y5, Y2
+	VFMADD231PS  96(R9), Y5, Y3
+	VFMADD231PS  128(R9), Y5, Y4
+	ADDQ         jStep+48(FP), DI
+	ADDQ         $0x00000004, R8
+	CMPQ         R8, BX
+	JLT          repeat435
+	CMPB         replace+96(FP), $0x00
+	JNE          replace436
+	VADDPS       (DX)(AX*1), Y0, Y0
+	VMOVUPS      Y0, (DX)(AX*1)
+	VADDPS       32(DX)(AX*1), Y1, Y1
+	VMOVUPS      Y1, 32(DX)(AX*1)
+	VADDPS       64(DX)(AX*1), Y2, Y2
+	VMOVUPS      Y2, 64(DX)(AX*1)
+	VADDPS       96(DX)(AX*1), Y3, Y3
+	VMOVUPS      Y3, 96(DX)(AX*1)
+	VADDPS       128(DX)(AX*1), Y4, Y4
+	VMOVUPS      Y4, 128(DX)(AX*1)
+	JMP          stored437
+
+replace436:
+	VMOVUPS Y0, (DX)(AX*1)
+	VMOVUPS Y1, 32(DX)(AX*1)
+	VMOVUPS Y2, 64(DX)(AX*1)
+	VMOVUPS Y3, 96(DX)(AX*1)
+	VMOVUPS Y4, 128(DX)(AX*1)
+
+stored437:
+	MOVQ    queue+104(FP), DX
+	TESTQ   DX, DX
+	JEQ     prefetched438
+	MOVQ    (DX), BX
+	DECQ    BX
+	JLT     prefetched438
+	MOVQ    BX, (DX)
+	MOVQ    16(DX), SI
+	MOVLQSX (SI)(BX*4), SI
+	IMULQ   24(DX), SI
+	ADDQ    8(DX), SI
+	MOVQ    32(DX), DX
+	ADDQ    SI, DX
+
+repeat439:
+	PREFETCHT0 (SI)
+	ADDQ       $0x00000040, SI
+	CMPQ       SI, DX
+	JLT        repeat439
+
+prefetched438:
+	ADDQ $0x00000001, CX
+	CMPQ CX, cCount+16(FP)
+	JLT  repeat434
+	ADDQ $0x000000a0, AX
+	CMPQ AX, width+88(FP)
+	JEQ  finished358
+	JMP  loop432
+
+done433:
+narrower431:
+loop441:
+	LEAQ 128(AX), CX
+	CMPQ CX, width+88(FP)
+	JGT  done442
+	LEAQ 160(AX), CX
+	CMPQ CX, width+88(FP)
+	JEQ  narrower440
+	XORQ CX, CX
+
+repeat443:
+	MOVQ    cIndex+8(FP), DX
+	MOVLQSX (DX)(CX*4), DX
+	IMULQ   cStride+24(FP), DX
+	ADDQ    c+0(FP), DX
+	MOVQ    bands+112(FP), BX
+	MOVLQSX (BX)(CX*8), SI
+	MOVLQSX 4(BX)(CX*8), BX
+	MOVQ    iStep+40(FP), DI
+	IMULQ   CX, DI
+	ADDQ    coefficients+32(FP), DI
+	MOVQ    bIndex+64(FP), R8
+	LEAQ    (R8)(BX*4), BX
+	LEAQ    (R8)(SI*4), R8
+	IMULQ   jStep+48(FP), SI
+	ADDQ    SI, DI
+	MOVQ    b+56(FP), SI
+	ADDQ    AX, SI
+	VXORPS  Y0, Y0, Y0
+	VXORPS  Y1, Y1, Y1
+	VXORPS  Y2, Y2, Y2
+	VXORPS  Y3, Y3, Y3
+
+repeat444:
+	MOVLQSX      (R8), R9
+	IMULQ        bStride+80(FP), R9
+	ADDQ         SI, R9
+	VBROADCASTSS (DI), Y4
+	VFMADD231PS  (R9), Y4, Y0
+	VFMADD231PS  32(R9), Y4, Y1
+	VFMADD231PS  64(R9), Y4, Y2
+	VFMADD231PS  96(R9), Y4, Y3
+	ADDQ         jStep+48(FP), DI
+	ADDQ         $0x00000004, R8
+	CMPQ         R8, BX
+	JLT          repeat444
+	CMPB         replace+96(FP), $0x00
+	JNE          replace445
+	VADDPS       (DX)(AX*1), Y0, Y0
+	VMOVUPS      Y0, (DX)(AX*1)
+	VADDPS       32(DX)(AX*1), Y1, Y1
+	VMOVUPS      Y1, 32(DX)(AX*1)
+	VADDPS       64(DX)(AX*1), Y2, Y2
+	VMOVUPS      Y2, 64(DX)(AX*1)
+	VADDPS       96(DX)(AX*1), Y3, Y3
+	VMOVUPS      Y3, 96(DX)(AX*1)
+	JMP          stored446
+
+replace445:
+	VMOVUPS Y0, (DX)(AX*1)
+	VMOVUPS Y1, 32(DX)(AX*1)
+	VMOVUPS Y2, 64(DX)(AX*1)
+	VMOVUPS Y3, 96(DX)(AX*1)
+
+stored446:
+	MOVQ    queue+104(FP), DX
+	TESTQ   DX, DX
+	JEQ     prefetched447
+	MOVQ    (DX), BX
+	DECQ    BX
+	JLT     prefetched447
+	MOVQ    BX, (DX)
+	MOVQ    16(DX), SI
+	MOVLQSX (SI)(BX*4), SI
+	IMULQ   24(DX), SI
+	ADDQ    8(DX), SI
+	MOVQ    32(DX), DX
+	ADDQ    SI, DX
+
+repeat448:
+	PREFETCHT0 (SI)
+	ADDQ       $0x00000040, SI
+	CMPQ       SI, DX
+	JLT        repeat448
+
+prefetched447:
+	ADDQ $0x00000001, CX
+	CMPQ CX, cCount+16(FP)
+	JLT  repeat443
+	ADDQ $0x00000080, AX
+	CMPQ AX, width+88(FP)
+	JEQ  finished358
+	JMP  loop441
+
+done442:
+narrower440:
+loop450:
+	LEAQ 96(AX), CX
+	CMPQ CX, width+88(FP)
+	JGT  done451
+	LEAQ 128(AX), CX
+	CMPQ CX, width+88(FP)
+	JEQ  narrower449
+	XORQ CX, CX
+
+repeat452:
+	MOVQ    cIndex+8(FP), DX
+	MOVLQSX (DX)(CX*4), DX
+	IMULQ   cStride+24(FP), DX
+	ADDQ    c+0(FP), DX
+	MOVQ    bands+112(FP), BX
+	MOVLQSX (BX)(CX*8), SI
+	MOVLQSX 4(BX)(CX*8), BX
+	MOVQ    iStep+40(FP), DI
+	IMULQ   CX, DI
+	ADDQ    coefficients+32(FP), DI
+	MOVQ    bIndex+64(FP), R8
+	LEAQ    (R8)(BX*4), BX
+	LEAQ    (R8)(SI*4), R8
+	IMULQ   jStep+48(FP), SI
+	ADDQ    SI, DI
+	MOVQ    b+56(FP), SI
+	ADDQ    AX, SI
+	VXORPS  Y0, Y0, Y0
+	VXORPS  Y1, Y1, Y1
+	VXORPS  Y2, Y2, Y2
+
+repeat453:
+	MOVLQSX      (R8), R9
+	IMULQ        bStride+80(FP), R9
+	ADDQ         SI, R9
+	VBROADCASTSS (DI), Y3
+	VFMADD231PS  (R9), Y3, Y0
+	VFMADD231PS  32(R9), Y3, Y1
+	VFMADD231PS  64(R9), Y3, Y2
+	ADDQ         jStep+48(FP), DI
+	ADDQ         $0x00000004, R8
+	CMPQ         R8, BX
+	JLT          repeat453
+	CMPB         replace+96(FP), $0x00
+	JNE          replace454
+	VADDPS       (DX)(AX*1), Y0, Y0
+	VMOVUPS      Y0, (DX)(AX*1)
+	VADDPS       32(DX)(AX*1), Y1, Y1
+	VMOVUPS      Y1, 32(DX)(AX*1)
+	VADDPS       64(DX)(AX*1), Y2, Y2
+	VMOVUPS      Y2, 64(DX)(AX*1)
+	JMP          stored455
+
+replace454:
+	VMOVUPS Y0, (DX)(AX*1)
+	VMOVUPS Y1, 32(DX)(AX*1)
+	VMOVUPS Y2, 64(DX)(AX*1)
+
+stored455:
+	MOVQ    queue+104(FP), DX
+	TESTQ   DX, DX
+	JEQ     prefetched456
+	MOVQ    (DX), BX
+	DECQ    BX
+	JLT     prefetched456
+	MOVQ    BX, (DX)
+	MOVQ    16(DX), SI
+	MOVLQSX (SI)(BX*4), SI
+	IMULQ   24(DX), SI
+	ADDQ    8(DX), SI
+	MOVQ    32(DX), DX
+	ADDQ    SI, DX
+
+repeat457:
+	PREFETCHT0 (SI)
+	ADDQ       $0x00000040, SI
+	CMPQ       SI, DX
+	JLT        repeat457
+
+prefetched456:
+	ADDQ $0x00000001, CX
+	CMPQ CX, cCount+16(FP)
+	JLT  repeat452
+	ADDQ $0x00000060, AX
+	CMPQ AX, width+88(FP)
+	JEQ  finished358
+	JMP  loop450
+
+done451:
+narrower449:
+loop459:
+	LEAQ 64(AX), CX
+	CMPQ CX, width+88(FP)
+	JGT  done460
+	XORQ CX, CX
+
+repeat461:
+	MOVQ    cIndex+8(FP), DX
+	MOVLQSX (DX)(CX*4), DX
+	IMULQ   cStride+24(FP), DX
+	ADDQ    c+0(FP), DX
+	MOVQ    bands+112(FP), BX
+	MOVLQSX (BX)(CX*8), SI
+	MOVLQSX 4(BX)(CX*8), BX
+	MOVQ    iStep+40(FP), DI
+	IMULQ   CX, DI
+	ADDQ    coefficients+32(FP), DI
+	MOVQ    bIndex+64(FP), R8
+	LEAQ    (R8)(BX*4), BX
+	LEAQ    (R8)(SI*4), R8
+	IMULQ   jStep+48(FP), SI
+	ADDQ    SI, DI
+	MOVQ    b+56(FP), SI
+	ADDQ    AX, SI
+	VXORPS  Y0, Y0, Y0
+	VXORPS  Y1, Y1, Y1
+
+repeat462:
+	MOVLQSX      (R8), R9
+	IMULQ        bStride+80(FP), R9
+	ADDQ         SI, R9
+	VBROADCASTSS (DI), Y2
+	VFMADD231PS  (R9), Y2, Y0
+	VFMADD231PS  32(R9), Y2, Y1
+	ADDQ         jStep+48(FP), DI
+	ADDQ         $0x00000004, R8
+	CMPQ         R8, BX
+	JLT          repeat462
+	CMPB         replace+96(FP), $0x00
+	JNE          replace463
+	VADDPS       (DX)(AX*1), Y0, Y0
+	VMOVUPS      Y0, (DX)(AX*1)
+	VADDPS       32(DX)(AX*1), Y1, Y1
+	VMOVUPS      Y1, 32(DX)(AX*1)
+	JMP          stored464
+
+replace463:
+	VMOVUPS Y0, (DX)(AX*1)
+	VMOVUPS Y1, 32(DX)(AX*1)
+
+stored464:
+	MOVQ    queue+104(FP), DX
+	TESTQ   DX, DX
+	JEQ     prefetched465
+	MOVQ    (DX), BX
+	DECQ    BX
+	JLT     prefetched465
+	MOVQ    BX, (DX)
+	MOVQ    16(DX), SI
+	MOVLQSX (SI)(BX*4), SI
+	IMULQ   24(DX), SI
+	ADDQ    8(DX), SI
+	MOVQ    32(DX), DX
+	ADDQ    SI, DX
+
+repeat466:
+	PREFETCHT0 (SI)
+	ADDQ       $0x00000040, SI
+	CMPQ       SI, DX
+	JLT        repeat466
+
+prefetched465:
+	ADDQ $0x00000001, CX
+	CMPQ CX, cCount+16(FP)
+	JLT  repeat461
+	ADDQ $0x00000040, AX
+	CMPQ AX, width+88(FP)
+	JEQ  finished358
+	JMP  loop459
+
+done460:
+loop468:
+	LEAQ 32(AX), CX
+	CMPQ CX, width+88(FP)
+	JGT  done469
+	XORQ CX, CX
+
+repeat470:
+	MOVQ    cIndex+8(FP), DX
+	MOVLQSX (DX)(CX*4), DX
+	IMULQ   cStride+24(FP), DX
+	ADDQ    c+0(FP), DX
+	MOVQ    bands+112(FP), BX
+	MOVLQSX (BX)(CX*8), SI
+	MOVLQSX 4(BX)(CX*8), BX
+	MOVQ    iStep+40(FP), DI
+	IMULQ   CX, DI
+	ADDQ    coefficients+32(FP), DI
+	MOVQ    bIndex+64(FP), R8
+	LEAQ    (R8)(BX*4), BX
+	LEAQ    (R8)(SI*4), R8
+	IMULQ   jStep+48(FP), SI
+	ADDQ    SI, DI
+	MOVQ    b+56(FP), SI
+	ADDQ    AX, SI
+	VXORPS  Y0, Y0, Y0
+
+repeat471:
+	MOVLQSX      (R8), R9
+	IMULQ        bStride+80(FP), R9
+	ADDQ         SI, R9
+	VBROADCASTSS (DI), Y1
+	VFMADD231PS  (R9), Y1, Y0
+	ADDQ         jStep+48(FP), DI
+	ADDQ         $0x00000004, R8
+	CMPQ         R8, BX
+	JLT          repeat471
+	CMPB         replace+96(FP), $0x00
+	JNE          replace472
+	VADDPS       (DX)(AX*1), Y0, Y0
+	VMOVUPS      Y0, (DX)(AX*1)
+	JMP          stored473
+
+replace472:
+	VMOVUPS Y0, (DX)(AX*1)
+
+stored473:
+	MOVQ    queue+104(FP), DX
+	TESTQ   DX, DX
+	JEQ     prefetched474
+	MOVQ    (DX), BX
+	DECQ    BX
+	JLT     prefetched474
+	MOVQ    BX, (DX)
+	MOVQ    16(DX), SI
+	MOVLQSX (SI)(BX*4), SI
+	IMULQ   24(DX), SI
+	ADDQ    8(DX), SI
+	MOVQ    32(DX), DX
+	ADDQ    SI, DX
+
+repeat475:
+	PREFETCHT0 (SI)
+	ADDQ       $0x00000040, SI
+	CMPQ       SI, DX
+	JLT        repeat475
+
+prefetched474:
+	ADDQ $0x00000001, CX
+	CMPQ CX, cCount+16(FP)
+	JLT  repeat470
+	ADDQ $0x00000020, AX
+	CMPQ AX, width+88(FP)
+	JEQ  finished358
+	JMP  loop468
+
+done469:
+finished358:
+	VZEROUPPER
+	RET
+
+// func bandProductAVX512(c *float32, cIndex *int32, cCount int, cStride int, coefficients *float32, iStep int, jStep int, b *float32, bIndex *int32, bCount int, bStride int, width int, replace bool, queue *byte, bands *int32)
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
+TEXT ·bandProductAVX512(SB), NOSPLIT, $0-120
+	XORQ AX, AX
+
+loop478:
+	LEAQ 1216(AX), CX
+	CMPQ CX, width+88(FP)
+	JGT  done479
+	LEAQ 1280(AX), CX
+	CMPQ CX, width+88(FP)
+	JEQ  narrower477
+	XORQ CX, CX
+
+repeat480:
+	MOVQ    cIndex+8(FP), DX
+	MOVLQSX (DX)(CX*4), DX
+	IMULQ   cStride+24(FP), DX
+	ADDQ    c+0(FP), DX
+	MOVQ    bands+112(FP), BX
+	MOVLQSX (BX)(CX*8), SI
+	MOVLQSX 4(BX)(CX*8), BX
+	MOVQ    iStep+40(FP), DI
+	IMULQ   CX, DI
+	ADDQ    coefficients+32(FP), DI
+	MOVQ    bIndex+64(FP), R8
+	LEAQ    (R8)(BX*4), BX
+	LEAQ    (R8)(SI*4), R8
+	IMULQ   jStep+48(FP), SI
+	ADDQ    SI, DI
+	MOVQ    b+56(FP), SI
+	ADDQ    AX, SI
+	VXORPS  Z0, Z0, Z0
+	VXORPS  Z1, Z1, Z1
+	VXORPS  Z2, Z2, Z2
+	VXORPS  Z3, Z3, Z3
+	VXORPS  Z4, Z4, Z4
+	VXORPS  Z5, Z5, Z5
+	VXORPS  Z6, Z6, Z6
+	VXORPS  Z7, Z7, Z7
+	VXORPS  Z8, Z8, Z8
+	VXORPS  Z9, Z9, Z9
+	VXORPS  Z10, Z10, Z10
+	VXORPS  Z11, Z11, Z11
+	VXORPS  Z12, Z12, Z12
+	VXORPS  Z13, Z13, Z13
+	VXORPS  Z14, Z14, Z14
+	VXORPS  Z15, Z15, Z15
+	VXORPS  Z16, Z16, Z16
+	VXORPS  Z17, Z17, Z17
+	VXORPS  Z18, Z18, Z18
+
+repeat481:
+	MOVLQSX      (R8), R9
+	IMULQ        bStride+80(FP), R9
+	ADDQ         SI, R9
+	VBROADCASTSS (DI), Z19
+	VFMADD231PS  (R9), Z19, Z0
+	VFMADD231PS  64(R9), Z19, Z1
+	VFMADD231PS  128(R9), Z19, Z2
+	VFMADD231PS  192(R9), Z19, Z3
+	VFMADD231PS  256(R9), Z19, Z4
+	VFMADD231PS  320(R9), Z19, Z5
+	VFMADD231PS  384(R9), Z19, Z6
+	VFMADD231PS  448(R9), Z19, Z7
+	VFMADD231PS  512(R9), Z19, Z8
+	VFMADD231PS  576(R9), Z19, Z9
+	VFMADD231PS  640(R9), Z19, Z10
+	VFMADD231PS  704(R9), Z19, Z11
+	VFMADD231PS  768(R9), Z19, Z12
+	VFMADD231PS  832(R9), Z19, Z13
+	VFMADD231PS  896(R9), Z19, Z14
+	VFMADD231PS  960(R9), Z19, Z15
+	VFMADD231PS  1024(R9), Z19, Z16
+	VFMADD231PS  1088(R9), Z19, Z17
+	VFMADD231PS  1152(R9), Z19, Z18
+	ADDQ         jStep+48(FP), DI
+	ADDQ         $0x00000004, R8
+	CMPQ         R8, BX
+	JLT          repeat481
+	CMPB         replace+96(FP), $0x00
+	JNE          replace482
+	VADDPS       (DX)(AX*1), Z0, Z0
+	VMOVUPS      Z0, (DX)(AX*1)
+	VADDPS       64(DX)(AX*1), Z1, Z1
+	VMOVUPS      Z1, 64(DX)(AX*1)
+	VADDPS       128(DX)(AX*1), Z2, Z2
+	VMOVUPS      Z2, 128(DX)(AX*1)
+	VADDPS       192(DX)(AX*1), Z3, Z3
+	VMOVUPS      Z3, 192(DX)(AX*1)
+	VADDPS       256(DX)(AX*1), Z4, Z4
+	VMOVUPS      Z4, 256(DX)(AX*1)
+	VADDPS       320(DX)(AX*1), Z5, Z5
+	VMOVUPS      Z5, 320(DX)(AX*1)
+	VADDPS       384(DX)(AX*1), Z6, Z6
+	VMOVUPS      Z6, 384(DX)(AX*1)
+	VADDPS       448(DX)(AX*1), Z7, Z7
+	VMOVUPS      Z7, 448(DX)(AX*1)
+	VADDPS       512(DX)(AX*1), Z8, Z8
+	VMOVUPS      Z8, 512(DX)(AX*1)
+	VADDPS       576(DX)(AX*1), Z9, Z9
+	VMOVUPS      Z9, 576(DX)(AX*1)
+	VADDPS       640(DX)(AX*1), Z10, Z10
+	VMOVUPS      Z10, 640(DX)(AX*1)
+	VADDPS       704(DX)(AX*1), Z11, Z11
+	VMOVUPS      Z11, 704(DX)(AX*1)
+	VADDPS       768(DX)(AX*1), Z12, Z12
+	VMOVUPS      Z12, 768(DX)(AX*1)
+	VADDPS       832(DX)(AX*1), Z13, Z13
+	VMOVUPS      Z13, 832(DX)(AX*1)
+	VADDPS       896(DX)(AX*1), Z14, Z14
+	VMOVUPS      Z14, 896(DX)(AX*1)
+	VADDPS       960(DX)(AX*1), Z15, Z15
+	VMOVUPS      Z15, 960(DX)(AX*1)
+	VADDPS       1024(DX)(AX*1), Z16, Z16
+	VMOVUPS      Z16, 1024(DX)(AX*1)
+	VADDPS       1088(DX)(AX*1), Z17, Z17
+	VMOVUPS      Z17, 1088(DX)(AX*1)
+	VADDPS       1152(DX)(AX*1), Z18, Z18
+	VMOVUPS      Z18, 1152(DX)(AX*1)
+	JMP          stored483
+
+replace482:
+	VMOVUPS Z0, (DX)(AX*1)
+	VMOVUPS Z1, 64(DX)(AX*1)
+	VMOVUPS Z2, 128(DX)(AX*1)
+	VMOVUPS Z3, 192(DX)(AX*1)
+	VMOVUPS Z4, 256(DX)(AX*1)
+	VMOVUPS Z5, 320(DX)(AX*1)
+	VMOVUPS Z6, 384(DX)(AX*1)
+	VMOVUPS Z7, 448(DX)(AX*1)
+	VMOVUPS Z8, 512(DX)(AX*1)
+	VMOVUPS Z9, 576(DX)(AX*1)
+	VMOVUPS Z10, 640(DX)(AX*1)
+	VMOVUPS Z11, 704(DX)(AX*1)
+	VMOVUPS Z12, 768(DX)(AX*1)
+	VMOVUPS Z13, 832(DX)(AX*1)
+	VMOVUPS Z14, 896(DX)(AX*1)
+	VMOVUPS Z15, 960(DX)(AX*1)
+	VMOVUPS Z16, 1024(DX)(AX*1)
+	VMOVUPS Z17, 1088(DX)(AX*1)
+	VMOVUPS Z18, 1152(DX)(AX*1)
+
+stored483:
+	MOVQ    queue+104(FP), DX
+	TESTQ   DX, DX
+	JEQ     prefetched484
+	MOVQ    (DX), BX
+	DECQ    BX
+	JLT     prefetched484
+	MOVQ    BX, (DX)
+	MOVQ    16(DX), SI
+	MOVLQSX (SI)(BX*4), SI
+	IMULQ   24(DX), SI
+	ADDQ    8(DX), SI
+	MOVQ    32(DX), DX
+	ADDQ    SI, DX
+
+repeat485:
+	PREFETCHT0 (SI)
+	ADDQ       $0x00000040, SI
+	CMPQ       SI, DX
+	JLT        repeat485
+
+prefetched484:
+	ADDQ $0x00000001, CX
+	CMPQ CX, cCount+16(FP)
+	JLT  repeat480
+	ADDQ $0x000004c0, AX
+	CMPQ AX, width+88(FP)
+	JEQ  finished476
+	JMP  loop478
+
+done479:
+narrower477:
+loop487:
+	LEAQ 1152(AX), CX
+	CMPQ CX, width+88(FP)
+	JGT  done488
+	LEAQ 1216(AX), CX
+	CMPQ CX, width+88(FP)
+	JEQ  narrower486
+	XORQ CX, CX
+
+repeat489:
+	MOVQ    cIndex+8(FP), DX
+	MOVLQSX (DX)(CX*4), DX
+	IMULQ   cStride+24(FP), DX
+	ADDQ    c+0(FP), DX
+	MOVQ    bands+112(FP), BX
+	MOVLQSX (BX)(CX*8), SI
+	MOVLQSX 4(BX)(CX*8), BX
+	MOVQ    iStep+40(FP), DI
+	IMULQ   CX, DI
+	ADDQ    coefficients+32(FP), DI
+	MOVQ    bIndex+64(FP), R8
+	LEAQ    (R8)(BX*4), BX
+	LEAQ    (R8)(SI*4), R8
+	IMULQ   jStep+48(FP), SI
+	ADDQ    SI, DI
+	MOVQ    b+56(FP), SI
+	ADDQ    AX, SI
+	VXORPS  Z0, Z0, Z0
+	VXORPS  Z1, Z1, Z1
+	VXORPS  Z2, Z2, Z2
+	VXORPS  Z3, Z3, Z3
+	VXORPS  Z4, Z4, Z4
+	VXORPS  Z5, Z5, Z5
+	VXORPS  Z6, Z6, Z6
+	VXORPS  Z7, Z7, Z7
+	VXORPS  Z8, Z8, Z8
+	VXORPS  Z9, Z9, Z9
+	VXORPS  Z10, Z10, Z10
+	VXORPS  Z11, Z11, Z11
+	VXORPS  Z12, Z12, Z12
+	VXORPS  Z13, Z13, Z13
+	VXORPS  Z14, Z14, Z14
+	VXORPS  Z15, Z15, Z15
+	VXORPS  Z16, Z16, Z16
+	VXORPS  Z17, Z17, Z17
+
+repeat490:
+	MOVLQSX      (R8), R9
+	IMULQ        bStride+80(FP), R9
+	ADDQ         SI, R9
+	VBROADCASTSS (DI), Z18
+	VFMADD231PS  (R9), Z18, Z0
+	VFMADD231PS  64(R9), Z18, Z1
+	VFMADD231PS  128(R9), Z18, Z2
+	VFMADD231PS  192(R9), Z18, Z3
+	VFMADD231PS  256(R9), Z18, Z4
+	VFMADD231PS  320(R9), Z18, Z5
+	VFMADD231PS  384(R9), Z18, Z6
+	VFMADD231PS  448(R9), Z18, Z7
+	VFMADD231PS  512(R9), Z18, Z8
+	VFMADD231PS  576(R9), Z18, Z9
+	VFMADD231PS  640(R9), Z18, Z10
+	VFMADD231PS  704(R9), Z18, Z11
+	VFMADD231PS  768(R9), Z18, Z12
+	VFMADD231PS  832(R9), Z18, Z13
+	VFMADD231PS  896(R9), Z18, Z14
+	VFMADD231PS  960(R9), Z18, Z15
+	VFMADD231PS  1024(R9), Z18, Z16
+	VFMADD231PS  1088(R9), Z18, Z17
+	ADDQ         jStep+48(FP), DI
+	ADDQ         $0x00000004, R8
+	CMPQ         R8, BX
+	JLT          repeat490
+	CMPB         replace+96(FP), $0x00
+	JNE          replace491
+	VADDPS       (DX)(AX*1), Z0, Z0
+	VMOVUPS      Z0, (DX)(AX*1)
+	VADDPS       64(DX)(AX*1), Z1, Z1
+	VMOVUPS      Z1, 64(DX)(AX*1)
+	VADDPS       128(DX)(AX*1), Z2, Z2
+	VMOVUPS      Z2, 128(DX)(AX*1)
+	VADDPS       192(DX)(AX*1), Z3, Z3
+	VMOVUPS      Z3, 192(DX)(AX*1)
+	VADDPS       256(DX)(AX*1), Z4, Z4
+	VMOVUPS      Z4, 256(DX)(AX*1)
+	VADDPS       320(DX)(AX*1), Z5, Z5
+	VMOVUPS      Z5, 320(DX)(AX*1)
+	VADDPS       384(DX)(AX*1), Z6, Z6
+	VMOVUPS      Z6, 384(DX)(AX*1)
+	VADDPS       448(DX)(AX*1), Z7, Z7
+	VMOVUPS      Z7, 448(DX)(AX*1)
+	VADDPS       512(DX)(AX*1), Z8, Z8
+	VMOVUPS      Z8, 512(DX)(AX*1)
+	VADDPS       576(DX)(AX*1), Z9, Z9
+	VMOVUPS      Z9, 576(DX)(AX*1)
+	VADDPS       640(DX)(AX*1), Z10, Z10
+	VMOVUPS      Z10, 640(DX)(AX*1)
+	VADDPS       704(DX)(AX*1), Z11, Z11
+	VMOVUPS      Z11, 704(DX)(AX*1)
+	VADDPS       768(DX)(AX*1), Z12, Z12
+	VMOVUPS      Z12, 768(DX)(AX*1)
+	VADDPS       832(DX)(AX*1), Z13, Z13
+	VMOVUPS      Z13, 832(DX)(AX*1)
+	VADDPS       896(DX)(AX*1), Z14, Z14
+	VMOVUPS      Z14, 896(DX)(AX*1)
+	VADDPS       960(DX)(AX*1), Z15, Z15
+	VMOVUPS      Z15, 960(DX)(AX*1)
+	VADDPS       1024(DX)(AX*1), Z16, Z16
+	VMOVUPS      Z16, 1024(DX)(AX*1)
+	VADDPS       1088(DX)(AX*1), Z17, Z17
+	VMOVUPS      Z17, 1088(DX)(AX*1)
+	JMP          stored492
+
+replace491:
+	VMOVUPS Z0, (DX)(AX*1)
+	VMOVUPS Z1, 64(DX)(AX*1)
+	VMOVUPS Z2, 128(DX)(AX*1)
+	VMOVUPS Z3, 192(DX)(AX*1)
+	VMOVUPS Z4, 256(DX)(AX*1)
+	VMOVUPS Z5, 320(DX)(AX*1)
+	VMOVUPS Z6, 384(DX)(AX*1)
+	VMOVUPS Z7, 448(DX)(AX*1)
+	VMOVUPS Z8, 512(DX)(AX*1)
+	VMOVUPS Z9, 576(DX)(AX*1)
+	VMOVUPS Z10, 640(DX)(AX*1)
+	VMOVUPS Z11, 704(DX)(AX*1)
+	VMOVUPS Z12, 768(DX)(AX*1)
+	VMOVUPS Z13, 832(DX)(AX*1)
+	VMOVUPS Z14, 896(DX)(AX*1)
+	VMOVUPS Z15, 960(DX)(AX*1)
+	VMOVUPS Z16, 1024(DX)(AX*1)
+	VMOVUPS Z17, 1088(DX)(AX*1)
+
+stored492:
+	MOVQ    queue+104(FP), DX
+	TESTQ   DX, DX
+	JEQ     prefetched493
+	MOVQ    (DX), BX
+	DECQ    BX
+	JLT     prefetched493
+	MOVQ    BX, (DX)
+	MOVQ    16(DX), SI
+	MOVLQSX (SI)(BX*4), SI
+	IMULQ   24(DX), SI
+	ADDQ    8(DX), SI
+	MOVQ    32(DX), DX
+	ADDQ    SI, DX
+
+repeat494:
+	PREFETCHT0 (SI)
+	ADDQ       $0x00000040, SI
+	CMPQ       SI, DX
+	JLT        repeat494
+
+prefetched493:
+	ADDQ $0x00000001, CX
+	CMPQ CX, cCount+16(FP)
+	JLT  repeat489
+	ADDQ $0x00000480, AX
+	CMPQ AX, width+88(FP)
+	JEQ  finished476
+	JMP  loop487
+
+done488:
+narrower486:
+loop496:
+	LEAQ 1088(AX), CX
+	CMPQ CX, width+88(FP)
+	JGT  done497
+	LEAQ 1152(AX), CX
+	CMPQ CX, width+88(FP)
+	JEQ  narrower495
+	XORQ CX, CX
+
+repeat498:
+	MOVQ    cIndex+8(FP), DX
+	MOVLQSX (DX)(CX*4), DX
+	IMULQ   cStride+24(FP), DX
+	ADDQ    c+0(FP), DX
+	MOVQ    bands+112(FP), BX
+	MOVLQSX (BX)(CX*8), SI
+	MOVLQSX 4(BX)(CX*8), BX
+	MOVQ    iStep+40(FP), DI
+	IMULQ   CX, DI
+	ADDQ    coefficients+32(FP), DI
+	MOVQ    bIndex+64(FP), R8
+	LEAQ    (R8)(BX*4), BX
+	LEAQ    (R8)(SI*4), R8
+	IMULQ   jStep+48(FP), SI
+	ADDQ    SI, DI
+	MOVQ    b+56(FP), SI
+	ADDQ    AX, SI
+	VXORPS  Z0, Z0, Z0
+	VXORPS  Z1, Z1, Z1
+	VXORPS  Z2, Z2, Z2
+	VXORPS  Z3, Z3, Z3
+	VXORPS  Z4, Z4, Z4
+	VXORPS  Z5, Z5, Z5
+	VXORPS  Z6, Z6, Z6
+	VXORPS  Z7, Z7, Z7
+	VXORPS  Z8, Z8, Z8
+	VXORPS  Z9, Z9, Z9
+	VXORPS  Z10, Z10, Z10
+	VXORPS  Z11, Z11, Z11
+	VXORPS  Z12, Z12, Z12
+	VXORPS  Z13, Z13, Z13
+	VXORPS  Z14, Z14, Z14
+	VXORPS  Z15, Z15, Z15
+	VXORPS  Z16, Z16, Z16
+
+repeat499:
+	MOVLQSX      (R8), R9
+	IMULQ        bStride+80(FP), R9
+	ADDQ         SI, R9
+	VBROADCASTSS (DI), Z17
+	VFMADD231PS  (R9), Z17, Z0
+	VFMADD231PS  64(R9), Z17, Z1
+	VFMADD231PS  128(R9), Z17, Z2
+	VFMADD231PS  192(R9), Z17, Z3
+	VFMADD231PS  256(R9), Z17, Z4
+	VFMADD231PS  320(R9), Z17, Z5
+	VFMADD231PS  384(R9), Z17, Z6
+	VFMADD231PS  448(R9), Z17, Z7
+	VFMADD231PS  512(R9), Z17, Z8
+	VFMADD231PS  576(R9), Z17, Z9
+	VFMADD231PS  640(R9), Z17, Z10
+	VFMADD231PS  704(R9), Z17, Z11
+	VFMADD231PS  768(R9), Z17, Z12
+	VFMADD231PS  832(R9), Z17, Z13
+	VFMADD231PS  896(R9), Z17, Z14
+	VFMADD231PS  960(R9), Z17, Z15
+	VFMADD231PS  1024(R9), Z17, Z16
+	ADDQ         jStep+48(FP), DI
+	ADDQ         $0x00000004, R8
+	CMPQ         R8, BX
+	JLT          repeat499
+	CMPB         replace+96(FP), $0x00
+	JNE          replace500
+	VADDPS       (DX)(AX*1), Z0, Z0
+	VMOVUPS      Z0, (DX)(AX*1)
+	VADDPS       64(DX)(AX*1), Z1, Z1
+	VMOVUPS      Z1, 64(DX)(AX*1)
+	VADDPS       128(DX)(AX*1), Z2, Z2
+	VMOVUPS      Z2, 128(DX)(AX*1)
+	VADDPS       192(DX)(AX*1), Z3, Z3
+	VMOVUPS      Z3, 192(DX)(AX*1)
+	VADDPS       256(DX)(AX*1), Z4, Z4
+	VMOVUPS      Z4, 256(DX)(AX*1)
+	VADDPS       320(DX)(AX*1), Z5, Z5
+	VMOVUPS      Z5, 320(DX)(AX*1)
+	VADDPS       384(DX)(AX*1), Z6, Z6
+	VMOVUPS      Z6, 384(DX)(AX*1)
+	VADDPS       448(DX)(AX*1), Z7, Z7
+	VMOVUPS      Z7, 448(DX)(AX*1)
+	VADDPS       512(DX)(AX*1), Z8, Z8
+	VMOVUPS      Z8, 512(DX)(AX*1)
+	VADDPS       576(DX)(AX*1), Z9, Z9
+	VMOVUPS      Z9, 576(DX)(AX*1)
+	VADDPS       640(DX)(AX*1), Z10, Z10
+	VMOVUPS      Z10, 640(DX)(AX*1)
+	VADDPS       704(DX)(AX*1), Z11, Z11
+	VMOVUPS      Z11, 704(DX)(AX*1)
+	VADDPS       768(DX)(AX*1), Z12, Z12
+	VMOVUPS      Z12, 768(DX)(AX*1)
+	VADDPS       832(DX)(AX*1), Z13, Z13
+	VMOVUPS      Z13, 832(DX)(AX*1)
+	VADDPS       896(DX)(AX*1), Z14, Z14
+	VMOVUPS      Z14, 896(DX)(AX*1)
+	VADDPS       960(DX)(AX*1), Z15, Z15
+	VMOVUPS      Z15, 960(DX)(AX*1)
+	VADDPS       1024(DX)(AX*1), Z16, Z16
+	VMOVUPS      Z16, 1024(DX)(AX*1)
+	JMP          stored501
+
+replace500:
+	VMOVUPS Z0, (DX)(AX*1)
+	VMOVUPS Z1, 64(DX)(AX*1)
+	VMOVUPS Z2, 128(DX)(AX*1)
+	VMOVUPS Z3, 192(DX)(AX*1)
+	VMOVUPS Z4, 256(DX)(AX*1)
+	VMOVUPS Z5, 320(DX)(AX*1)
+	VMOVUPS Z6, 384(DX)(AX*1)
+	VMOVUPS Z7, 448(DX)(AX*1)
+	VMOVUPS Z8, 512(DX)(AX*1)
+	VMOVUPS Z9, 576(DX)(AX*1)
+	VMOVUPS Z10, 640(DX)(AX*1)
+	VMOVUPS Z11, 704(DX)(AX*1)
+	VMOVUPS Z12, 768(DX)(AX*1)
+	VMOVUPS Z13, 832(DX)(AX*1)
+	VMOVUPS Z14, 896(DX)(AX*1)
+	VMOVUPS Z15, 960(DX)(AX*1)
+	VMOVUPS Z16, 1024(DX)(AX*1)
+
+stored501:
+	MOVQ    queue+104(FP), DX
+	TESTQ   DX, DX
+	JEQ     prefetched502
+	MOVQ    (DX), BX
+	DECQ    BX
+	JLT     prefetched502
+	MOVQ    BX, (DX)
+	MOVQ    16(DX), SI
+	MOVLQSX (SI)(BX*4), SI
+	IMULQ   24(DX), SI
+	ADDQ    8(DX), SI
+	MOVQ    32(DX), DX
+	ADDQ    SI, DX
+
+repeat503:
+	PREFETCHT0 (SI)
+	ADDQ       $0x00000040, SI
+	CMPQ       SI, DX
+	JLT        repeat503
+
+prefetched502:
+	ADDQ $0x00000001, CX
+	CMPQ CX, cCount+16(FP)
+	JLT  repeat498
+	ADDQ $0x00000440, AX
+	CMPQ AX, width+88(FP)
+	JEQ  finished476
+	JMP  loop496
+
+done497:
+narrower495:
+loop505:
+	LEAQ 1024(AX), CX
+	CMPQ CX, width+88(FP)
+	JGT  done506
+	LEAQ 1088(AX), CX
+	CMPQ CX, width+88(FP)
+	JEQ  narrower504
+	XORQ CX, CX
+
+repeat507:
+	MOVQ    cIndex+8(FP), DX
+	MOVLQSX (DX)(CX*4), DX
+	IMULQ   cStride+24(FP), DX
+	ADDQ    c+0(FP), DX
+	MOVQ    bands+112(FP), BX
+	MOVLQSX (BX)(CX*8), SI
+	MOVLQSX 4(BX)(CX*8), BX
+	MOVQ    iStep+40(FP), DI
+	IMULQ   CX, DI
+	ADDQ    coefficients+32(FP), DI
+	MOVQ    bIndex+64(FP), R8
+	LEAQ    (R8)(BX*4), BX
+	LEAQ    (R8)(SI*4), R8
+	IMULQ   jStep+48(FP), SI
+	ADDQ    SI, DI
+	MOVQ    b+56(FP), SI
+	ADDQ    AX, SI
+	VXORPS  Z0, Z0, Z0
+	VXORPS  Z1, Z1, Z1
+	VXORPS  Z2, Z2, Z2
+	VXORPS  Z3, Z3, Z3
+	VXORPS  Z4, Z4, Z4
+	VXORPS  Z5, Z5, Z5
+	VXORPS  Z6, Z6, Z6
+	VXORPS  Z7, Z7, Z7
+	VXORPS  Z8, Z8, Z8
+	VXORPS  Z9, Z9, Z9
+	VXORPS  Z10, Z10, Z10
+	VXORPS  Z11, Z11, Z11
+	VXORPS  Z12, Z12, Z12
+	VXORPS  Z13, Z13, Z13
+	VXORPS  Z14, Z14, Z14
+	VXORPS  Z15, Z15, Z15
+
+repeat508:
+	MOVLQSX      (R8), R9
+	IMULQ        bStride+80(FP), R9
+	ADDQ         SI, R9
+	VBROADCASTSS (DI), Z16
+	VFMADD231PS  (R9), Z16, Z0
+	VFMADD231PS  64(R9), Z16, Z1
+	VFMADD231PS  128(R9), Z16, Z2
+	VFMADD231PS  192(R9), Z16, Z3
+	VFMADD231PS  256(R9), Z16, Z4
+	VFMADD231PS  320(R9), Z16, Z5
+	VFMADD231PS  384(R9), Z16, Z6
+	VFMADD231PS  448(R9), Z16, Z7
+	VFMADD231PS  512(R9), Z16, Z8
+	VFMADD231PS  576(R9), Z16, Z9
+	VFMADD231PS  640(R9), Z16, Z10
+	VFMADD231PS  704(R9), Z16, Z11
+	VFMADD231PS  768(R9), Z16, Z12
+	VFMADD231PS  832(R9), Z16, Z13
+	VFMADD231PS  896(R9), Z16, Z14
+	VFMADD231PS  960(R9), Z16, Z15
+	ADDQ         jStep+48(FP), DI
+	ADDQ         $0x00000004, R8
+	CMPQ         R8, BX
+	JLT          repeat508
+	CMPB         replace+96(FP), $0x00
+	JNE          replace509
+	VADDPS       (DX)(AX*1), Z0, Z0
+	VMOVUPS      Z0, (DX)(AX*1)
+	VADDPS       64(DX)(AX*1), Z1, Z1
+	VMOVUPS      Z1, 64(DX)(AX*1)
+	VADDPS       128(DX)(AX*1), Z2, Z2
+	VMOVUPS      Z2, 128(DX)(AX*1)
+	VADDPS       192(DX)(AX*1), Z3, Z3
+	VMOVUPS      Z3, 192(DX)(AX*1)
+	VADDPS       256(DX)(AX*1), Z4, Z4
+	VMOVUPS      Z4, 256(DX)(AX*1)
+	VADDPS       320(DX)(AX*1), Z5, Z5
+	VMOVUPS      Z5, 320(DX)(AX*1)
+	VADDPS       384(DX)(AX*1), Z6, Z6
+	VMOVUPS      Z6, 384(DX)(AX*1)
+	VADDPS       448(DX)(AX*1), Z7, Z7
+	VMOVUPS      Z7, 448(DX)(AX*1)
+	VADDPS       512(DX)(AX*1), Z8, Z8
+	VMOVUPS      Z8, 512(DX)(AX*1)
+	VADDPS       576(DX)(AX*1), Z9, Z9
+	VMOVUPS      Z9, 576(DX)(AX*1)
+	VADDPS       640(DX)(AX*1), Z10, Z10
+	VMOVUPS      Z10, 640(DX)(AX*1)
+	VADDPS       704(DX)(AX*1), Z11, Z11
+	VMOVUPS      Z11, 704(DX)(AX*1)
+	VADDPS       768(DX)(AX*1), Z12, Z12
+	VMOVUPS      Z12, 768(DX)(AX*1)
+	VADDPS       832(DX)(AX*1), Z13, Z13
+	VMOVUPS      Z13, 832(DX)(AX*1)
+	VADDPS       896(DX)(AX*1), Z14, Z14
+	VMOVUPS      Z14, 896(DX)(AX*1)
+	VADDPS       960(DX)(AX*1), Z15, Z15
+	VMOVUPS      Z15, 960(DX)(AX*1)
+	JMP          stored510
+
+replace509:
+	VMOVUPS Z0, (DX)(AX*1)
+	VMOVUPS Z1, 64(DX)(AX*1)
+	VMOVUPS Z2, 128(DX)(AX*1)
+	VMOVUPS Z3, 192(DX)(AX*1)
+	VMOVUPS Z4, 256(DX)(AX*1)
+	VMOVUPS Z5, 320(DX)(AX*1)
+	VMOVUPS Z6, 384(DX)(AX*1)
+	VMOVUPS Z7, 448(DX)(AX*1)
+	VMOVUPS Z8, 512(DX)(AX*1)
+	VMOVUPS Z9, 576(DX)(AX*1)
+	VMOVUPS Z10, 640(DX)(AX*1)
+	VMOVUPS Z11, 704(DX)(AX*1)
+	VMOVUPS Z12, 768(DX)(AX*1)
+	VMOVUPS Z13, 832(DX)(AX*1)
+	VMOVUPS Z14, 896(DX)(AX*1)
+	VMOVUPS Z15, 960(DX)(AX*1)
+
+stored510:
+	MOVQ    queue+104(FP), DX
+	TESTQ   DX, DX
+	JEQ     prefetched511
+	MOVQ    (DX), BX
+	DECQ    BX
+	JLT     prefetched511
+	MOVQ    BX, (DX)
+	MOVQ    16(DX), SI
+	MOVLQSX (SI)(BX*4), SI
+	IMULQ   24(DX), SI
+	ADDQ    8(DX), SI
+	MOVQ    32(DX), DX
+	ADDQ    SI, DX
+
+repeat512:
+	PREFETCHT0 (SI)
+	ADDQ       $0x00000040, SI
+	CMPQ       SI, DX
+	JLT        repeat512
+
+prefetched511:
+	ADDQ $0x00000001, CX
+	CMPQ CX, cCount+16(FP)
+	JLT  repeat507
+	ADDQ $0x00000400, AX
+	CMPQ AX, width+88(FP)
+	JEQ  finished476
+	JMP  loop505
+
+done506:
+narrower504:
+loop514:
+	LEAQ 960(AX), CX
+	CMPQ CX, width+88(FP)
+	JGT  done515
+	LEAQ 1024(AX), CX
+	CMPQ CX, width+88(FP)
+	JEQ  narrower513
+	XORQ CX, CX
+
+repeat516:
+	MOVQ    cIndex+8(FP), DX
+	MOVLQSX (DX)(CX*4), DX
+	IMULQ   cStride+24(FP), DX
+	ADDQ    c+0(FP), DX
+	MOVQ    bands+112(FP), BX
+	MOVLQSX (BX)(CX*8), SI
+	MOVLQSX 4(BX)(CX*8), BX
+	MOVQ    iStep+40(FP), DI
+	IMULQ   CX, DI
+	ADDQ    coefficients+32(FP), DI
+	MOVQ    bIndex+64(FP), R8
+	LEAQ    (R8)(BX*4), BX
+	LEAQ    (R8)(SI*4), R8
+	IMULQ   jStep+48(FP), SI
+	ADDQ    SI, DI
+	MOVQ    b+56(FP), SI
+	ADDQ    AX, SI
+	VXORPS  Z0, Z0, Z0
+	VXORPS  Z1, Z1, Z1
+	VXORPS  Z2, Z2, Z2
+	VXORPS  Z3, Z3, Z3
+	VXORPS  Z4, Z4, Z4
+	VXORPS  Z5, Z5, Z5
+	VXORPS  Z6, Z6, Z6
+	VXORPS  Z7, Z7, Z7
+	VXORPS  Z8, Z8, Z8
+	VXORPS  Z9, Z9, Z9
+	VXORPS  Z10, Z10, Z10
+	VXORPS  Z11, Z11, Z11
+	VXORPS  Z12, Z12, Z12
+	VXORPS  Z13, Z13, Z13
+	VXORPS  Z14, Z14, Z14
+
+repeat517:
+	MOVLQSX      (R8), R9
+	IMULQ        bStride+80(FP), R9
+	ADDQ         SI, R9
+	VBROADCASTSS (DI), Z15
+	VFMADD231PS  (R9), Z15, Z0
+	VFMADD231PS  64(R9), Z15, Z1
+	VFMADD231PS  128(R9), Z15, Z2
+	VFMADD231PS  192(R9), Z15, Z3
+	VFMADD231PS  256(R9), Z15, Z4
+	VFMADD231PS  320(R9), Z15, Z5
+	VFMADD231PS  384(R9), Z15, Z6
+	VFMADD231PS  448(R9), Z15, Z7
+	VFMADD231PS  512(R9), Z15, Z8
+	VFMADD231PS  576(R9), Z15, Z9
+	VFMADD231PS  640(R9), Z15, Z10
+	VFMADD231PS  704(R9), Z15, Z11
+	VFMADD231PS  768(R9), Z15, Z12
+	VFMADD231PS  832(R9), Z15, Z13
+	VFMADD231PS  896(R9), Z15, Z14
+	ADDQ         jStep+48(FP), DI
+	ADDQ         $0x00000004, R8
+	CMPQ         R8, BX
+	JLT          repeat517
+	CMPB         replace+96(FP), $0x00
+	JNE          replace518
+	VADDPS       (DX)(AX*1), Z0, Z0
+	VMOVUPS      Z0, (DX)(AX*1)
+	VADDPS       64(DX)(AX*1), Z1, Z1
+	VMOVUPS      Z1, 64(DX)(AX*1)
+	VADDPS       128(DX)(AX*1), Z2, Z2
+	VMOVUPS      Z2, 128(DX)(AX*1)
+	VADDPS       192(DX)(AX*1), Z3, Z3
+	VMOVUPS      Z3, 192(DX)(AX*1)
+	VADDPS       256(DX)(AX*1), Z4, Z4
+	VMOVUPS      Z4, 256(DX)(AX*1)
+	VADDPS       320(DX)(AX*1), Z5, Z5
+	VMOVUPS      Z5, 320(DX)(AX*1)
+	VADDPS       384(DX)(AX*1), Z6, Z6
+	VMOVUPS      Z6, 384(DX)(AX*1)
+	VADDPS       448(DX)(AX*1), Z7, Z7
+	VMOVUPS      Z7, 448(DX)(AX*1)
+	VADDPS       512(DX)(AX*1), Z8, Z8
+	VMOVUPS      Z8, 512(DX)(AX*1)
+	VADDPS       576(DX)(AX*1), Z9, Z9
+	VMOVUPS      Z9, 576(DX)(AX*1)
+	VADDPS       640(DX)(AX*1), Z10, Z10
+	VMOVUPS      Z10, 640(DX)(AX*1)
+	VADDPS       704(DX)(AX*1), Z11, Z11
+	VMOVUPS      Z11, 704(DX)(AX*1)
+	VADDPS       768(DX)(AX*1), Z12, Z12
+	VMOVUPS      Z12, 768(DX)(AX*1)
+	VADDPS       832(DX)(AX*1), Z13, Z13
+	VMOVUPS      Z13, 832(DX)(AX*1)
+	VADDPS       896(DX)(AX*1), Z14, Z14
+	VMOVUPS      Z14, 896(DX)(AX*1)
+	JMP          stored519
+
+replace518:
+	VMOVUPS Z0, (DX)(AX*1)
+	VMOVUPS Z1, 64(DX)(AX*1)
+	VMOVUPS Z2, 128(DX)(AX*1)
+	VMOVUPS Z3, 192(DX)(AX*1)
+	VMOVUPS Z4, 256(DX)(AX*1)
+	VMOVUPS Z5, 320(DX)(AX*1)
+	VMOVUPS Z6, 384(DX)(AX*1)
+	VMOVUPS Z7, 448(DX)(AX*1)
+	VMOVUPS Z8, 512(DX)(AX*1)
+	VMOVUPS Z9, 576(DX)(AX*1)
+	VMOVUPS Z10, 640(DX)(AX*1)
+	VMOVUPS Z11, 704(DX)(AX*1)
+	VMOVUPS Z12, 768(DX)(AX*1)
+	VMOVUPS Z13, 832(DX)(AX*1)
+	VMOVUPS Z14, 896(DX)(AX*1)
+
+stored519:
+	MOVQ    queue+104(FP), DX
+	TESTQ   DX, DX
+	JEQ     prefetched520
+	MOVQ    (DX), BX
+	DECQ    BX
+	JLT     prefetched520
+	MOVQ    BX, (DX)
+	MOVQ    16(DX), SI
+	MOVLQSX (SI)(BX*4), SI
+	IMULQ   24(DX), SI
+	ADDQ    8(DX), SI
+	MOVQ    32(DX), DX
+	ADDQ    SI, DX
+
+repeat521:
+	PREFETCHT0 (SI)
+	ADDQ       $0x00000040, SI
+	CMPQ       SI, DX
+	JLT        repeat521
+
+prefetched520:
+	ADDQ $0x00000001, CX
+	CMPQ CX, cCount+16(FP)
+	JLT  repeat516
+	ADDQ $0x000003c0, AX
+	CMPQ AX, width+88(FP)
+	JEQ  finished476
+	JMP  loop514
+
+done515:
+narrower513:
+loop523:
+	LEAQ 896(AX), CX
+	CMPQ CX, width+88(FP)
+	JGT  done524
+	LEAQ 960(AX), CX
+	CMPQ CX, width+88(FP)
+	JEQ  narrower522
+	XORQ CX, CX
+
+repeat525:
+	MOVQ    cIndex+8(FP), DX
+	MOVLQSX (DX)(CX*4), DX
+	IMULQ   cStride+24(FP), DX
+	ADDQ    c+0(FP), DX
+	MOVQ    bands+112(FP), BX
+	MOVLQSX (BX)(CX*8), SI
+	MOVLQSX 4(BX)(CX*8), BX
+	MOVQ    iStep+40(FP), DI
+	IMULQ   CX, DI
+	ADDQ    coefficients+32(FP), DI
+	MOVQ    bIndex+64(FP), R8
+	LEAQ    (R8)(BX*4), BX
+	LEAQ    (R8)(SI*4), R8
+	IMULQ   jStep+48(FP), SI
+	ADDQ    SI, DI
+	MOVQ    b+56(FP), SI
+	ADDQ    AX, SI
+	VXORPS  Z0, Z0, Z0
+	VXORPS  Z1, Z1, Z1
+	VXORPS  Z2, Z2, Z2
+	VXORPS  Z3, Z3, Z3
+	VXORPS  Z4, Z4, Z4
+	VXORPS  Z5, Z5, Z5
+	VXORPS  Z6, Z6, Z6
+	VXORPS  Z7, Z7, Z7
+	VXORPS  Z8, Z8, Z8
+	VXORPS  Z9, Z9, Z9
+	VXORPS  Z10, Z10, Z10
+	VXORPS  Z11, Z11, Z11
+	VXORPS  Z12, Z12, Z12
+	VXORPS  Z13, Z13, Z13
+
+repeat526:
+	MOVLQSX      (R8), R9
+	IMULQ        bStride+80(FP), R9
+	ADDQ         SI, R9
+	VBROADCASTSS (DI), Z14
+	VFMADD231PS  (R9), Z14, Z0
+	VFMADD231PS  64(R9), Z14, Z1
+	VFMADD231PS  128(R9), Z14, Z2
+	VFMADD231PS  192(R9), Z14, Z3
+	VFMADD231PS  256(R9), Z14, Z4
+	VFMADD231PS  320(R9), Z14, Z5
+	VFMADD231PS  384(R9), Z14, Z6
+	VFMADD231PS  448(R9), Z14, Z7
+	VFMADD231PS  512(R9), Z14, Z8
+	VFMADD231PS  576(R9), Z14, Z9
+	VFMADD231PS  640(R9), Z14, Z10
+	VFMADD231PS  704(R9), Z14, Z11
+	VFMADD231PS  768(R9), Z14, Z12
+	VFMADD231PS  832(R9), Z14, Z13
+	ADDQ         jStep+48(FP), DI
+	ADDQ         $0x00000004, R8
+	CMPQ         R8, BX
+	JLT          repeat526
+	CMPB         replace+96(FP), $0x00
+	JNE          replace527
+	VADDPS       (DX)(AX*1), Z0, Z0
+	VMOVUPS      Z0, (DX)(AX*1)
+	VADDPS       64(DX)(AX*1), Z1, Z1
+	VMOVUPS      Z1, 64(DX)(AX*1)
+	VADDPS       128(DX)(AX*1), Z2, Z2
+	VMOVUPS      Z2, 128(DX)(AX*1)
+	VADDPS       192(DX)(AX*1), Z3, Z3
+	VMOVUPS      Z3, 192(DX)(AX*1)
+	VADDPS       256(DX)(AX*1), Z4, Z4
+	VMOVUPS      Z4, 256(DX)(AX*1)
+	VADDPS       320(DX)(AX*1), Z5, Z5
+	VMOVUPS      Z5, 320(DX)(AX*1)
+	VADDPS       384(DX)(AX*1), Z6, Z6
+	VMOVUPS      Z6, 384(DX)(AX*1)
+	VADDPS       448(DX)(AX*1), Z7, Z7
+	VMOVUPS      Z7, 448(DX)(AX*1)
+	VADDPS       512(DX)(AX*1), Z8, Z8
+	VMOVUPS      Z8, 512(DX)(AX*1)
+	VADDPS       576(DX)(AX*1), Z9, Z9
+	VMOVUPS      Z9, 576(DX)(AX*1)
+	VADDPS       640(DX)(AX*1), Z10, Z10
+	VMOVUPS      Z10, 640(DX)(AX*1)
+	VADDPS       704(DX)(AX*1), Z11, Z11
+	VMOVUPS      Z11, 704(DX)(AX*1)
+	VADDPS       768(DX)(AX*1), Z12, Z12
+	VMOVUPS      Z12, 768(DX)(AX*1)
+	VADDPS       832(DX)(AX*1), Z13, Z13
+	VMOVUPS      Z13, 832(DX)(AX*1)
+	JMP          stored528
+
+replace527:
+	VMOVUPS Z0, (DX)(AX*1)
+	VMOVUPS Z1, 64(DX)(AX*1)
+	VMOVUPS Z2, 128(DX)(AX*1)
+	VMOVUPS Z3, 192(DX)(AX*1)
+	VMOVUPS Z4, 256(DX)(AX*1)
+	VMOVUPS Z5, 320(DX)(AX*1)
+	VMOVUPS Z6, 384(DX)(AX*1)
+	VMOVUPS Z7, 448(DX)(AX*1)
+	VMOVUPS Z8, 512(DX)(AX*1)
+	VMOVUPS Z9, 576(DX)(AX*1)
+	VMOVUPS Z10, 640(DX)(AX*1)
+	VMOVUPS Z11, 704(DX)(AX*1)
+	VMOVUPS Z12, 768(DX)(AX*1)
+	VMOVUPS Z13, 832(DX)(AX*1)
+
+stored528:
+	MOVQ    queue+104(FP), DX
+	TESTQ   DX, DX
+	JEQ     prefetched529
+	MOVQ    (DX), BX
+	DECQ    BX
+	JLT     prefetched529
+	MOVQ    BX, (DX)
+	MOVQ    16(DX), SI
+	MOVLQSX (SI)(BX*4), SI
+	IMULQ   24(DX), SI
+	ADDQ    8(DX), SI
+	MOVQ    32(DX), DX
+	ADDQ    SI, DX
+
+repeat530:
+	PREFETCHT0 (SI)
+	ADDQ       $0x00000040, SI
+	CMPQ       SI, DX
+	JLT        repeat530
+
+prefetched529:
+	ADDQ $0x00000001, CX
+	CMPQ CX, cCount+16(FP)
+	JLT  repeat525
+	ADDQ $0x00000380, AX
+	CMPQ AX, width+88(FP)
+	JEQ  finished476
+	JMP  loop523
+
+done524:
+narrower522:
+loop532:
+	LEAQ 832(AX), CX
+	CMPQ CX, width+88(FP)
+	JGT  done533
+	LEAQ 896(AX), CX
+	CMPQ CX, width+88(FP)
+	JEQ  narrower531
+	XORQ CX, CX
+
+repeat534:
+	MOVQ    cIndex+8(FP), DX
+	MOVLQSX (DX)(CX*4), DX
+	IMULQ   cStride+24(FP), DX
+	ADDQ    c+0(FP), DX
+	MOVQ    bands+112(FP), BX
+	MOVLQSX (BX)(CX*8), SI
+	MOVLQSX 4(BX)(CX*8), BX
+	MOVQ    iStep+40(FP), DI
+	IMULQ   CX, DI
+	ADDQ    coefficients+32(FP), DI
+	MOVQ    bIndex+64(FP), R8
+	LEAQ    (R8)(BX*4), BX
+	LEAQ    (R8)(SI*4), R8
+	IMULQ   jStep+48(FP), SI
+	ADDQ    SI, DI
+	MOVQ    b+56(FP), SI
+	ADDQ    AX, SI
+	VXORPS  Z0, Z0, Z0
+	VXORPS  Z1, Z1, Z1
+	VXORPS  Z2, Z2, Z2
+	VXORPS  Z3, Z3, Z3
+	VXORPS  Z4, Z4, Z4
+	VXORPS  Z5, Z5, Z5
+	VXORPS  Z6, Z6, Z6
+	VXORPS  Z7, Z7, Z7
+	VXORPS  Z8, Z8, Z8
+	VXORPS  Z9, Z9, Z9
+	VXORPS  Z10, Z10, Z10
+	VXORPS  Z11, Z11, Z11
+	VXORPS  Z12, Z12, Z12
+
+repeat535:
+	MOVLQSX      (R8), R9
+	IMULQ        bStride+80(FP), R9
+	ADDQ         SI, R9
+	VBROADCASTSS (DI), Z13
+	VFMADD231PS  (R9), Z13, Z0
+	VFMADD231PS  64(R9), Z13, Z1
+	VFMADD231PS  128(R9), Z13, Z2
+	VFMADD231PS  192(R9), Z13, Z3
+	VFMADD231PS  256(R9), Z13, Z4
+	VFMADD231PS  320(R9), Z13, Z5
+	VFMADD231PS  384(R9), Z13, Z6
+	VFMADD231PS  448(R9), Z13, Z7
+	VFMADD231PS  512(R9), Z13, Z8
+	VFMADD231PS  576(R9), Z13, Z9
+	VFMADD231PS  640(R9), Z13, Z10
+	VFMADD231PS  704(R9), Z13, Z11
+	VFMADD231PS  768(R9), Z13, Z12
+	ADDQ         jStep+48(FP), DI
+	ADDQ         $0x00000004, R8
+	CMPQ         R8, BX
+	JLT          repeat535
+	CMPB         replace+96(FP), $0x00
+	JNE          replace536
+	VADDPS       (DX)(AX*1), Z0, Z0
+	VMOVUPS      Z0, (DX)(AX*1)
+	VADDPS       64(DX)(AX*1), Z1, Z1
+	VMOVUPS      Z1, 64(DX)(AX*1)
+	VADDPS       128(DX)(AX*1), Z2, Z2
+	VMOVUPS      Z2, 128(DX)(AX*1)
+	VADDPS       192(DX)(AX*1), Z3, Z3
+	VMOVUPS      Z3, 192(DX)(AX*1)
+	VADDPS       256(DX)(AX*1), Z4, Z4
+	VMOVUPS      Z4, 256(DX)(AX*1)
+	VADDPS       320(DX)(AX*1), Z5, Z5
+	VMOVUPS      Z5, 320(DX)(AX*1)
+	VADDPS       384(DX)(AX*1), Z6, Z6
+	VMOVUPS      Z6, 384(DX)(AX*1)
+	VADDPS       448(DX)(AX*1), Z7, Z7
+	VMOVUPS      Z7, 448(DX)(AX*1)
+	VADDPS       512(DX)(AX*1), Z8, Z8
+	VMOVUPS      Z8, 512(DX)(AX*1)
+	VADDPS       576(DX)(AX*1), Z9, Z9
+	VMOVUPS      Z9, 576(DX)(AX*1)
+	VADDPS       640(DX)(AX*1), Z10, Z10
+	VMOVUPS      Z10, 640(DX)(AX*1)
+	VADDPS       704(DX)(AX*1), Z11, Z11
+	VMOVUPS      Z11, 704(DX)(AX*1)
+	VADDPS       768(DX)(AX*1), Z12, Z12
+	VMOVUPS      Z12, 768(DX)(AX*1)
+	JMP          stored537
+
+replace536:
+	VMOVUPS Z0, (DX)(AX*1)
+	VMOVUPS Z1, 64(DX)(AX*1)
+	VMOVUPS Z2, 128(DX)(AX*1)
+	VMOVUPS Z3, 192(DX)(AX*1)
+	VMOVUPS Z4, 256(DX)(AX*1)
+	VMOVUPS Z5, 320(DX)(AX*1)
+	VMOVUPS Z6, 384(DX)(AX*1)
+	VMOVUPS Z7, 448(DX)(AX*1)
+	VMOVUPS Z8, 512(DX)(AX*1)
+	VMOVUPS Z9, 576(DX)(AX*1)
+	VMOVUPS Z10, 640(DX)(AX*1)
+	VMOVUPS Z11, 704(DX)(AX*1)
+	VMOVUPS Z12, 768(DX)(AX*1)
+
+stored537:
+	MOVQ    queue+104(FP), DX
+	TESTQ   DX, DX
+	JEQ     prefetched538
+	MOVQ    (DX), BX
+	DECQ    BX
+	JLT     prefetched538
+	MOVQ    BX, (DX)
+	MOVQ    16(DX), SI
+	MOVLQSX (SI)(BX*4), SI
+	IMULQ   24(DX), SI
+	ADDQ    8(DX), SI
+	MOVQ    32(DX), DX
+	ADDQ    SI, DX
+
+repeat539:
+	PREFETCHT0 (SI)
+	ADDQ       $0x00000040, SI
+	CMPQ       SI, DX
+	JLT        repeat539
+
+prefetched538:
+	ADDQ $0x00000001, CX
+	CMPQ CX, cCount+16(FP)
+	JLT  repeat534
+	ADDQ $0x00000340, AX
+	CMPQ AX, width+88(FP)
+	JEQ  finished476
+	JMP  loop532
+
+done533:
+narrower531:
+loop541:
+	LEAQ 768(AX), CX
+	CMPQ CX, width+88(FP)
+	JGT  done542
+	LEAQ 832(AX), CX
+	CMPQ CX, width+88(FP)
+	JEQ  narrower540
+	XORQ CX, CX
+
+repeat543:
+	MOVQ    cIndex+8(FP), DX
+	MOVLQSX (DX)(CX*4), DX
+	IMULQ   cStride+24(FP), DX
+	ADDQ    c+0(FP), DX
+	MOVQ    bands+112(FP), BX
+	MOVLQSX (BX)(CX*8), SI
+	MOVLQSX 4(BX)(CX*8), BX
+	MOVQ    iStep+40(FP), DI
+	IMULQ   CX, DI
+	ADDQ    coefficients+32(FP), DI
+	MOVQ    bIndex+64(FP), R8
+	LEAQ    (R8)(BX*4), BX
+	LEAQ    (R8)(SI*4), R8
+	IMULQ   jStep+48(FP), SI
+	ADDQ    SI, DI
+	MOVQ    b+56(FP), SI
+	ADDQ    AX, SI
+	VXORPS  Z0, Z0, Z0
+	VXORPS  Z1, Z1, Z1
+	VXORPS  Z2, Z2, Z2
+	VXORPS  Z3, Z3, Z3
+	VXORPS  Z4, Z4, Z4
+	VXORPS  Z5, Z5, Z5
+	VXORPS  Z6, Z6, Z6
+	VXORPS  Z7, Z7, Z7
+	VXORPS  Z8, Z8, Z8
+	VXORPS  Z9, Z9, Z9
+	VXORPS  Z10, Z10, Z10
+	VXORPS  Z11, Z11, Z11
+
+repeat544:
+	MOVLQSX      (R8), R9
+	IMULQ        bStride+80(FP), R9
+	ADDQ         SI, R9
+	VBROADCASTSS (DI), Z12
+	VFMADD231PS  (R9), Z12, Z0
+	VFMADD231PS  64(R9), Z12, Z1
+	VFMADD231PS  128(R9), Z12, Z2
+	VFMADD231PS  192(R9), Z12, Z3
+	VFMADD231PS  256(R9), Z12, Z4
+	VFMADD231PS  320(R9), Z12, Z5
+	VFMADD231PS  384(R9), Z12, Z6
+	VFMADD231PS  448(R9), Z12, Z7
+	VFMADD231PS  512(R9), Z12, Z8
+	VFMADD231PS  576(R9), Z12, Z9
+	VFMADD231PS  640(R9), Z12, Z10
+	VFMADD231PS  704(R9), Z12, Z11
+	ADDQ         jStep+48(FP), DI
+	ADDQ         $0x00000004, R8
+	CMPQ         R8, BX
+	JLT          repeat544
+	CMPB         replace+96(FP), $0x00
+	JNE          replace545
+	VADDPS       (DX)(AX*1), Z0, Z0
+	VMOVUPS      Z0, (DX)(AX*1)
+	VADDPS       64(DX)(AX*1), Z1, Z1
+	VMOVUPS      Z1, 64(DX)(AX*1)
+	VADDPS       128(DX)(AX*1), Z2, Z2
+	VMOVUPS      Z2, 128(DX)(AX*1)
+	VADDPS       192(DX)(AX*1), Z3, Z3
+	VMOVUPS      Z3, 192(DX)(AX*1)
+	VADDPS       256(DX)(AX*1), Z4, Z4
+	VMOVUPS      Z4, 256(DX)(AX*1)
+	VADDPS       320(DX)(AX*1), Z5, Z5
+	VMOVUPS      Z5, 320(DX)(AX*1)
+	VADDPS       384(DX)(AX*1), Z6, Z6
+	VMOVUPS      Z6, 384(DX)(AX*1)
+	VADDPS       448(DX)(AX*1), Z7, Z7
+	VMOVUPS      Z7, 448(DX)(AX*1)
+	VADDPS       512(DX)(AX*1), Z8, Z8
+	VMOVUPS      Z8, 512(DX)(AX*1)
+	VADDPS       576(DX)(AX*1), Z9, Z9
+	VMOVUPS      Z9, 576(DX)(AX*1)
+	VADDPS       640(DX)(AX*1), Z10, Z10
+	VMOVUPS      Z10, 640(DX)(AX*1)
+	VADDPS       704(DX)(AX*1), Z11, Z11
+	VMOVUPS      Z11, 704(DX)(AX*1)
+	JMP          stored546
+
+replace545:
+	VMOVUPS Z0, (DX)(AX*1)
+	VMOVUPS Z1, 64(DX)(AX*1)
+	VMOVUPS Z2, 128(DX)(AX*1)
+	VMOVUPS Z3, 192(DX)(AX*1)
+	VMOVUPS Z4, 256(DX)(AX*1)
+	VMOVUPS Z5, 320(DX)(AX*1)
+	VMOVUPS Z6, 384(DX)(AX*1)
+	VMOVUPS Z7, 448(DX)(AX*1)
+	VMOVUPS Z8, 512(DX)(AX*1)
+	VMOVUPS Z9, 576(DX)(AX*1)
+	VMOVUPS Z10, 640(DX)(AX*1)
+	VMOVUPS Z11, 704(DX)(AX*1)
+
+stored546:
+	MOVQ    queue+104(FP), DX
+	TESTQ   DX, DX
+	JEQ     prefetched547
+	MOVQ    (DX), BX
+	DECQ    BX
+	JLT     prefetched547
+	MOVQ    BX, (DX)
+	MOVQ    16(DX), SI
+	MOVLQSX (SI)(BX*4), SI
+	IMULQ   24(DX), SI
+	ADDQ    8(DX), SI
+	MOVQ    32(DX), DX
+	ADDQ    SI, DX
+
+repeat548:
+	PREFETCHT0 (SI)
+	ADDQ       $0x00000040, SI
+	CMPQ       SI, DX
+	JLT        repeat548
+
+prefetched547:
+	ADDQ $0x00000001, CX
+	CMPQ CX, cCount+16(FP)
+	JLT  repeat543
+	ADDQ $0x00000300, AX
+	CMPQ AX, width+88(FP)
+	JEQ  finished476
+	JMP  loop541
+
+done542:
+narrower540:
+loop550:
+	LEAQ 704(AX), CX
+	CMPQ CX, width+88(FP)
+	JGT  done551
+	LEAQ 768(AX), CX
+	CMPQ CX, width+88(FP)
+	JEQ  narrower549
+	XORQ CX, CX
+
+repeat552:
+	MOVQ    cIndex+8(FP), DX
+	MOVLQSX (DX)(CX*4), DX
+	IMULQ   cStride+24(FP), DX
+	ADDQ    c+0(FP), DX
+	MOVQ    bands+112(FP), BX
+	MOVLQSX (BX)(CX*8), SI
+	MOVLQSX 4(BX)(CX*8), BX
+	MOVQ    iStep+40(FP), DI
+	IMULQ   CX, DI
+	ADDQ    coefficients+32(FP), DI
+	MOVQ    bIndex+64(FP), R8
+	LEAQ    (R8)(BX*4), BX
+	LEAQ    (R8)(SI*4), R8
+	IMULQ   jStep+48(FP), SI
+	ADDQ    SI, DI
+	MOVQ    b+56(FP), SI
+	ADDQ    AX, SI
+	VXORPS  Z0, Z0, Z0
+	VXORPS  Z1, Z1, Z1
+	VXORPS  Z2, Z2, Z2
+	VXORPS  Z3, Z3, Z3
+	VXORPS  Z4, Z4, Z4
+	VXORPS  Z5, Z5, Z5
+	VXORPS  Z6, Z6, Z6
+	VXORPS  Z7, Z7, Z7
+	VXORPS  Z8, Z8, Z8
+	VXORPS  Z9, Z9, Z9
+	VXORPS  Z10, Z10, Z10
+
+repeat553:
+	MOVLQSX      (R8), R9
+	IMULQ        bStride+80(FP), R9
+	ADDQ         SI, R9
+	VBROADCASTSS (DI), Z11
+	VFMADD231PS  (R9), Z11, Z0
+	VFMADD231PS  64(R9), Z11, Z1
+	VFMADD231PS  128(R9), Z11, Z2
+	VFMADD231PS  192(R9), Z11, Z3
+	VFMADD231PS  256(R9), Z11, Z4
+	VFMADD231PS  320(R9), Z11, Z5
+	VFMADD231PS  384(R9), Z11, Z6
+	VFMADD231PS  448(R9), Z11, Z7
+	VFMADD231PS  512(R9), Z11, Z8
+	VFMADD231PS  576(R9), Z11, Z9
+	VFMADD231PS  640(R9), Z11, Z10
+	ADDQ         jStep+48(FP), DI
+	ADDQ         $0x00000004, R8
+	CMPQ         R8, BX
+	JLT          repeat553
+	CMPB         replace+96(FP), $0x00
+	JNE          replace554
+	VADDPS       (DX)(AX*1), Z0, Z0
+	VMOVUPS      Z0, (DX)(AX*1)
+	VADDPS       64(DX)(AX*1), Z1, Z1
+	VMOVUPS      Z1, 64(DX)(AX*1)
+	VADDPS       128(DX)(AX*1), Z2, Z2
+	VMOVUPS      Z2, 128(DX)(AX*1)
+	VADDPS       192(DX)(AX*1), Z3, Z3
+	VMOVUPS      Z3, 192(DX)(AX*1)
+	VADDPS       256(DX)(AX*1), Z4, Z4
+	VMOVUPS      Z4, 256(DX)(AX*1)
+	VADDPS       320(DX)(AX*1), Z5, Z5
+	VMOVUPS      Z5, 320(DX)(AX*1)
+	VADDPS       384(DX)(AX*1), Z6, Z6
+	VMOVUPS      Z6, 384(DX)(AX*1)
+	VADDPS       448(DX)(AX*1), Z7, Z7
+	VMOVUPS      Z7, 448(DX)(AX*1)
+	VADDPS       512(DX)(AX*1), Z8, Z8
+	VMOVUPS      Z8, 512(DX)(AX*1)
+	VADDPS       576(DX)(AX*1), Z9, Z9
+	VMOVUPS      Z9, 576(DX)(AX*1)
+	VADDPS       640(DX)(AX*1), Z10, Z10
+	VMOVUPS      Z10, 640(DX)(AX*1)
+	JMP          stored555
+
+replace554:
+	VMOVUPS Z0, (DX)(AX*1)
+	VMOVUPS Z1, 64(DX)(AX*1)
+	VMOVUPS Z2, 128(DX)(AX*1)
+	VMOVUPS Z3, 192(DX)(AX*1)
+	VMOVUPS Z4, 256(DX)(AX*1)
+	VMOVUPS Z5, 320(DX)(AX*1)
+	VMOVUPS Z6, 384(DX)(AX*1)
+	VMOVUPS Z7, 448(DX)(AX*1)
+	VMOVUPS Z8, 512(DX)(AX*1)
+	VMOVUPS Z9, 576(DX)(AX*1)
+	VMOVUPS Z10, 640(DX)(AX*1)
+
+stored555:
+	MOVQ    queue+104(FP), DX
+	TESTQ   DX, DX
+	JEQ     prefetched556
+	MOVQ    (DX), BX
+	DECQ    BX
+	JLT     prefetched556
+	MOVQ    BX, (DX)
+	MOVQ    16(DX), SI
+	MOVLQSX (SI)(BX*4), SI
+	IMULQ   24(DX), SI
+	ADDQ    8(DX), SI
+	MOVQ    32(DX), DX
+	ADDQ    SI, DX
+
+repeat557:
+	PREFETCHT0 (SI)
+	ADDQ       $0x00000040, SI
+	CMPQ       SI, DX
+	JLT        repeat557
+
+prefetched556:
+	ADDQ $0x00000001, CX
+	CMPQ CX, cCount+16(FP)
+	JLT  repeat552
+	ADDQ $0x000002c0, AX
+	CMPQ AX, width+88(FP)
+	JEQ  finished476
+	JMP  loop550
+
+done551:
+narrower549:
+loop559:
+	LEAQ 640(AX), CX
+	CMPQ CX, width+88(FP)
+	JGT  done560
+	LEAQ 704(AX), CX
+	CMPQ CX, width+88(FP)
+	JEQ  narrower558
+	XORQ CX, CX
+
+repeat561:
+	MOVQ    cIndex+8(FP), DX
+	MOVLQSX (DX)(CX*4), DX
+	IMULQ   cStride+24(FP), DX
+	ADDQ    c+0(FP), DX
+	MOVQ    bands+112(FP), BX
+	MOVLQSX (BX)(CX*8), SI
+	MOVLQSX 4(BX)(CX*8), BX
+	MOVQ    iStep+40(FP), DI
+	IMULQ   CX, DI
+	ADDQ    coefficients+32(FP), DI
+	MOVQ    bIndex+64(FP), R8
+	LEAQ    (R8)(BX*4), BX
+	LEAQ    (R8)(SI*4), R8
+	IMULQ   jStep+48(FP), SI
+	ADDQ    SI, DI
+	MOVQ    b+56(FP), SI
+	ADDQ    AX, SI
+	VXORPS  Z0, Z0, Z0
+	VXORPS  Z1, Z1, Z1
+	VXORPS  Z2, Z2, Z2
+	VXORPS  Z3, Z3, Z3
+	VXORPS  Z4, Z4, Z4
+	VXORPS  Z5, Z5, Z5
+	VXORPS  Z6, Z6, Z6
+	VXORPS  Z7, Z7, Z7
+	VXORPS  Z8, Z8, Z8
+	VXORPS  Z9, Z9, Z9
+
+repeat562:
+	MOVLQSX      (R8), R9
+	IMULQ        bStride+80(FP), R9
+	ADDQ         SI, R9
+	VBROADCASTSS (DI), Z10
+	VFMADD231PS  (R9), Z10, Z0
+	VFMADD231PS  64(R9), Z10, Z1
+	VFMADD231PS  128(R9), Z10, Z2
+	VFMADD231PS  192(R9), Z10, Z3
+	VFMADD231PS  256(R9), Z10, Z4
+	VFMADD231PS  320(R9), Z10, Z5
+	VFMADD231PS  384(R9), Z10, Z6
+	VFMADD231PS  448(R9), Z10, Z7
+	VFMADD231PS  512(R9), Z10, Z8
+	VFMADD231PS  576(R9), Z10, Z9
+	ADDQ         jStep+48(FP), DI
+	ADDQ         $0x00000004, R8
+	CMPQ         R8, BX
+	JLT          repeat562
+	CMPB         replace+96(FP), $0x00
+	JNE          replace563
+	VADDPS       (DX)(AX*1), Z0, Z0
+	VMOVUPS      Z0, (DX)(AX*1)
+	VADDPS       64(DX)(AX*1), Z1, Z1
+	VMOVUPS      Z1, 64(DX)(AX*1)
+	VADDPS       128(DX)(AX*1), Z2, Z2
+	VMOVUPS      Z2, 128(DX)(AX*1)
+	VADDPS       192(DX)(AX*1), Z3, Z3
+	VMOVUPS      Z3, 192(DX)(AX*1)
+	VADDPS       256(DX)(AX*1), Z4, Z4
+	VMOVUPS      Z4, 256(DX)(AX*1)
+	VADDPS       320(DX)(AX*1), Z5, Z5
+	VMOVUPS      Z5, 320(DX)(AX*1)
+	VADDPS       384(DX)(AX*1), Z6, Z6
+	VMOVUPS      Z6, 384(DX)(AX*1)
+	VADDPS       448(DX)(AX*1), Z7, Z7
+	VMOVUPS      Z7, 448(DX)(AX*1)
+	VADDPS       512(DX)(AX*1), Z8, Z8
+	VMOVUPS      Z8, 512(DX)(AX*1)
+	VADDPS       576(DX)(AX*1), Z9, Z9
+	VMOVUPS      Z9, 576(DX)(AX*1)
+	JMP          stored564
+
+replace563:
+	VMOVUPS Z0, (DX)(AX*1)
+	VMOVUPS Z1, 64(DX)(AX*1)
+	VMOVUPS Z2, 128(DX)(AX*1)
+	VMOVUPS Z3, 192(DX)(AX*1)
+	VMOVUPS Z4, 256(DX)(AX*1)
+	VMOVUPS Z5, 320(DX)(AX*1)
+	VMOVUPS Z6, 384(DX)(AX*1)
+	VMOVUPS Z7, 448(DX)(AX*1)
+	VMOVUPS Z8, 512(DX)(AX*1)
+	VMOVUPS Z9, 576(DX)(AX*1)
+
+stored564:
+	MOVQ    queue+104(FP), DX
+	TESTQ   DX, DX
+	JEQ     prefetched565
+	MOVQ    (DX), BX
+	DECQ    BX
+	JLT     prefetched565
+	MOVQ    BX, (DX)
+	MOVQ    16(DX), SI
+	MOVLQSX (SI)(BX*4), SI
+	IMULQ   24(DX), SI
+	ADDQ    8(DX), SI
+	MOVQ    32(DX), DX
+	ADDQ    SI, DX
+
+repeat566:
+	PREFETCHT0 (SI)
+	ADDQ       $0x00000040, SI
+	CMPQ       SI, DX
+	JLT        repeat566
+
+prefetched565:
+	ADDQ $0x00000001, CX
+	CMPQ CX, cCount+16(FP)
+	JLT  repeat561
+	ADDQ $0x00000280, AX
+	CMPQ AX, width+88(FP)
+	JEQ  finished476
+	JMP  loop559
+
+done560:
+narrower558:
+loop568:
+	LEAQ 576(AX), CX
+	CMPQ CX, width+88(FP)
+	JGT  done569
+	LEAQ 640(AX), CX
+	CMPQ CX, width+88(FP)
+	JEQ  narrower567
+	XORQ CX, CX
+
+repeat570:
+	MOVQ    cIndex+8(FP), DX
+	MOVLQSX (DX)(CX*4), DX
+	IMULQ   cStride+24(FP), DX
+	ADDQ    c+0(FP), DX
+	MOVQ    bands+112(FP), BX
+	MOVLQSX (BX)(CX*8), SI
+	MOVLQSX 4(BX)(CX*8), BX
+	MOVQ    iStep+40(FP), DI
+	IMULQ   CX, DI
+	ADDQ    coefficients+32(FP), DI
+	MOVQ    bIndex+64(FP), R8
+	LEAQ    (R8)(BX*4), BX
+	LEAQ    (R8)(SI*4), R8
+	IMULQ   jStep+48(FP), SI
+	ADDQ    SI, DI
+	MOVQ    b+56(FP), SI
+	ADDQ    AX, SI
+	VXORPS  Z0, Z0, Z0
+	VXORPS  Z1, Z1, Z1
+	VXORPS  Z2, Z2, Z2
+	VXORPS  Z3, Z3, Z3
+	VXORPS  Z4, Z4, Z4
+	VXORPS  Z5, Z5, Z5
+	VXORPS  Z6, Z6, Z6
+	VXORPS  Z7, Z7, Z7
+	VXORPS  Z8, Z8, Z8
+
+repeat571:
+	MOVLQSX      (R8), R9
+	IMULQ        bStride+80(FP), R9
+	ADDQ         SI, R9
+	VBROADCASTSS (DI), Z9
+	VFMADD231PS  (R9), Z9, Z0
+	VFMADD231PS  64(R9), Z9, Z1
+	VFMADD231PS  128(R9), Z9, Z2
+	VFMADD231PS  192(R9), Z9, Z3
+	VFMADD231PS  256(R9), Z9, Z4
+	VFMADD231PS  320(R9), Z9, Z5
+	VFMADD231PS  384(R9), Z9, Z6
+	VFMADD231PS  448(R9), Z9, Z7
+	VFMADD231PS  512(R9), Z9, Z8
+	ADDQ         jStep+48(FP), DI
+	ADDQ         $0x00000004, R8
+	CMPQ         R8, BX
+	JLT          repeat571
+	CMPB         replace+96(FP), $0x00
+	JNE          replace572
+	VADDPS       (DX)(AX*1), Z0, Z0
+	VMOVUPS      Z0, (DX)(AX*1)
+	VADDPS       64(DX)(AX*1), Z1, Z1
+	VMOVUPS      Z1, 64(DX)(AX*1)
+	VADDPS       128(DX)(AX*1), Z2, Z2
+	VMOVUPS      Z2, 128(DX)(AX*1)
+	VADDPS       192(DX)(AX*1), Z3, Z3
+	VMOVUPS      Z3, 192(DX)(AX*1)
+	VADDPS       256(DX)(AX*1), Z4, Z4
+	VMOVUPS      Z4, 256(DX)(AX*1)
+	VADDPS       320(DX)(AX*1), Z5, Z5
+	VMOVUPS      Z5, 320(DX)(AX*1)
+	VADDPS       384(DX)(AX*1), Z6, Z6
+	VMOVUPS      Z6, 384(DX)(AX*1)
+	VADDPS       448(DX)(AX*1), Z7, Z7
+	VMOVUPS      Z7, 448(DX)(AX*1)
+	VADDPS       512(DX)(AX*1), Z8, Z8
+	VMOVUPS      Z8, 512(DX)(AX*1)
+	JMP          stored573
+
+replace572:
+	VMOVUPS Z0, (DX)(AX*1)
+	VMOVUPS Z1, 64(DX)(AX*1)
+	VMOVUPS Z2, 128(DX)(AX*1)
+	VMOVUPS Z3, 192(DX)(AX*1)
+	VMOVUPS Z4, 256(DX)(AX*1)
+	VMOVUPS Z5, 320(DX)(AX*1)
+	VMOVUPS Z6, 384(DX)(AX*1)
+	VMOVUPS Z7, 448(DX)(AX*1)
+	VMOVUPS Z8, 512(DX)(AX*1)
+
+stored573:
+	MOVQ    queue+104(FP), DX
+	TESTQ   DX, DX
+	JEQ     prefetched574
+	MOVQ    (DX), BX
+	DECQ    BX
+	JLT     prefetched574
+	MOVQ    BX, (DX)
+	MOVQ    16(DX), SI
+	MOVLQSX (SI)(BX*4), SI
+	IMULQ   24(DX), SI
+	ADDQ    8(DX), SI
+	MOVQ    32(DX), DX
+	ADDQ    SI, DX
+
+repeat575:
+	PREFETCHT0 (SI)
+	ADDQ       $0x00000040, SI
+	CMPQ       SI, DX
+	JLT        repeat575
+
+prefetched574:
+	ADDQ $0x00000001, CX
+	CMPQ CX, cCount+16(FP)
+	JLT  repeat570
+	ADDQ $0x00000240, AX
+	CMPQ AX, width+88(FP)
+	JEQ  finished476
+	JMP  loop568
+
+done569:
+narrower567:
+loop577:
+	LEAQ 512(AX), CX
+	CMPQ CX, width+88(FP)
+	JGT  done578
+	LEAQ 576(AX), CX
+	CMPQ CX, width+88(FP)
+	JEQ  narrower576
+	XORQ CX, CX
+
+repeat579:
+	MOVQ    cIndex+8(FP), DX
+	MOVLQSX (DX)(CX*4), DX
+	IMULQ   cStride+24(FP), DX
+	ADDQ    c+0(FP), DX
+	MOVQ    bands+112(FP), BX
+	MOVLQSX (BX)(CX*8), SI
+	MOVLQSX 4(BX)(CX*8), BX
+	MOVQ    iStep+40(FP), DI
+	IMULQ   CX, DI
+	ADDQ    coefficients+32(FP), DI
+	MOVQ    bIndex+64(FP), R8
+	LEAQ    (R8)(BX*4), BX
+	LEAQ    (R8)(SI*4), R8
+	IMULQ   jStep+48(FP), SI
+	ADDQ    SI, DI
+	MOVQ    b+56(FP), SI
+	ADDQ    AX, SI
+	VXORPS  Z0, Z0, Z0
+	VXORPS  Z1, Z1, Z1
+	VXORPS  Z2, Z2, Z2
+	VXORPS  Z3, Z3, Z3
+	VXORPS  Z4, Z4, Z4
+	VXORPS  Z5, Z5, Z5
+	VXORPS  Z6, Z6, Z6
+	VXORPS  Z7, Z7, Z7
+
+repeat580:
+	MOVLQSX      (R8), R9
+	IMULQ        bStride+80(FP), R9
+	ADDQ         SI, R9
+	VBROADCASTSS (DI), Z8
+	VFMADD231PS  (R9), Z8, Z0
+	VFMADD231PS  64(R9), Z8, Z1
+	VFMADD231PS  128(R9), Z8, Z2
+	VFMADD231PS  192(R9), Z8, Z3
+	VFMADD231PS  256(R9), Z8, Z4
+	VFMADD231PS  320(R9), Z8, Z5
+	VFMADD231PS  384(R9), Z8, Z6
+	VFMADD231PS  448(R9), Z8, Z7
+	ADDQ         jStep+48(FP), DI
+	ADDQ         $0x00000004, R8
+	CMPQ         R8, BX
+	JLT          repeat580
+	CMPB         replace+96(FP), $0x00
+	JNE          replace581
+	VADDPS       (DX)(AX*1), Z0, Z0
+	VMOVUPS      Z0, (DX)(AX*1)
+	VADDPS       64(DX)(AX*1), Z1, Z1
+	VMOVUPS      Z1, 64(DX)(AX*1)
+	VADDPS       128(DX)(AX*1), Z2, Z2
+	VMOVUPS      Z2, 128(DX)(AX*1)
+	VADDPS       192(DX)(AX*1), Z3, Z3
+	VMOVUPS      Z3, 192(DX)(AX*1)
+	VADDPS       256(DX)(AX*1), Z4, Z4
+	VMOVUPS      Z4, 256(DX)(AX*1)
+	VADDPS       320(DX)(AX*1), Z5, Z5
+	VMOVUPS      Z5, 320(DX)(AX*1)
+	VADDPS       384(DX)(AX*1), Z6, Z6
+	VMOVUPS      Z6, 384(DX)(AX*1)
+	VADDPS       448(DX)(AX*1), Z7, Z7
+	VMOVUPS      Z7, 448(DX)(AX*1)
+	JMP          stored582
+
+replace581:
+	VMOVUPS Z0, (DX)(AX*1)
+	VMOVUPS Z1, 64(DX)(AX*1)
+	VMOVUPS Z2, 128(DX)(AX*1)
+	VMOVUPS Z3, 192(DX)(AX*1)
+	VMOVUPS Z4, 256(DX)(AX*1)
+	VMOVUPS Z5, 320(DX)(AX*1)
+	VMOVUPS Z6, 384(DX)(AX*1)
+	VMOVUPS Z7, 448(DX)(AX*1)
+
+stored582:
+	MOVQ    queue+104(FP), DX
+	TESTQ   DX, DX
+	JEQ     prefetched583
+	MOVQ    (DX), BX
+	DECQ    BX
+	JLT     prefetched583
+	MOVQ    BX, (DX)
+	MOVQ    16(DX), SI
+	MOVLQSX (SI)(BX*4), SI
+	IMULQ   24(DX), SI
+	ADDQ    8(DX), SI
+	MOVQ    32(DX), DX
+	ADDQ    SI, DX
+
+repeat584:
+	PREFETCHT0 (SI)
+	ADDQ       $0x00000040, SI
+	CMPQ       SI, DX
+	JLT        repeat584
+
+prefetched583:
+	ADDQ $0x00000001, CX
+	CMPQ CX, cCount+16(FP)
+	JLT  repeat579
+	ADDQ $0x00000200, AX
+	CMPQ AX, width+88(FP)
+	JEQ  finished476
+	JMP  loop577
+
+done578:
+narrower576:
+loop586:
+	LEAQ 448(AX), CX
+	CMPQ CX, width+88(FP)
+	JGT  done587
+	LEAQ 512(AX), CX
+	CMPQ CX, width+88(FP)
+	JEQ  narrower585
+	XORQ CX, CX
+
+repeat588:
+	MOVQ    cIndex+8(FP), DX
+	MOVLQSX (DX)(CX*4), DX
+	IMULQ   cStride+24(FP), DX
+	ADDQ    c+0(FP), DX
+	MOVQ    bands+112(FP), BX
+	MOVLQSX (BX)(CX*8), SI
+	MOVLQSX 4(BX)(CX*8), BX
+	MOVQ    iStep+40(FP), DI
+	IMULQ   CX, DI
+	ADDQ    coefficients+32(FP), DI
+	MOVQ    bIndex+64(FP), R8
+	LEAQ    (R8)(BX*4), BX
+	LEAQ    (R8)(SI*4), R8
+	IMULQ   jStep+48(FP), SI
+	ADDQ    SI, DI
+	MOVQ    b+56(FP), SI
+	ADDQ    AX, SI
+	VXORPS  Z0, Z0, Z0
+	VXORPS  Z1, Z1, Z1
+	VXORPS  Z2, Z2, Z2
+	VXORPS  Z3, Z3, Z3
+	VXORPS  Z4, Z4, Z4
+	VXORPS  Z5, Z5, Z5
+	VXORPS  Z6, Z6, Z6
+
+repeat589:
+	MOVLQSX      (R8), R9
+	IMULQ        bStride+80(FP), R9
+	ADDQ         SI, R9
+	VBROADCASTSS (DI), Z7
+	VFMADD231PS  (R9), Z7, Z0
+	VFMADD231PS  64(R9), Z7, Z1
+	VFMADD231PS  128(R9), Z7, Z2
+	VFMADD231PS  192(R9), Z7, Z3
+	VFMADD231PS  256(R9), Z7, Z4
+	VFMADD231PS  320(R9), Z7, Z5
+	VFMADD231PS  384(R9), Z7, Z6
+	ADDQ         jStep+48(FP), DI
+	ADDQ         $0x00000004, R8
+	CMPQ         R8, BX
+	JLT          repeat589
+	CMPB         replace+96(FP), $0x00
+	JNE          replace590
+	VADDPS       (DX)(AX*1), Z0, Z0
+	VMOVUPS      Z0, (DX)(AX*1)
+	VADDPS       64(DX)(AX*1), Z1, Z1
+	VMOVUPS      Z1, 64(DX)(AX*1)
+	VADDPS       128(DX)(AX*1), Z2, Z2
+	VMOVUPS      Z2, 128(DX)(AX*1)
+	VADDPS       192(DX)(AX*1), Z3, Z3
+	VMOVUPS      Z3, 192(DX)(AX*1)
+	VADDPS       256(DX)(AX*1), Z4, Z4
+	VMOVUPS      Z4, 256(DX)(AX*1)
+	VADDPS       320(DX)(AX*1), Z5, Z5
+	VMOVUPS      Z5, 320(DX)(AX*1)
+	VADDPS       384(DX)(AX*1), Z6, Z6
+	VMOVUPS      Z6, 384(DX)(AX*1)
+	JMP          stored591
+
+replace590:
+	VMOVUPS Z0, (DX)(AX*1)
+	VMOVUPS Z1, 64(DX)(AX*1)
+	VMOVUPS Z2, 128(DX)(AX*1)
+	VMOVUPS Z3, 192(DX)(AX*1)
+	VMOVUPS Z4, 256(DX)(AX*1)
+	VMOVUPS Z5, 320(DX)(AX*1)
+	VMOVUPS Z6, 384(DX)(AX*1)
+
+stored591:
+	MOVQ    queue+104(FP), DX
+	TESTQ   DX, DX
+	JEQ     prefetched592
+	MOVQ    (DX), BX
+	DECQ    BX
+	JLT     prefetched592
+	MOVQ    BX, (DX)
+	MOVQ    16(DX), SI
+	MOVLQSX (SI)(BX*4), SI
+	IMULQ   24(DX), SI
+	ADDQ    8(DX), SI
+	MOVQ    32(DX), DX
+	ADDQ    SI, DX
+
+repeat593:
+	PREFETCHT0 (SI)
+	ADDQ       $0x00000040, SI
+	CMPQ       SI, DX
+	JLT        repeat593
+
+prefetched592:
+	ADDQ $0x00000001, CX
+	CMPQ CX, cCount+16(FP)
+	JLT  repeat588
+	ADDQ $0x000001c0, AX
+	CMPQ AX, width+88(FP)
+	JEQ  finished476
+	JMP  loop586
+
+done587:
+narrower585:
+loop595:
+	LEAQ 384(AX), CX
+	CMPQ CX, width+88(FP)
+	JGT  done596
+	LEAQ 448(AX), CX
+	CMPQ CX, width+88(FP)
+	JEQ  narrower594
+	XORQ CX, CX
+
+repeat597:
+	MOVQ    cIndex+8(FP), DX
+	MOVLQSX (DX)(CX*4), DX
+	IMULQ   cStride+24(FP), DX
+	ADDQ    c+0(FP), DX
+	MOVQ    bands+112(FP), BX
+	MOVLQSX (BX)(CX*8), SI
+	MOVLQSX 4(BX)(CX*8), BX
+	MOVQ    iStep+40(FP), DI
+	IMULQ   CX, DI
+	ADDQ    coefficients+32(FP), DI
+	MOVQ    bIndex+64(FP), R8
+	LEAQ    (R8)(BX*4), BX
+	LEAQ    (R8)(SI*4), R8
+	IMULQ   jStep+48(FP), SI
+	ADDQ    SI, DI
+	MOVQ    b+56(FP), SI
+	ADDQ    AX, SI
+	VXORPS  Z0, Z0, Z0
+	VXORPS  Z1, Z1, Z1
+	VXORPS  Z2, Z2, Z2
+	VXORPS  Z3, Z3, Z3
+	VXORPS  Z4, Z4, Z4
+	VXORPS  Z5, Z5, Z5
+
+repeat598:
+	MOVLQSX      (R8), R9
+	IMULQ        bStride+80(FP), R9
+	ADDQ         SI, R9
+	VBROADCASTSS (DI), Z6
+	VFMADD231PS  (R9), Z6, Z0
+	VFMADD231PS  64(R9), Z6, Z1
+	VFMADD231PS  128(R9), Z6, Z2
+	VFMADD231PS  192(R9), Z6, Z3
+	VFMADD231PS  256(R9), Z6, Z4
+	VFMADD231PS  320(R9), Z6, Z5
+	ADDQ         jStep+48(FP), DI
+	ADDQ         $0x00000004, R8
+	CMPQ         R8, BX
+	JLT          repeat598
+	CMPB         replace+96(FP), $0x00
+	JNE          replace599
+	VADDPS       (DX)(AX*1), Z0, Z0
+	VMOVUPS      Z0, (DX)(AX*1)
+	VADDPS       64(DX)(AX*1), Z1, Z1
+	VMOVUPS      Z1, 64(DX)(AX*1)
+	VADDPS       128(DX)(AX*1), Z2, Z2
+	VMOVUPS      Z2, 128(DX)(AX*1)
+	VADDPS       192(DX)(AX*1), Z3, Z3
+	VMOVUPS      Z3, 192(DX)(AX*1)
+	VADDPS       256(DX)(AX*1), Z4, Z4
+	VMOVUPS      Z4, 256(DX)(AX*1)
+	VADDPS       320(DX)(AX*1), Z5, Z5
+	VMOVUPS      Z5, 320(DX)(AX*1)
+	JMP          stored600
+
+replace599:
+	VMOVUPS Z0, (DX)(AX*1)
+	VMOVUPS Z1, 64(DX)(AX*1)
+	VMOVUPS Z2, 128(DX)(AX*1)
+	VMOVUPS Z3, 192(DX)(AX*1)
+	VMOVUPS Z4, 256(DX)(AX*1)
+	VMOVUPS Z5, 320(DX)(AX*1)
+
+stored600:
+	MOVQ    queue+104(FP), DX
+	TESTQ   DX, DX
+	JEQ     prefetched601
+	MOVQ    (DX), BX
+	DECQ    BX
+	JLT     prefetched601
+	MOVQ    BX, (DX)
+	MOVQ    16(DX), SI
+	MOVLQSX (SI)(BX*4), SI
+	IMULQ   24(DX), SI
+	ADDQ    8(DX), SI
+	MOVQ    32(DX), DX
+	ADDQ    SI, DX
+
+repeat602:
+	PREFETCHT0 (SI)
+	ADDQ       $0x00000040, SI
+	CMPQ       SI, DX
+	JLT        repeat602
+
+prefetched601:
+	ADDQ $0x00000001, CX
+	CMPQ CX, cCount+16(FP)
+	JLT  repeat597
+	ADDQ $0x00000180, AX
+	CMPQ AX, width+88(FP)
+	JEQ  finished476
+	JMP  loop595
+
+done596:
+narrower594:
+loop604:
+	LEAQ 320(AX), CX
+	CMPQ CX, width+88(FP)
+	JGT  done605
+	LEAQ 384(AX), CX
+	CMPQ CX, width+88(FP)
+	JEQ  narrower603
+	XORQ CX, CX
+
+repeat606:
+	MOVQ    cIndex+8(FP), DX
+	MOVLQSX (DX)(CX*4), DX
+	IMULQ   cStride+24(FP), DX
+	ADDQ    c+0(FP), DX
+	MOVQ    bands+112(FP), BX
+	MOVLQSX (BX)(CX*8), SI
+	MOVLQSX 4(BX)(CX*8), BX
+	MOVQ    iStep+40(FP), DI
+	IMULQ   CX, DI
+	ADDQ    coefficients+32(FP), DI
+	MOVQ    bIndex+64(FP), R8
+	LEAQ    (R8)(BX*4), BX
+	LEAQ    (R8)(SI*4), R8
+	IMULQ   jStep+48(FP), SI
+	ADDQ    SI, DI
+	MOVQ    b+56(FP), SI
+	ADDQ    AX, SI
+	VXORPS  Z0, Z0, Z0
+	VXORPS  Z1, Z1, Z1
+	VXORPS  Z2, Z2, Z2
+	VXORPS  Z3, Z3, Z3
+	VXORPS  Z4, Z4, Z4
+
+repeat607:
+	MOVLQSX      (R8), R9
+	IMULQ        bStride+80(FP), R9
+	ADDQ         SI, R9
+	VBROADCASTSS (DI), Z5
+	VFMADD231PS  (R9), Z5, Z0
+	VFMADD231PS  64(R9), Z5, Z1
+	VFMADD231PS  128(R9), Z5, Z2
+	VFMADD231PS  192(R9), Z5, Z3
+	VFMADD231PS  256(R9), Z5, Z4
+	ADDQ         jStep+48(FP), DI
+	ADDQ         $0x00000004, R8
+	CMPQ         R8, BX
+	JLT          repeat607
+	CMPB         replace+96(FP), $0x00
+	JNE          replace608
+	VADDPS       (DX)(AX*1), Z0, Z0
+	VMOVUPS      Z0, (DX)(AX*1)
+	VADDPS       64(DX)(AX*1), Z1, Z1
+	VMOVUPS      Z1, 64(DX)(AX*1)
+	VADDPS       128(DX)(AX*1), Z2, Z2
+	VMOVUPS      Z2, 128(DX)(AX*1)
+	VADDPS       192(DX)(AX*1), Z3, Z3
+	VMOVUPS      Z3, 192(DX)(AX*1)
+	VADDPS       256(DX)(AX*1), Z4, Z4
+	VMOVUPS      Z4, 256(DX)(AX*1)
+	JMP          stored609
+
+replace608:
+	VMOVUPS Z0, (DX)(AX*1)
+	VMOVUPS Z1, 64(DX)(AX*1)
+	VMOVUPS Z2, 128(DX)(AX*1)
+	VMOVUPS Z3, 192(DX)(AX*1)
+	VMOVUPS Z4, 256(DX)(AX*1)
+
+stored609:
+	MOVQ    queue+104(FP), DX
+	TESTQ   DX, DX
+	JEQ     prefetched610
+	MOVQ    (DX), BX
+	DECQ    BX
+	JLT     prefetched610
+	MOVQ    BX, (DX)
+	MOVQ    16(DX), SI
+	MOVLQSX (SI)(BX*4), SI
+	IMULQ   24(DX), SI
+	ADDQ    8(DX), SI
+	MOVQ    32(DX), DX
+	ADDQ    SI, DX
+
+repeat611:
+	PREFETCHT0 (SI)
+	ADDQ       $0x00000040, SI
+	CMPQ       SI, DX
+	JLT        repeat611
+
+prefetched610:
+	ADDQ $0x00000001, CX
+	CMPQ CX, cCount+16(FP)
+	JLT  repeat606
+	ADDQ $0x00000140, AX
+	CMPQ AX, width+88(FP)
+	JEQ  finished476
+	JMP  loop604
+
+done605:
+narrower603:
+loop613:
+	LEAQ 256(AX), CX
+	CMPQ CX, width+88(FP)
+	JGT  done614
+	LEAQ 320(AX), CX
+	CMPQ CX, width+88(FP)
+	JEQ  narrower612
+	XORQ CX, CX
+
+repeat615:
+	MOVQ    cIndex+8(FP), DX
+	MOVLQSX (DX)(CX*4), DX
+	IMULQ   cStride+24(FP), DX
+	ADDQ    c+0(FP), DX
+	MOVQ    bands+112(FP), BX
+	MOVLQSX (BX)(CX*8), SI
+	MOVLQSX 4(BX)(CX*8), BX
+	MOVQ    iStep+40(FP), DI
+	IMULQ   CX, DI
+	ADDQ    coefficients+32(FP), DI
+	MOVQ    bIndex+64(FP), R8
+	LEAQ    (R8)(BX*4), BX
+	LEAQ    (R8)(SI*4), R8
+	IMULQ   jStep+48(FP), SI
+	ADDQ    SI, DI
+	MOVQ    b+56(FP), SI
+	ADDQ    AX, SI
+	VXORPS  Z0, Z0, Z0
+	VXORPS  Z1, Z1, Z1
+	VXORPS  Z2, Z2, Z2
+	VXORPS  Z3, Z3, Z3
+
+repeat616:
+	MOVLQSX      (R8), R9
+	IMULQ        bStride+80(FP), R9
+	ADDQ         SI, R9
+	VBROADCASTSS (DI), Z4
+	VFMADD231PS  (R9), Z4, Z0
+	VFMADD231PS  64(R9), Z4, Z1
+	VFMADD231PS  128(R9), Z4, Z2
+	VFMADD231PS  192(R9), Z4, Z3
+	ADDQ         jStep+48(FP), DI
+	ADDQ         $0x00000004, R8
+	CMPQ         R8, BX
+	JLT          repeat616
+	CMPB         replace+96(FP), $0x00
+	JNE          replace617
+	VADDPS       (DX)(AX*1), Z0, Z0
+	VMOVUPS      Z0, (DX)(AX*1)
+	VADDPS       64(DX)(AX*1), Z1, Z1
+	VMOVUPS      Z1, 64(DX)(AX*1)
+	VADDPS       128(DX)(AX*1), Z2, Z2
+	VMOVUPS      Z2, 128(DX)(AX*1)
+	VADDPS       192(DX)(AX*1), Z3, Z3
+	VMOVUPS      Z3, 192(DX)(AX*1)
+	JMP          stored618
+
+replace617:
+	VMOVUPS Z0, (DX)(AX*1)
+	VMOVUPS Z1, 64(DX)(AX*1)
+	VMOVUPS Z2, 128(DX)(AX*1)
+	VMOVUPS Z3, 192(DX)(AX*1)
+
+stored618:
+	MOVQ    queue+104(FP), DX
+	TESTQ   DX, DX
+	JEQ     prefetched619
+	MOVQ    (DX), BX
+	DECQ    BX
+	JLT     prefetched619
+	MOVQ    BX, (DX)
+	MOVQ    16(DX), SI
+	MOVLQSX (SI)(BX*4), SI
+	IMULQ   24(DX), SI
+	ADDQ    8(DX), SI
+	MOVQ    32(DX), DX
+	ADDQ    SI, DX
+
+repeat620:
+	PREFETCHT0 (SI)
+	ADDQ       $0x00000040, SI
+	CMPQ       SI, DX
+	JLT        repeat620
+
+prefetched619:
+	ADDQ $0x00000001, CX
+	CMPQ CX, cCount+16(FP)
+	JLT  repeat615
+	ADDQ $0x00000100, AX
+	CMPQ AX, width+88(FP)
+	JEQ  finished476
+	JMP  loop613
+
+done614:
+narrower612:
+loop622:
+	LEAQ 192(AX), CX
+	CMPQ CX, width+88(FP)
+	JGT  done623
+	LEAQ 256(AX), CX
+	CMPQ CX, width+88(FP)
+	JEQ  narrower621
+	XORQ CX, CX
+
+repeat624:
+	MOVQ    cIndex+8(FP), DX
+	MOVLQSX (DX)(CX*4), DX
+	IMULQ   cStride+24(FP), DX
+	ADDQ    c+0(FP), DX
+	MOVQ    bands+112(FP), BX
+	MOVLQSX (BX)(CX*8), SI
+	MOVLQSX 4(BX)(CX*8), BX
+	MOVQ    iStep+40(FP), DI
+	IMULQ   CX, DI
+	ADDQ    coefficients+32(FP), DI
+	MOVQ    bIndex+64(FP), R8
+	LEAQ    (R8)(BX*4), BX
+	LEAQ    (R8)(SI*4), R8
+	IMULQ   jStep+48(FP), SI
+	ADDQ    SI, DI
+	MOVQ    b+56(FP), SI
+	ADDQ    AX, SI
+	VXORPS  Z0, Z0, Z0
+	VXORPS  Z1, Z1, Z1
+	VXORPS  Z2, Z2, Z2
+
+repeat625:
+	MOVLQSX      (R8), R9
+	IMULQ        bStride+80(FP), R9
+	ADDQ         SI, R9
+	VBROADCASTSS (DI), Z3
+	VFMADD231PS  (R9), Z3, Z0
+	VFMADD231PS  64(R9), Z3, Z1
+	VFMADD231PS  128(R9), Z3, Z2
+	ADDQ         jStep+48(FP), DI
+	ADDQ         $0x00000004, R8
+	CMPQ         R8, BX
+	JLT          repeat625
+	CMPB         replace+96(FP), $0x00
+	JNE          replace626
+	VADDPS       (DX)(AX*1), Z0, Z0
+	VMOVUPS      Z0, (DX)(AX*1)
+	VADDPS       64(DX)(AX*1), Z1, Z1
+	VMOVUPS      Z1, 64(DX)(AX*1)
+	VADDPS       128(DX)(AX*1), Z2, Z2
+	VMOVUPS      Z2, 128(DX)(AX*1)
+	JMP          stored627
+
+replace626:
+	VMOVUPS Z0, (DX)(AX*1)
+	VMOVUPS Z1, 64(DX)(AX*1)
+	VMOVUPS Z2, 128(DX)(AX*1)
+
+stored627:
+	MOVQ    queue+104(FP), DX
+	TESTQ   DX, DX
+	JEQ     prefetched628
+	MOVQ    (DX), BX
+	DECQ    BX
+	JLT     prefetched628
+	MOVQ    BX, (DX)
+	MOVQ    16(DX), SI
+	MOVLQSX (SI)(BX*4), SI
+	IMULQ   24(DX), SI
+	ADDQ    8(DX), SI
+	MOVQ    32(DX), DX
+	ADDQ    SI, DX
+
+repeat629:
+	PREFETCHT0 (SI)
+	ADDQ       $0x00000040, SI
+	CMPQ       SI, DX
+	JLT        repeat629
+
+prefetched628:
+	ADDQ $0x00000001, CX
+	CMPQ CX, cCount+16(FP)
+	JLT  repeat624
+	ADDQ $0x000000c0, AX
+	CMPQ AX, width+88(FP)
+	JEQ  finished476
+	JMP  loop622
+
+done623:
+narrower621:
+loop631:
+	LEAQ 128(AX), CX
+	CMPQ CX, width+88(FP)
+	JGT  done632
+	XORQ CX, CX
+
+repeat633:
+	MOVQ    cIndex+8(FP), DX
+	MOVLQSX (DX)(CX*4), DX
+	IMULQ   cStride+24(FP), DX
+	ADDQ    c+0(FP), DX
+	MOVQ    bands+112(FP), BX
+	MOVLQSX (BX)(CX*8), SI
+	MOVLQSX 4(BX)(CX*8), BX
+	MOVQ    iStep+40(FP), DI
+	IMULQ   CX, DI
+	ADDQ    coefficients+32(FP), DI
+	MOVQ    bIndex+64(FP), R8
+	LEAQ    (R8)(BX*4), BX
+	LEAQ    (R8)(SI*4), R8
+	IMULQ   jStep+48(FP), SI
+	ADDQ    SI, DI
+	MOVQ    b+56(FP), SI
+	ADDQ    AX, SI
+	VXORPS  Z0, Z0, Z0
+	VXORPS  Z1, Z1, Z1
+
+repeat634:
+	MOVLQSX      (R8), R9
+	IMULQ        bStride+80(FP), R9
+	ADDQ         SI, R9
+	VBROADCASTSS (DI), Z2
+	VFMADD231PS  (R9), Z2, Z0
+	VFMADD231PS  64(R9), Z2, Z1
+	ADDQ         jStep+48(FP), DI
+	ADDQ         $0x00000004, R8
+	CMPQ         R8, BX
+	JLT          repeat634
+	CMPB         replace+96(FP), $0x00
+	JNE          replace635
+	VADDPS       (DX)(AX*1), Z0, Z0
+	VMOVUPS      Z0, (DX)(AX*1)
+	VADDPS       64(DX)(AX*1), Z1, Z1
+	VMOVUPS      Z1, 64(DX)(AX*1)
+	JMP          stored636
+
+replace635:
+	VMOVUPS Z0, (DX)(AX*1)
+	VMOVUPS Z1, 64(DX)(AX*1)
+
+stored636:
+	MOVQ    queue+104(FP), DX
+	TESTQ   DX, DX
+	JEQ     prefetched637
+	MOVQ    (DX), BX
+	DECQ    BX
+	JLT     prefetched637
+	MOVQ    BX, (DX)
+	MOVQ    16(DX), SI
+	MOVLQSX (SI)(BX*4), SI
+	IMULQ   24(DX), SI
+	ADDQ    8(DX), SI
+	MOVQ    32(DX), DX
+	ADDQ    SI, DX
+
+repeat638:
+	PREFETCHT0 (SI)
+	ADDQ       $0x00000040, SI
+	CMPQ       SI, DX
+	JLT        repeat638
+
+prefetched637:
+	ADDQ $0x00000001, CX
+	CMPQ CX, cCount+16(FP)
+	JLT  repeat633
+	ADDQ $0x00000080, AX
+	CMPQ AX, width+88(FP)
+	JEQ  finished476
+	JMP  loop631
+
+done632:
+loop640:
+	LEAQ 64(AX), CX
+	CMPQ CX, width+88(FP)
+	JGT  done641
+	XORQ CX, CX
+
+repeat642:
+	MOVQ    cIndex+8(FP), DX
+	MOVLQSX (DX)(CX*4), DX
+	IMULQ   cStride+24(FP), DX
+	ADDQ    c+0(FP), DX
+	MOVQ    bands+112(FP), BX
+	MOVLQSX (BX)(CX*8), SI
+	MOVLQSX 4(BX)(CX*8), BX
+	MOVQ    iStep+40(FP), DI
+	IMULQ   CX, DI
+	ADDQ    coefficients+32(FP), DI
+	MOVQ    bIndex+64(FP), R8
+	LEAQ    (R8)(BX*4), BX
+	LEAQ    (R8)(SI*4), R8
+	IMULQ   jStep+48(FP), SI
+	ADDQ    SI, DI
+	MOVQ    b+56(FP), SI
+	ADDQ    AX, SI
+	VXORPS  Z0, Z0, Z0
+
+repeat643:
+	MOVLQSX      (R8), R9
+	IMULQ        bStride+80(FP), R9
+	ADDQ         SI, R9
+	VBROADCASTSS (DI), Z1
+	VFMADD231PS  (R9), Z1, Z0
+	ADDQ         jStep+48(FP), DI
+	ADDQ         $0x00000004, R8
+	CMPQ         R8, BX
+	JLT          repeat643
+	CMPB         replace+96(FP), $0x00
+	JNE          replace644
+	VADDPS       (DX)(AX*1), Z0, Z0
+	VMOVUPS      Z0, (DX)(AX*1)
+	JMP          stored645
+
+replace644:
+	VMOVUPS Z0, (DX)(AX*1)
+
+stored645:
+	MOVQ    queue+104(FP), DX
+	TESTQ   DX, DX
+	JEQ     prefetched646
+	MOVQ    (DX), BX
+	DECQ    BX
+	JLT     prefetched646
+	MOVQ    BX, (DX)
+	MOVQ    16(DX), SI
+	MOVLQSX (SI)(BX*4), SI
+	IMULQ   24(DX), SI
+	ADDQ    8(DX), SI
+	MOVQ    32(DX), DX
+	ADDQ    SI, DX
+
+repeat647:
+	PREFETCHT0 (SI)
+	ADDQ       $0x00000040, SI
+	CMPQ       SI, DX
+	JLT        repeat647
+
+prefetched646:
+	ADDQ $0x00000001, CX
+	CMPQ CX, cCount+16(FP)
+	JLT  repeat642
+	ADDQ $0x00000040, AX
+	CMPQ AX, width+88(FP)
+	JEQ  finished476
+	JMP  loop640
+
+done641:
+finished476:
+	VZEROUPPER
 	RET
 
 // func dotSIMD(x []float32, y []float32) float32
@@ -4661,10 +9308,10 @@ TEXT ·dotSIMD(SB), NOSPLIT, $0-52
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
 
-loop274:
+loop648:
 	LEAQ        32(AX), SI
 	CMPQ        SI, CX
-	JGT         done275
+	JGT         done649
 	VMOVUPS     (DX)(AX*4), Y4
 	VFMADD231PS (BX)(AX*4), Y4, Y0
 	VMOVUPS     32(DX)(AX*4), Y4
@@ -4674,19 +9321,19 @@ loop274:
 	VMOVUPS     96(DX)(AX*4), Y4
 	VFMADD231PS 96(BX)(AX*4), Y4, Y3
 	ADDQ        $0x00000020, AX
-	JMP         loop274
+	JMP         loop648
 
-done275:
-loop276:
+done649:
+loop650:
 	LEAQ        8(AX), SI
 	CMPQ        SI, CX
-	JGT         done277
+	JGT         done651
 	VMOVUPS     (DX)(AX*4), Y4
 	VFMADD231PS (BX)(AX*4), Y4, Y0
 	ADDQ        $0x00000008, AX
-	JMP         loop276
+	JMP         loop650
 
-done277:
+done651:
 	VADDPS       Y1, Y0, Y0
 	VADDPS       Y3, Y2, Y2
 	VADDPS       Y2, Y0, Y0
@@ -4714,10 +9361,10 @@ TEXT ·axpySIMD(SB), NOSPLIT, $0-56
 	MOVQ         x_base+32(FP), BX
 	VBROADCASTSS a+24(FP), Y0
 
-loop278:
+loop652:
 	LEAQ        32(AX), SI
 	CMPQ        SI, CX
-	JGT         done279
+	JGT         done653
 	VMOVUPS     (DX)(AX*4), Y1
 	VFMADD231PS (BX)(AX*4), Y0, Y1
 	VMOVUPS     Y1, (DX)(AX*4)
@@ -4731,20 +9378,20 @@ loop278:
 	VFMADD231PS 96(BX)(AX*4), Y0, Y1
 	VMOVUPS     Y1, 96(DX)(AX*4)
 	ADDQ        $0x00000020, AX
-	JMP         loop278
+	JMP         loop652
 
-done279:
-loop280:
+done653:
+loop654:
 	LEAQ        8(AX), SI
 	CMPQ        SI, CX
-	JGT         done281
+	JGT         done655
 	VMOVUPS     (DX)(AX*4), Y1
 	VFMADD231PS (BX)(AX*4), Y0, Y1
 	VMOVUPS     Y1, (DX)(AX*4)
 	ADDQ        $0x00000008, AX
-	JMP         loop280
+	JMP         loop654
 
-done281:
+done655:
 	VZEROUPPER
 	RET
 
@@ -4757,10 +9404,10 @@ TEXT ·axpyAVX512(SB), NOSPLIT, $0-56
 	MOVQ         x_base+32(FP), BX
 	VBROADCASTSS a+24(FP), Z0
 
-loop282:
+loop656:
 	LEAQ        64(AX), SI
 	CMPQ        SI, CX
-	JGT         done283
+	JGT         done657
 	VMOVUPS     (DX)(AX*4), Z1
 	VFMADD231PS (BX)(AX*4), Z0, Z1
 	VMOVUPS     Z1, (DX)(AX*4)
@@ -4774,31 +9421,31 @@ loop282:
 	VFMADD231PS 192(BX)(AX*4), Z0, Z1
 	VMOVUPS     Z1, 192(DX)(AX*4)
 	ADDQ        $0x00000040, AX
-	JMP         loop282
+	JMP         loop656
 
-done283:
-loop284:
+done657:
+loop658:
 	LEAQ        16(AX), SI
 	CMPQ        SI, CX
-	JGT         done285
+	JGT         done659
 	VMOVUPS     (DX)(AX*4), Z1
 	VFMADD231PS (BX)(AX*4), Z0, Z1
 	VMOVUPS     Z1, (DX)(AX*4)
 	ADDQ        $0x00000010, AX
-	JMP         loop284
+	JMP         loop658
 
-done285:
-loop286:
+done659:
+loop660:
 	LEAQ        8(AX), SI
 	CMPQ        SI, CX
-	JGT         done287
+	JGT         done661
 	VMOVUPS     (DX)(AX*4), Y1
 	VFMADD231PS (BX)(AX*4), Y0, Y1
 	VMOVUPS     Y1, (DX)(AX*4)
 	ADDQ        $0x00000008, AX
-	JMP         loop286
+	JMP         loop660
 
-done287:
+done661:
 	VZEROUPPER
 	RET
 
@@ -4811,10 +9458,10 @@ TEXT ·scaleSIMD(SB), NOSPLIT, $0-56
 	MOVQ         x_base+32(FP), BX
 	VBROADCASTSS a+24(FP), Y0
 
-loop288:
+loop662:
 	LEAQ    32(AX), SI
 	CMPQ    SI, CX
-	JGT     done289
+	JGT     done663
 	VMULPS  (BX)(AX*4), Y0, Y1
 	VMOVUPS Y1, (DX)(AX*4)
 	VMULPS  32(BX)(AX*4), Y0, Y1
@@ -4824,19 +9471,19 @@ loop288:
 	VMULPS  96(BX)(AX*4), Y0, Y1
 	VMOVUPS Y1, 96(DX)(AX*4)
 	ADDQ    $0x00000020, AX
-	JMP     loop288
+	JMP     loop662
 
-done289:
-loop290:
+done663:
+loop664:
 	LEAQ    8(AX), SI
 	CMPQ    SI, CX
-	JGT     done291
+	JGT     done665
 	VMULPS  (BX)(AX*4), Y0, Y1
 	VMOVUPS Y1, (DX)(AX*4)
 	ADDQ    $0x00000008, AX
-	JMP     loop290
+	JMP     loop664
 
-done291:
+done665:
 	VZEROUPPER
 	RET
 
@@ -4880,10 +9527,10 @@ TEXT ·residualsSIMD(SB), NOSPLIT, $0-96
 	VMOVD        R8, X9
 	VBROADCASTSS X9, Y9
 
-loop292:
+loop666:
 	LEAQ        8(AX), R8
 	CMPQ        R8, CX
-	JGT         done293
+	JGT         done667
 	VMINPS      (BX)(AX*4), Y0, Y10
 	VMAXPS      Y10, Y1, Y10
 	VMOVAPS     Y3, Y11
@@ -4905,9 +9552,9 @@ loop292:
 	VSUBPS      Y10, Y11, Y10
 	VMOVUPS     Y10, (DX)(AX*4)
 	ADDQ        $0x00000008, AX
-	JMP         loop292
+	JMP         loop666
 
-done293:
+done667:
 	VZEROUPPER
 	RET
 
@@ -4931,10 +9578,10 @@ TEXT ·adaGradPairSIMD(SB), NOSPLIT, $0-100
 	VMOVD        R8, X3
 	VBROADCASTSS X3, Y3
 
-loop294:
+loop668:
 	LEAQ         8(AX), R8
 	CMPQ         R8, CX
-	JGT          done295
+	JGT          done669
 	VMOVUPS      (DX)(AX*4), Y4
 	VMOVUPS      (SI)(AX*4), Y5
 	VMULPS       Y0, Y5, Y6
@@ -4962,8 +9609,8 @@ loop294:
 	VMOVUPS      Y5, (SI)(AX*4)
 	VMOVUPS      Y4, (DI)(AX*4)
 	ADDQ         $0x00000008, AX
-	JMP          loop294
+	JMP          loop668
 
-done295:
+done669:
 	VZEROUPPER
 	RET

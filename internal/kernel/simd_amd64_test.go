@@ -13,6 +13,8 @@ func TestAVX2ProductsOnAWiderMachine(t *testing.T) {
 	defer func() { hasAVX512 = true }()
 	t.Run("Dots", TestDotsMatchesTwin)
 	t.Run("AddProduct", TestAddProductMatchesTwin)
+	t.Run("series", TestASeriesIsItsBlocks)
+	t.Run("prefetching", TestProductsEmptyAPrefetcher)
 	t.Run("vectors", TestVectorKernelsMatchTwins)
 	t.Run("checksum", TestSIMDPathsAgreeToTheBit)
 }

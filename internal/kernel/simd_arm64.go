@@ -10,6 +10,10 @@ const (
 
 // NEON has one size of register, so the wide kernels take no rows and no columns.
 
-func wideDots([]float32, int, *Rows, *Rows) int               { return 0 }
-func wideProduct(*Rows, []float32, int, int, *Rows, bool) int { return 0 }
-func axpyAVX512([]float32, float32, []float32)                {}
+func wideDots([]float32, int, *Rows, *Rows, *Prefetcher) int               { return 0 }
+func wideProduct(*Rows, []float32, int, int, *Rows, bool, *Prefetcher) int { return 0 }
+func axpyAVX512([]float32, float32, []float32)                             {}
+
+func bandProduct(c *Rows, g []float32, iStep, jStep int, b *Rows, replace bool, queue *Prefetcher, bands []Band) {
+	bandProductByRow(c, g, iStep, jStep, b, replace, queue, bands)
+}

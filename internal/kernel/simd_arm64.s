@@ -48,7 +48,28 @@
 	CMP   R7, R11;           \
 	BEQ   nextRow
 
-TEXT ·dotsSIMD(SB), NOSPLIT, $0-88
+// PREFETCH_ROW starts to load the next row of the Prefetcher in R21, if there is
+// one. It overwrites R12 to R14.
+#define PREFETCH_ROW \
+	CBZ  R21, prefetched;      \
+	MOVD (R21), R12;           \
+	CBZ  R12, prefetched;      \
+	SUB  $1, R12;              \
+	MOVD R12, (R21);           \
+	LDP  8(R21), (R13, R14);   \
+	MOVW (R14)(R12<<2), R12;   \
+	MOVD 24(R21), R14;         \
+	MADD R14, R13, R12, R12;   \
+	MOVD 32(R21), R14;         \
+line:                          \
+	PRFM (R12), PLDL1KEEP;     \
+	ADD  $64, R12;             \
+	SUBS $64, R14;             \
+	BGT  line;                 \
+prefetched:
+
+TEXT ·dotsSIMD(SB), NOSPLIT, $0-96
+	MOVD queue+88(FP), R21
 	MOVD dst+0(FP), R0
 	MOVD step+8(FP), R10
 	MOVD a+16(FP), R1
@@ -88,6 +109,7 @@ columns:
 	B      four
 
 nextRow:
+	PREFETCH_ROW
 	ADD  R10, R0
 	ADD  $4, R2
 	SUBS $1, R3
@@ -105,7 +127,8 @@ nextRow:
 	ADD   $1, R11;            \
 	CMP   R7, R11
 
-TEXT ·addProductSIMD(SB), NOSPLIT, $0-97
+TEXT ·addProductSIMD(SB), NOSPLIT, $0-112
+	MOVD queue+104(FP), R21
 	MOVBU replace+96(FP), R19
 	MOVD c+0(FP), R1
 	MOVD cIndex+8(FP), R2
@@ -178,27 +201,8 @@ narrowStore:
 	B      narrow
 
 nextRow:
+	PREFETCH_ROW
 	ADD  R10, R0
-	SUBS $1, R3
-	BGT  row
-	RET
-
-TEXT ·prefetchSIMD(SB), NOSPLIT, $0-40
-	MOVD r+0(FP), R1
-	MOVD rIndex+8(FP), R2
-	MOVD rCount+16(FP), R3
-	MOVD rStride+24(FP), R4
-
-row:
-	MOVW.P 4(R2), R12
-	MADD   R4, R1, R12, R12
-	MOVD   width+32(FP), R9
-
-line:
-	PRFM (R12), PLDL1KEEP
-	ADD  $64, R12
-	SUBS $64, R9
-	BGT  line
 	SUBS $1, R3
 	BGT  row
 	RET

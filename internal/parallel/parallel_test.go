@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
+	"slices"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -78,6 +79,28 @@ func TestPhasesRunEachTaskOnceAndInTurn(t *testing.T) {
 		if !whole(phases - 1) {
 			t.Error("the last phase did not finish")
 		}
+	}
+}
+
+func TestAPairTakesTurnsOrDoesNotStart(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(2))
+	if Pair(WithJobs(t.Context(), 1), func(int) { t.Error("a pair ran on one slot") }) {
+		t.Error("a pair is said to have run on one slot")
+	}
+	const turns = 1000
+	done, order := NewCounter(), []int{}
+	ran := Pair(WithJobs(t.Context(), 2), func(side int) {
+		for turn := side; turn < turns; turn += 2 {
+			done.Await(turn)
+			if turn < 4 {
+				time.Sleep(5 * time.Millisecond) // The other side has to sleep, too.
+			}
+			order = append(order, turn)
+			done.Increment()
+		}
+	})
+	if !ran || done.Value() != turns || !slices.IsSorted(order) {
+		t.Errorf("ran: %v; the turns came in the order %v", ran, order)
 	}
 }
 

@@ -22,15 +22,17 @@ func Phases(ctx context.Context, workers int, lengths []int, do func(worker, pha
 	}
 	defer slots.Release(int64(borrowed))
 
-	q := &taskQueue{}
-	q.wake.L = &q.mu
+	// The tasks of all phases are numbered in one sequence.
+	var claimed atomic.Int64
+	claim := func() int { return int(claimed.Add(1)) - 1 }
+	finished := NewCounter()
 	work := func(worker int) {
-		first, task := 0, q.claim()
+		first, task := 0, claim()
 		for phase, length := range lengths {
-			for ; task < first+length; task = q.claim() {
-				q.await(first)
+			for ; task < first+length; task = claim() {
+				finished.Await(first)
 				projection.run(func() { do(worker, phase, task-first) })
-				q.finish(first + length)
+				finished.Increment()
 			}
 			projection.endLoop()
 			first += length
@@ -42,41 +44,4 @@ func Phases(ctx context.Context, workers int, lengths []int, do func(worker, pha
 	}
 	work(0)
 	helpers.Wait()
-}
-
-// taskQueue numbers the tasks of all phases in one sequence.
-type taskQueue struct {
-	claimed  atomic.Int64
-	_        [120]byte // Waiting workers read finished, so it has its own cache lines.
-	finished atomic.Int64
-	mu       sync.Mutex
-	wake     sync.Cond
-}
-
-func (q *taskQueue) claim() int { return int(q.claimed.Add(1)) - 1 }
-
-// await returns once count tasks have finished. It spins for about as long as a
-// task takes, and then sleeps, since a worker that is later than that has lost
-// its core and may need this one.
-func (q *taskQueue) await(count int) {
-	const spins = 1 << 20
-	for range spins {
-		if q.finished.Load() >= int64(count) {
-			return
-		}
-	}
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	for q.finished.Load() < int64(count) {
-		q.wake.Wait()
-	}
-}
-
-// finish counts a task, and wakes the sleepers if it was the last of its phase.
-func (q *taskQueue) finish(endOfPhase int) {
-	if q.finished.Add(1) == int64(endOfPhase) {
-		q.mu.Lock()
-		defer q.mu.Unlock()
-		q.wake.Broadcast()
-	}
 }

@@ -30,6 +30,7 @@ func dotsAVX512() {
 		place(fewer)
 	}
 	place(blockDone)
+	prefetchRow()
 	build.ADDQ(operand.U8(2*blockPairs), j)
 	build.CMPQ(load(j), argument("bCount"))
 	build.JLT(nextBlock)
@@ -49,10 +50,6 @@ func rowsLeft(j operand.Mem) reg.GPVirtual {
 // sumPairs multiplies a block of a's rows by some pairs of b's rows. It returns
 // blockPairs sums for each row of a, of which the unused ones are zero.
 func sumPairs(i, j operand.Mem, pairs int) []reg.VecVirtual {
-	bits, upperHalf := build.GP32(), build.K()
-	build.MOVL(operand.U32(0xff00), bits)
-	build.KMOVW(bits, upperHalf)
-
 	a, b := rowsArgument("a"), rowsArgument("b")
 	bRows, firstOfB := make([]reg.GPVirtual, 2*pairs), load(j)
 	for c := range len(bRows) - 1 {
@@ -69,8 +66,9 @@ func sumPairs(i, j operand.Mem, pairs int) []reg.VecVirtual {
 		fromB := make([]reg.VecVirtual, pairs)
 		for c := range fromB {
 			fromB[c] = build.ZMM()
-			build.VBROADCASTF32X8(at(bRows[2*c]), fromB[c])
-			build.VBROADCASTF32X8(at(bRows[2*c+1]), upperHalf, fromB[c])
+			// On Zen 5, two masked broadcasts would make the whole loop a fifth slower.
+			build.VMOVUPS(at(bRows[2*c]), fromB[c].AsY())
+			build.VINSERTF32X8(operand.U8(1), at(bRows[2*c+1]), fromB[c], fromB[c])
 		}
 		for r, row := range aRows {
 			fromA := build.ZMM()

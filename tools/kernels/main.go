@@ -32,7 +32,8 @@ func main() {
 	// A single row of 300 columns takes three passes with AVX2, and one with AVX-512.
 	addProduct("addProductSIMD", avx2, 3, 13)
 	addProduct("addProductAVX512", avx512, 5, 19)
-	prefetch()
+	bandProduct("bandProductAVX2", avx2, 13)
+	bandProduct("bandProductAVX512", avx512, 19)
 	dot()
 	axpy("axpySIMD", avx2)
 	axpy("axpyAVX512", avx512)

@@ -40,7 +40,7 @@ func (r rows) clamped(at reg.Register, offset int) reg.GPVirtual {
 	return position
 }
 
-var dotsSignature = "func(dst *float32, step int, " + rowsSignature("a") + ", " + rowsSignature("b") + ", width int)"
+var dotsSignature = "func(dst *float32, step int, " + rowsSignature("a") + ", " + rowsSignature("b") + ", width int, queue *byte)"
 
 func dots() {
 	build.TEXT("dotsSIMD", build.NOSPLIT, dotsSignature)
@@ -81,6 +81,7 @@ func dotsOfRows(i reg.Register, height, span int) {
 			}
 		})
 		storeSums(sums, i, j, height)
+		prefetchRow()
 	})
 	build.ADDQ(operand.U8(height), i)
 }
@@ -107,10 +108,12 @@ func storeSums(sums []reg.VecVirtual, i, j reg.Register, height int) {
 	}
 }
 
+var productSignature = rowsSignature("c") + ", coefficients *float32, iStep, jStep int, " + rowsSignature("b") + ", width int, replace bool, queue *byte"
+
 // addProduct writes the kernel for one size of register. It takes up to
 // blockSpan vectors of a block of rows at a time, and up to rowSpan of a single row.
 func addProduct(name string, size registers, blockSpan, rowSpan int) {
-	build.TEXT(name, build.NOSPLIT, "func("+rowsSignature("c")+", coefficients *float32, iStep, jStep int, "+rowsSignature("b")+", width int, replace bool)")
+	build.TEXT(name, build.NOSPLIT, "func("+productSignature+")")
 	c, i := rowsArgument("c"), zero()
 	while(fits(i, blockRows, c.count), func() { addToRows(size, i, blockRows, blockSpan) })
 	while(fits(i, 1, c.count), func() { addToRows(size, i, 1, rowSpan) })
@@ -123,6 +126,51 @@ func addToRows(size registers, i reg.Register, height, widest int) {
 	for r := range cRows {
 		cRows[r] = rowsArgument("c").address(i, r)
 	}
+	eachStrip(size, widest, func(column reg.Register, span int) {
+		b := rowsArgument("b")
+		all := terms{coefficient: firstCoefficient(i), index: load(b.index), end: load(b.count)}
+		build.LEAQ(operand.Mem{Base: all.index, Index: all.end, Scale: 4}, all.end)
+		addToBlock(size, cRows, all, column, span)
+	})
+	build.ADDQ(operand.U8(height), i)
+}
+
+// bandProduct writes the kernel in which each row of c has its own range of b's rows.
+func bandProduct(name string, size registers, widest int) {
+	build.TEXT(name, build.NOSPLIT, "func("+productSignature+", bands *int32)")
+	c := rowsArgument("c")
+	eachStrip(size, widest, func(column reg.Register, span int) {
+		i := zero()
+		repeat(i, 1, c.count, func() { addToBlock(size, []reg.GPVirtual{c.address(i, 0)}, bandOf(i), column, span) })
+	})
+	leave()
+}
+
+// terms is a range of b's list of rows, with the address of its first coefficient.
+type terms struct{ coefficient, index, end reg.GPVirtual }
+
+func firstCoefficient(i reg.Register) reg.GPVirtual {
+	g := load(argument("iStep"))
+	build.IMULQ(i, g)
+	build.ADDQ(argument("coefficients"), g)
+	return g
+}
+
+// bandOf returns the terms of c's row i.
+func bandOf(i reg.Register) terms {
+	bands, lo, hi := load(argument("bands")), build.GP64(), build.GP64()
+	build.MOVLQSX(operand.Mem{Base: bands, Index: i, Scale: 8}, lo)
+	build.MOVLQSX(operand.Mem{Base: bands, Index: i, Scale: 8, Disp: 4}, hi)
+	band := terms{coefficient: firstCoefficient(i), index: load(rowsArgument("b").index), end: hi}
+	build.LEAQ(operand.Mem{Base: band.index, Index: hi, Scale: 4}, band.end)
+	build.LEAQ(operand.Mem{Base: band.index, Index: lo, Scale: 4}, band.index)
+	build.IMULQ(argument("jStep"), lo)
+	build.ADDQ(lo, band.coefficient)
+	return band
+}
+
+// eachStrip covers the width with strips of at most widest vectors.
+func eachStrip(size registers, widest int, body func(column reg.Register, span int)) {
 	column, finished := zero(), label("finished")
 	for span := widest; span > 0; span-- {
 		narrower := label("narrower")
@@ -131,7 +179,7 @@ func addToRows(size registers, i reg.Register, height, widest int) {
 				build.CMPQ(fits(column, (span+1)*size.bytes, argument("width"))())
 				build.JEQ(narrower)
 			}
-			addToBlock(size, cRows, i, column, span)
+			body(column, span)
 			build.ADDQ(operand.U32(span*size.bytes), column)
 			build.CMPQ(column, argument("width"))
 			build.JEQ(finished)
@@ -139,26 +187,22 @@ func addToRows(size registers, i reg.Register, height, widest int) {
 		place(narrower)
 	}
 	place(finished)
-	build.ADDQ(operand.U8(height), i)
 }
 
-func addToBlock(size registers, cRows []reg.GPVirtual, i, column reg.Register, span int) {
+func addToBlock(size registers, cRows []reg.GPVirtual, t terms, column reg.Register, span int) {
 	b, height := rowsArgument("b"), len(cRows)
-	iStep, g := load(argument("iStep")), load(i)
-	build.IMULQ(iStep, g)
-	build.ADDQ(argument("coefficients"), g)
+	g, index, end := t.coefficient, t.index, t.end
 	coefficients := []operand.Mem{{Base: g}}
 	if height > 1 {
-		thrice := build.GP64()
+		iStep, thrice := load(argument("iStep")), build.GP64()
 		build.LEAQ(operand.Mem{Base: iStep, Index: iStep, Scale: 2}, thrice)
 		coefficients = append(coefficients,
 			operand.Mem{Base: g, Index: iStep, Scale: 1},
 			operand.Mem{Base: g, Index: iStep, Scale: 2},
 			operand.Mem{Base: g, Index: thrice, Scale: 1})
 	}
-	bColumn, index, end := load(b.data), load(b.index), load(b.count)
+	bColumn := load(b.data)
 	build.ADDQ(column, bColumn)
-	build.LEAQ(operand.Mem{Base: index, Index: end, Scale: 4}, end)
 
 	sums := size.zeros(height * span)
 	repeat(index, 4, end, func() {
@@ -200,16 +244,5 @@ func addToBlock(size registers, cRows []reg.GPVirtual, i, column reg.Register, s
 	place(replace)
 	store(false)
 	place(stored)
-}
-
-func prefetch() {
-	const lineBytes = 64
-	build.TEXT("prefetchSIMD", build.NOSPLIT, "func("+rowsSignature("r")+", width int)")
-	r, i := rowsArgument("r"), zero()
-	repeat(i, 1, r.count, func() {
-		at, end := r.address(i, 0), load(argument("width"))
-		build.ADDQ(at, end)
-		repeat(at, lineBytes, end, func() { build.PREFETCHT0(operand.Mem{Base: at}) })
-	})
-	build.RET()
+	prefetchRow()
 }

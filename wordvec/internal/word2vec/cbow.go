@@ -5,84 +5,89 @@ import "sentbench/internal/kernel"
 // cbow predicts the word at the centre of a window from the mean of the rest.
 type cbow struct {
 	*worker
-	// hidden and errors have each position's mean context and its gradient.
-	hidden, errors *kernel.Matrix
-	// slopeSizes has the sum of the sizes of each position's slopes.
-	slopeSizes []float32
+	// windowBands has the context words that each place's window can hold, and
+	// contextBands the places whose windows can hold each context word.
+	windowBands, contextBands []kernel.Band
+	// ownRows limits each position to its own row.
+	ownRows []kernel.Band
+
+	// shares has the group's windows, each multiplied by the inverse of its length.
+	shares   *kernel.Matrix
+	inverses []float32
+	// hidden has each position's mean context, and later the gradient of that.
+	hidden [laneCount]*kernel.Matrix
+	// hiddenLoads has each position's load, and contextLoads a row for each run's context words.
+	hiddenLoads  []float32
+	contextLoads *kernel.Matrix
 }
 
 func newCBoW(w *worker) *cbow {
-	positions := w.shape.groupPositions()
-	return &cbow{
-		worker:     w,
-		hidden:     kernel.NewMatrix(positions, w.cfg.Dim),
-		errors:     kernel.NewMatrix(positions, w.cfg.Dim),
-		slopeSizes: make([]float32, positions),
+	s, columns := w.shape, w.lanes[0].weights.Cols
+	positions := s.groupPositions()
+	m := &cbow{
+		worker:       w,
+		shares:       kernel.NewPacked(positions, s.band()),
+		inverses:     make([]float32, positions),
+		hiddenLoads:  make([]float32, positions),
+		contextLoads: kernel.NewPacked(s.groupRuns, s.band()),
 	}
+	for lane := range m.hidden {
+		m.hidden[lane] = kernel.NewMatrix(positions, columns)
+	}
+	m.windowBands, m.contextBands = cbowBands(s, w.cfg.Window)
+	for position := range int32(positions) {
+		m.ownRows = append(m.ownRows, kernel.Band{Lo: position, Hi: position + 1})
+	}
+	return m
 }
 
-func (m *cbow) findGradients() {
-	for run := range m.runs {
-		m.averageWindows(run)
-	}
-	m.gatherCohort(0)
-	hiddenLeverage := leverage(m.hidden, m.cohort.hiddenRows)
-	outputLeverage := leverage(m.centres.weights, m.cohort.outputWords)
-	for number := range runPositions {
-		m.gatherCohort(number)
-		m.setCohortGradients()
-		c := &m.cohort
-		for i, position := range c.hiddenRows {
-			// Only the target's slope is positive, so this turns a sum into the sum of sizes.
-			twiceTarget := 2 * c.slopes.Data[c.diagonal(i)]
-			m.slopeSizes[position] = twiceTarget - c.hiddenSums[i]
-			m.centres.loads[c.outputSlots[i]] = hiddenLeverage * (twiceTarget - c.outputSums[i])
+func (m *cbow) prepare() {
+	g, c := m.group, m.cohorts
+	g.listByMember(c.outputRows, g.ofCentres(g.rows))
+	g.listByMember(c.outputSlots, g.ofCentres(g.slots))
+	for member, position := range g.members {
+		// A word that is alone on its line has no context, and so no target.
+		c.pairs[member], m.inverses[position] = 0, 0
+		if length := g.pairs[position]; length > 0 {
+			c.pairs[member], m.inverses[position] = 1, 1/length
 		}
 	}
+	kernel.Series{Blocks: 1}.SetProduct(m.shares.All(), columnsOf(m.inverses, 0).Within(m.ownRows), g.windows.All())
+}
+
+func (m *cbow) findScores(l *lane, part *scores) {
+	g, c, hidden := m.group, m.cohorts, m.hidden[l.number]
+	shares := blocksOf(m.shares, g.runPositions).Within(m.windowBands)
+	// This product is held by reading its own rows, so it prefetches no others.
+	kernel.Series{Blocks: g.groupRuns}.SetProduct(hidden.All(), shares, l.weights.Pick(g.ofContexts(g.rows)))
+	m.eachCohort(l).Dots(part.cohorts, c.size, m.unpadded(hidden, g.members), m.unpadded(l.weights, c.outputRows))
+	part.measure(inputSide, hidden, g.members[:c.size])
+	part.measure(outputSide, l.weights, c.outputRows[:c.size])
+}
+
+func (m *cbow) findSlopes(whole *scores, loads []float32) {
+	g, c := m.group, m.cohorts
+	hiddenLeverage, outputLeverage := whole.leverage(inputSide), whole.leverage(outputSide)
+	for member, position := range g.members {
+		// Only the target's slope is positive, so this turns a sum into the sum of sizes.
+		twiceTarget := 2 * c.slopes.Data[c.own(member)]
+		m.hiddenLoads[position] = outputLeverage * (twiceTarget - c.hiddenSums[member])
+		loads[position] = hiddenLeverage * (twiceTarget - c.outputSums[member])
+	}
+	hiddenLoads := columnsOf(m.hiddenLoads, g.runPositions).Transposed()
+	kernel.Series{Blocks: g.groupRuns}.SetProduct(m.contextLoads.All(), hiddenLoads, g.windows.All())
+	for run := range g.groupRuns {
+		copy(loads[g.groupPositions()+run*g.band():], m.contextLoads.Row(run))
+	}
+}
+
+func (m *cbow) findGradients(l *lane) {
+	g, c, hidden := m.group, m.cohorts, m.hidden[l.number]
+	slopes := blocksOf(c.slopes, c.size)
+	m.eachCohort(l).SetProduct(l.gradients.Pick(c.outputSlots), slopes.Transposed(), hidden.Pick(g.members))
+	errors := hidden
+	m.eachCohort(l).SetProduct(errors.Pick(g.members), slopes, l.weights.Pick(c.outputRows))
 	// Each context word gets the whole error, not its share, as in word2vec.
-	for run := range m.runs {
-		band := m.contextRows.gradients.Slice(m.band(run))
-		kernel.SetProduct(band, m.masksOf(run), 1, m.masks.Stride, m.errors.Span(positionsOf(run)))
-		m.prefetch(afterCohortProduct)
-		m.setContextLoads(run, m.slopeSizes[run*runPositions:], 1, outputLeverage)
-	}
-}
-
-// averageWindows sets the hidden vectors of a run's positions.
-func (m *cbow) averageWindows(run int) {
-	first := run * runPositions
-	masks, shares, stride := m.masksOf(run), m.bandValues.Data, m.bandValues.Stride
-	for place := range runPositions {
-		share := 1 / max(1, m.pairs[first+place])
-		kernel.Scale(shares[place*stride:][:stride], share, masks[place*stride:][:stride])
-	}
-	band := m.contextRows.weights.Slice(m.band(run))
-	for tile := 0; tile < runPositions; tile += tilePositions {
-		lo, hi := m.runs[run].tileBand(tile)
-		hidden := m.hidden.Span(first+tile, first+tile+tilePositions)
-		kernel.SetProduct(hidden, shares[tile*stride+lo:], stride, 1, band.Slice(lo, hi))
-		m.prefetch(afterRunProduct)
-	}
-}
-
-func (m *cbow) gatherCohort(number int) {
-	c := &m.cohort
-	for run := range m.runs {
-		position := run*runPositions + m.runs[run].placeIn(number)
-		c.hiddenRows[run] = int32(position)
-		c.outputWords[run] = m.centreRows.words[position]
-		c.outputSlots[run] = m.centreRows.slots[position]
-		c.pairs[run] = min(1, m.pairs[position]) // A word that is alone on its line has no context.
-	}
-}
-
-func (m *cbow) setCohortGradients() {
-	c := &m.cohort
-	hidden := m.hidden.Pick(c.hiddenRows)
-	outputs := m.centres.weights.Pick(c.outputWords)
-	m.findSlopes(hidden, outputs)
-	kernel.SetProduct(m.errors.Pick(c.hiddenRows), c.slopes.Data, c.slopes.Stride, 1, outputs)
-	m.prefetch(afterCohortProduct)
-	kernel.SetProduct(m.centres.gradients.Pick(c.outputSlots), c.slopes.Data, 1, c.slopes.Stride, hidden)
-	m.prefetch(afterCohortProduct)
+	windows := blocksOf(g.windows, g.runPositions).Transposed().Within(m.contextBands)
+	m.eachRun(l).SetProduct(l.gradients.Pick(g.ofContexts(g.slots)), windows, errors.All())
 }

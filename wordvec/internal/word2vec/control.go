@@ -10,68 +10,71 @@ import "sentbench/internal/kernel"
 // worth 2 points on analogies. A running mean over earlier batches would be more
 // exact, but its lag makes training on a small vocabulary diverge.
 type control struct {
-	// centred holds a cohort's slopes, less their mean for each vector on this side.
+	// centred holds the cohorts' slopes, less their mean for each vector on this side.
 	centred *kernel.Matrix
 	// minusShare is the part of a sum of slopes that centring takes from each.
 	minusShare *kernel.Matrix
 	// sums has each position's sum of slopes.
 	sums []float32
-	// runSums adds up the other side's vectors in each run, and total over all runs.
-	runSums, total *kernel.Matrix
+	// runCoefficients has runTerms values for each position.
+	runCoefficients []float32
 }
 
-func newControl(s shape, dim int) control {
+// runTerms counts a run's vectors on the other side, and then the group's total of them.
+const runTerms = skipGramPositions + 1
+
+func newControl(s shape) control {
 	return control{
-		centred:    kernel.NewMatrix(s.groupRuns, s.groupRuns),
-		minusShare: constantRow(s.groupRuns, -1/float32(s.groupRuns-2)),
-		sums:       make([]float32, s.groupPositions()),
-		runSums:    kernel.NewMatrix(s.groupRuns, dim),
-		total:      kernel.NewMatrix(1, dim),
+		centred:         kernel.NewPacked(s.groupPositions(), s.groupRuns),
+		minusShare:      constantRow(s.groupRuns, -1/float32(s.groupRuns-2)),
+		sums:            make([]float32, s.groupPositions()),
+		runCoefficients: make([]float32, runTerms*s.groupPositions()),
 	}
 }
 
-// centreRows returns the slopes for the covariance part of the hidden vectors' gradients.
-func (v *control) centreRows(c *cohort) []float32 {
+// centreRows finds the slopes for the covariance part of the hidden vectors' gradients.
+func (v *control) centreRows(c *cohorts) {
 	v.copySlopes(c)
 	kernel.AddProduct(v.centred.All(), c.hiddenSums, 1, 0, v.minusShare.All())
-	return v.withoutDiagonal(c)
+	v.dropOwnWords(c)
 }
 
 // centreColumns does the same for the output vectors.
-func (v *control) centreColumns(c *cohort) []float32 {
+func (v *control) centreColumns(c *cohorts) {
 	v.copySlopes(c)
-	kernel.AddProduct(v.centred.All(), v.minusShare.Data, 0, 0, c.columnSums.All())
-	return v.withoutDiagonal(c)
+	kernel.Series{Blocks: c.count}.AddProduct(v.centred.All(), kernel.Coefficients{Values: v.minusShare.Data}, c.columnSums.All())
+	v.dropOwnWords(c)
 }
 
-// copySlopes copies a cohort's slopes with Bessel's correction.
-func (v *control) copySlopes(c *cohort) {
+// copySlopes copies the cohorts' slopes with Bessel's correction.
+func (v *control) copySlopes(c *cohorts) {
 	noiseWords := float32(c.size - 1)
 	kernel.Scale(v.centred.Data, noiseWords/(noiseWords-1), c.slopes.Data)
 }
 
-func (v *control) withoutDiagonal(c *cohort) []float32 {
-	for i := range c.size {
-		v.centred.Data[c.diagonal(i)] = 0
-	}
-	return v.centred.Data
-}
-
-var one = []float32{1}
-
-// observe adds up a run's vectors on the other side.
-func (v *control) observe(run int, vectors kernel.Rows) {
-	kernel.SetProduct(v.runSums.Span(run, run+1), one, 0, 0, vectors)
-	if run == v.runSums.Rows-1 {
-		kernel.SetProduct(v.total.All(), one, 0, 0, v.runSums.All())
+func (v *control) dropOwnWords(c *cohorts) {
+	for member := range c.pairs {
+		v.centred.Data[c.own(member)] = 0
 	}
 }
 
-// addMeanPart completes a run's gradients, with the mean over the other runs.
-func (v *control) addMeanPart(run int, gradients kernel.Rows) {
-	share := 1 / float32((v.runSums.Rows-1)*runPositions)
-	mean := v.runSums.Slice(run, run+1)
-	kernel.Scale(mean.Data, -share, mean.Data)
-	kernel.Axpy(mean.Data, share, v.total.Data)
-	kernel.AddProduct(gradients, v.sums[run*runPositions:], 1, 0, v.runSums.Span(run, run+1))
+// addMeanPart finds the coefficients of each run's terms. The mean over the other
+// runs is a share of the group's total less the run's own vectors, so it changes the
+// slopes of the run's windows, and takes the total as one more term.
+func (v *control) addMeanPart(slopes kernel.Coefficients) {
+	const places, runSlopes = skipGramPositions, skipGramPositions * skipGramPositions
+	share := 1 / float32(len(v.sums)-places)
+	iStep, jStep := uint(slopes.IStep), uint(slopes.JStep)
+	for run := range len(v.sums) / places {
+		from := (*[runSlopes]float32)(slopes.Values[run*runSlopes:])
+		for place, sum := range v.sums[run*places:][:places] {
+			to := (*[runTerms]float32)(v.runCoefficients[(run*places+place)*runTerms:])
+			mean, at := float32(share*sum), uint(place)*iStep
+			for j := range places {
+				to[j] = from[at%runSlopes] - mean // The remainder spares a bounds check.
+				at += jStep
+			}
+			to[places] = mean
+		}
+	}
 }

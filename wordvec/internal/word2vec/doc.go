@@ -10,9 +10,9 @@
 //
 // The text is cut up by the data alone:
 //
-//   - A run is a few neighbouring positions. Their windows overlap, so small
-//     matrix products serve them all.
-//   - A group is some runs from unrelated parts of the corpus, and one core's task.
+//   - A run is a few neighbouring positions, with the context words of their
+//     windows. One small matrix product serves them all.
+//   - A group is some runs from unrelated parts of the corpus, whose rows fit a core's cache.
 //   - A cohort is one position from each of a group's runs. Each takes
 //     the others' words, reweighted, as its noise words, so noise costs no further
 //     memory traffic. A word is then pulled by its context and pushed as noise in
@@ -22,6 +22,7 @@
 //     Each word's gradients are added in a fixed order, with a step that is
 //     shortened where their sum would move its scores too far.
 //
-// Giving each of two cores half of the columns would keep rows from moving between
-// them, but the narrower products and the repeated bookkeeping cost more than that saves.
+// The columns are cut into two lanes, and a score is the sum of the lanes' parts.
+// Two cores take a lane each, since passing rows between cores can cost as much as
+// training on them. More cores share out the groups. The arithmetic is the same.
 package word2vec

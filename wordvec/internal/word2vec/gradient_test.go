@@ -3,6 +3,7 @@ package word2vec
 import (
 	"math"
 	"slices"
+	"strings"
 	"testing"
 
 	"gonum.org/v1/gonum/diff/fd"
@@ -12,11 +13,12 @@ import (
 )
 
 // flatten lists the input vectors, and then the output vectors.
-func flatten(tr *trainer) []float64 {
+func flatten(w *weights) []float64 {
 	var theta []float64
-	for _, weights := range []*kernel.Matrix{tr.input, tr.output} {
-		for word := range weights.Rows {
-			for _, v := range weights.Row(word) {
+	for _, s := range []side{inputSide, outputSide} {
+		for word := range w.words {
+			left, right := w.halves(s, word)
+			for _, v := range slices.Concat(left, right) {
 				theta = append(theta, float64(v))
 			}
 		}
@@ -24,14 +26,13 @@ func flatten(tr *trainer) []float64 {
 	return theta
 }
 
-// objective is the package's formula on a block's windows, with the exact
-// expectation over count^0.75 in place of a sample. CBoW's rule of giving each
-// context word the whole error is the gradient of a hidden vector that starts at
-// the mean and moves with the sum.
-func objective(tr *trainer, tokens []token, start, theta []float64) float64 {
+// objective is word2vec's, with the exact expectations over the radius and over
+// count^0.75 in place of samples. CBoW's rule of giving each context word the whole
+// error is the gradient of a hidden vector that starts at the mean and moves with the sum.
+func objective(tr *trainer, lines [][]int, start, theta []float64) float64 {
 	dim := tr.cfg.Dim
-	vector := func(all []float64, word int32) []float64 { return all[int(word)*dim:][:dim] }
-	logS := func(sign float64, h []float64, word int32) float64 {
+	vector := func(all []float64, word int) []float64 { return all[word*dim:][:dim] }
+	logS := func(sign float64, h []float64, word int) float64 {
 		return -math.Log1p(math.Exp(-sign * floats.Dot(h, vector(theta[len(theta)/2:], word))))
 	}
 	noise := make([]float64, len(tr.corpus.Counts))
@@ -40,88 +41,97 @@ func objective(tr *trainer, tokens []token, start, theta []float64) float64 {
 	}
 	floats.Scale(float64(tr.cfg.Negative)/floats.Sum(noise), noise)
 
-	sum := 0.0
-	for at, centre := range tokens {
-		targets := slices.Concat(tokens[at-int(centre.before):at], tokens[at+1:at+1+int(centre.after)])
-		h := vector(theta, centre.word)
+	ofWindow := func(centre int, targets []int) float64 {
+		h := vector(theta, centre)
 		if tr.cfg.CBoW && len(targets) > 0 {
 			h = make([]float64, dim)
 			for _, context := range targets {
-				floats.AddScaled(h, 1/float64(len(targets))-1, vector(start, context.word))
-				floats.Add(h, vector(theta, context.word))
+				floats.AddScaled(h, 1/float64(len(targets))-1, vector(start, context))
+				floats.Add(h, vector(theta, context))
 			}
-			targets = []token{centre}
+			targets = []int{centre}
 		}
+		sum := 0.0
 		for _, target := range targets {
-			sum += logS(1, h, target.word)
+			sum += logS(1, h, target)
 		}
 		for word, share := range noise {
-			sum += float64(len(targets)) * share * logS(-1, h, int32(word))
+			sum += float64(len(targets)) * share * logS(-1, h, word)
+		}
+		return sum
+	}
+	sum := 0.0
+	for _, line := range lines {
+		for at, centre := range line {
+			for radius := 1; radius <= tr.cfg.Window; radius++ {
+				sum += ofWindow(centre, slices.Concat(line[max(0, at-radius):at], line[at+1:min(len(line), at+1+radius)]))
+			}
 		}
 	}
-	return sum
+	return sum / float64(tr.cfg.Window)
 }
 
-// Over many orders of the runs, the mean step must be the gradient of word2vec's objective.
+// Over many epochs from the same weights, the mean step must be the gradient of word2vec's objective.
 func TestStepsFollowTheGradient(t *testing.T) {
-	const orders, rate = 100, 1e-5
-	texts := slices.Concat(topicLines(300, 2, 3), topicLines(200, 1, 1)) // One word is far more frequent.
+	const epochs, rate = 300, 1e-5
+	texts := slices.Concat(topicLines(200, 2, 3), topicLines(150, 1, 1)) // One word is far more frequent.
 	c := openTexts(t, texts)
+	lines := make([][]int, len(texts))
+	for i, text := range texts {
+		for word := range strings.FieldsSeq(text) {
+			lines[i] = append(lines[i], slices.Index(c.Words, word))
+		}
+	}
 	eachModel(t, func(t *testing.T, cfg Config) {
-		for _, stride := range []int{1, 3} {
-			if cfg.CBoW && stride > 1 {
-				continue
-			}
+		for _, cfg.Window = range []int{3, 9} { // Skip-gram's wider window has a stride of 2.
 			cfg.Dim, cfg.Rate = 3, rate
 			tr := wideTrainer(c, cfg, 1)
-			tr.shape.stride = stride
-			for seed, weights := range []*kernel.Matrix{tr.input, tr.output} {
-				if err := randomise(t.Context(), weights, seed+1); err != nil {
+			for seed, s := range []side{inputSide, outputSide} {
+				if err := tr.weights.randomise(t.Context(), s, seed+1); err != nil {
 					t.Fatal(err)
 				}
-				kernel.Scale(weights.Data, 6, weights.Data)
 			}
-			input, output, start := tr.input.Clone(), tr.output.Clone(), flatten(tr)
-			b := new(block)
-			if err := tr.sampleBlock(t.Context(), b, 0); err != nil {
-				t.Fatal(err)
+			var saved [laneCount][]float32
+			for lane := range saved {
+				kernel.Scale(tr.weights.values(lane), 6, tr.weights.values(lane))
+				saved[lane] = slices.Clone(tr.weights.values(lane))
 			}
-			got := make([]float64, len(start))
-			for order := range uint64(orders) {
-				b.shuffleRuns(len(b.order), order<<32)
+			start := flatten(tr.weights)
+			got, b := make([]float64, len(start)), new(block)
+			for epoch := range epochs {
+				if err := tr.sampleBlock(t.Context(), b, epoch); err != nil {
+					t.Fatal(err)
+				}
 				if err := tr.trainBlock(t.Context(), b, 0, math.MaxInt32); err != nil {
 					t.Fatal(err)
 				}
-				step := flatten(tr)
+				step := flatten(tr.weights)
 				floats.Sub(step, start)
-				floats.AddScaled(got, 1/(rate*orders), step)
-				copy(tr.input.Data, input.Data)
-				copy(tr.output.Data, output.Data)
+				floats.AddScaled(got, 1/(rate*epochs), step)
+				for lane, values := range saved {
+					copy(tr.weights.values(lane), values)
+				}
 			}
-			want := fd.Gradient(nil, func(theta []float64) float64 { return objective(tr, b.tokens, start, theta) }, start, nil)
+			want := fd.Gradient(nil, func(theta []float64) float64 { return objective(tr, lines, start, theta) }, start, nil)
 			if relative := floats.Distance(got, want, 2) / floats.Norm(want, 2); !(relative < 0.025) {
-				t.Errorf("at stride %d, the step is off the numerical gradient by %.2g of its length", stride, relative)
+				t.Errorf("at window %d, the step is off the numerical gradient by %.2g of its length", cfg.Window, relative)
 			}
 		}
 	})
 }
 
-func TestSubsamplingAndRadii(t *testing.T) {
-	const length, window = 30_000, 4
+func TestSubsampling(t *testing.T) {
+	const length = 30_000
 	p := piece{ids: make([]int32, length)}
 	for i := range p.ids {
 		p.ids[i] = int32(i % 3) // 2 is out of the vocabulary.
 	}
-	p.sample(newFrequencies([]int64{9000, 1000}, 0.01).keep, window, 1)
-	kept, radii := make([]float64, 2), make([]float64, window+1)
+	p.sample(newFrequencies([]int64{9000, 1000}, 0.01).keep, 0, 1)
+	kept := make([]float64, 2)
 	for _, token := range p.tokens {
 		kept[token.word] += 3.0 / length
-		radii[token.after] += 1 / float64(len(p.tokens))
 	}
 	if want := []float64{(math.Sqrt(90) + 1) / 90, (math.Sqrt(10) + 1) / 10}; !floats.EqualApprox(kept, want, 0.015) {
 		t.Errorf("kept shares %v, want %v", kept, want)
-	}
-	if !floats.EqualApprox(radii, []float64{0, 0.25, 0.25, 0.25, 0.25}, 0.02) {
-		t.Errorf("radii have shares %v", radii)
 	}
 }

@@ -1,113 +1,144 @@
 package word2vec
 
-import "slices"
+import (
+	"slices"
+	"sort"
 
-// occurrences lists the rows of one matrix that a batch uses, with repeats, and
-// says where each occurrence's gradient waits to be applied.
+	"sentbench/internal/kernel"
+)
+
+// occurrences lists the rows that a batch uses, with repeats, and says where each
+// occurrence's gradient waits to be applied.
 type occurrences struct {
-	words []int32
-	// groupStarts has the index of each group's first word, and then len(words).
-	groupStarts []int32
+	groups, groupRows int
+	rows              []int32
 	// slots has a row of the gradient buffer for each occurrence. A negative value
 	// is the complement of a row in the private part of the group's worker.
 	slots []int32
 
-	// private lists the words that only one group uses, group by group, from each
-	// of privateStarts. The group applies them itself while they are in its cache.
-	private       []update
-	privateStarts []int32
-	// shared lists the other words, which wait until every group has finished.
-	shared []update
+	// private lists the rows that only one group uses, and not many times. They stand group
+	// by group, from each of privateStarts. A group applies its own while they are in its cache.
+	private       updates
+	privateStarts []int
+	// shared lists the other rows, which wait until every group has finished.
+	shared updates
 }
 
-// update is a word with the consecutive slots of its gradients.
-type update struct {
-	word  int32
-	slots span
+// updates lists rows, each with the consecutive slots of its gradients.
+type updates struct {
+	rows  []int32
+	slots []kernel.Band
 }
 
-func (o *occurrences) reset() {
-	o.words = o.words[:0]
-	o.groupStarts = append(o.groupStarts[:0], 0)
+func (u *updates) resize(n int) {
+	u.rows = slices.Grow(u.rows[:0], n)[:n]
+	u.slots = slices.Grow(u.slots[:0], n)[:n]
 }
 
-func (o *occurrences) endGroup() { o.groupStarts = append(o.groupStarts, int32(len(o.words))) }
-
-func (o *occurrences) wordsOf(group int) []int32 {
-	return o.words[o.groupStarts[group]:o.groupStarts[group+1]]
+func (u *updates) slice(lo, hi int) updates {
+	return updates{rows: u.rows[lo:hi], slots: u.slots[lo:hi]}
 }
 
-func (o *occurrences) privateTo(group int) []update {
-	return o.private[o.privateStarts[group]:o.privateStarts[group+1]]
+// part cuts the updates into parts that take about equally long, and returns one.
+func (u *updates) part(number, parts int) updates {
+	count := len(u.rows)
+	if count == 0 {
+		return updates{}
+	}
+	// A word's own row is both read and written, so it costs as much as two gradients.
+	const rowCost = 2
+	total := int(u.slots[count-1].Hi) + rowCost*count
+	start := func(part int) int {
+		return sort.Search(count, func(i int) bool { return int(u.slots[i].Lo)+rowCost*i >= part*total/parts })
+	}
+	return u.slice(start(number), start(number+1))
 }
 
-func (o *occurrences) groups() int { return len(o.groupStarts) - 1 }
+func (o *occurrences) reset(groups, groupRows int) {
+	count := groups * groupRows
+	o.groups, o.groupRows = groups, groupRows
+	o.rows = slices.Grow(o.rows[:0], count)[:count]
+	o.slots = slices.Grow(o.slots[:0], count)[:count]
+}
 
-// wordCounter is scratch space for counting the distinct words of a batch.
-type wordCounter struct {
-	tallyOf []int32 // for each word of the vocabulary, its index in tallies plus 1, or 0
+func (o *occurrences) rowsOf(group int) []int32  { return o.rows[group*o.groupRows:][:o.groupRows] }
+func (o *occurrences) slotsOf(group int) []int32 { return o.slots[group*o.groupRows:][:o.groupRows] }
+
+func (o *occurrences) privateTo(group int) updates {
+	return o.private.slice(o.privateStarts[group], o.privateStarts[group+1])
+}
+
+// rowCounter is scratch space for counting the distinct rows of a batch.
+type rowCounter struct {
+	tallyOf []int32 // for each row of the weights, its index in tallies plus 1, or 0
 	tallies []tally
 }
 
 type tally struct {
-	word, count           int32
+	row, count            int32
 	firstGroup, lastGroup int32
-	// The word's next occurrence gets nextSlot, which then moves by direction.
+	// The row's next occurrence gets nextSlot, which then moves by direction.
 	nextSlot, direction int32
 }
 
-// count lists the distinct words in the order of their first occurrences, and
+// count lists the distinct rows in the order of their first occurrences, and
 // leaves each occurrence's index into that list in o.slots.
-func (c *wordCounter) count(o *occurrences) []tally {
-	c.tallies = slices.Grow(c.tallies[:0], len(o.words))[:len(o.words)]
-	o.slots = slices.Grow(o.slots[:0], len(o.words))[:len(o.words)]
+func (c *rowCounter) count(o *occurrences) []tally {
+	c.tallies = slices.Grow(c.tallies[:0], len(o.rows))[:len(o.rows)]
 	tallies, tallyOf := c.tallies, c.tallyOf
 	var distinct int32
-	for group := range o.groups() {
-		slots := o.slots[o.groupStarts[group]:]
-		for i, word := range o.wordsOf(group) {
-			// A fresh tally is made ready for every word, so that the choice below
-			// needs no branch. Whether a word is new cannot be predicted.
-			tallies[distinct] = tally{word: word, firstGroup: int32(group)}
-			index := tallyOf[word] - 1
+	for group := range o.groups {
+		slots := o.slotsOf(group)
+		for i, row := range o.rowsOf(group) {
+			// A fresh tally is made ready for every row, so that the choice below
+			// needs no branch. Whether a row is new cannot be predicted.
+			tallies[distinct] = tally{row: row, firstGroup: int32(group)}
+			index := tallyOf[row] - 1
 			isNew := int32(uint32(index) >> 31)
 			index += isNew * (distinct + 1)
 			distinct += isNew
-			tallyOf[word] = index + 1
+			tallyOf[row] = index + 1
 			tallies[index].count++
 			tallies[index].lastGroup = int32(group)
 			slots[i] = index
 		}
 	}
 	for i := range distinct {
-		tallyOf[tallies[i].word] = 0
+		tallyOf[tallies[i].row] = 0
 	}
 	return tallies[:distinct]
 }
 
-// assignSlots gives the occurrences of each word consecutive slots.
-func (o *occurrences) assignSlots(counter *wordCounter) {
+// assignSlots gives the occurrences of each row consecutive slots.
+func (o *occurrences) assignSlots(counter *rowCounter) {
 	tallies := counter.count(o)
-	o.private, o.shared = o.private[:0], o.shared[:0]
+	o.private.resize(len(tallies))
+	o.shared.resize(len(tallies))
 	o.privateStarts = append(o.privateStarts[:0], 0)
-	var next int
-	var sharedSlots span
-	for group := range int32(o.groups()) {
-		var privateSlots span
+	private, shared := o.private, o.shared
+	var next, privateCount, sharedCount int
+	var sharedSlots int32
+	for group := range int32(o.groups) {
+		var privateSlots int32
 		for ; next < len(tallies) && tallies[next].firstGroup == group; next++ {
+			// The row is written to both lists, and kept in one by counting.
 			t := &tallies[next]
-			if t.lastGroup == group {
-				privateSlots = span{privateSlots.hi, privateSlots.hi + t.count}
-				o.private = append(o.private, update{t.word, privateSlots})
-				t.nextSlot, t.direction = ^privateSlots.lo, -1
-			} else {
-				sharedSlots = span{sharedSlots.hi, sharedSlots.hi + t.count}
-				o.shared = append(o.shared, update{t.word, sharedSlots})
-				t.nextSlot, t.direction = sharedSlots.lo, 1
-			}
+			private.rows[privateCount], shared.rows[sharedCount] = t.row, t.row
+			private.slots[privateCount] = kernel.Band{Lo: privateSlots, Hi: privateSlots + t.count}
+			shared.slots[sharedCount] = kernel.Band{Lo: sharedSlots, Hi: sharedSlots + t.count}
+			inLaterGroup, hasMany := group-t.lastGroup, manyOccurrences-1-t.count // Each is true if negative.
+			isShared := int32(uint32(inLaterGroup|hasMany) >> 31)
+			isPrivate := 1 - isShared
+			t.nextSlot = isShared*sharedSlots + isPrivate*^privateSlots
+			t.direction = isShared - isPrivate
+			sharedCount += int(isShared)
+			privateCount += int(isPrivate)
+			sharedSlots += isShared * t.count
+			privateSlots += isPrivate * t.count
 		}
-		o.privateStarts = append(o.privateStarts, int32(len(o.private)))
+		o.privateStarts = append(o.privateStarts, privateCount)
 	}
+	o.shared = shared.slice(0, sharedCount)
 	for i, index := range o.slots {
 		t := &tallies[index]
 		o.slots[i] = t.nextSlot

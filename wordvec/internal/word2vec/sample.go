@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"sentbench/datasets/corpus"
+	"sentbench/internal/kernel"
 	"sentbench/internal/parallel"
 	"sentbench/internal/rng"
 )
@@ -17,12 +18,8 @@ const (
 	blockPieces = 64
 )
 
-// token is a word that sub-sampling kept, with the window drawn for it.
-type token struct {
-	word int32
-	// before and after count the window's tokens on each side, within the line.
-	before, after int16
-}
+// token is a word that sub-sampling kept. Windows hold only tokens of one line.
+type token struct{ word, line int32 }
 
 // piece is scratch space for sampling one piece of the corpus.
 type piece struct {
@@ -33,6 +30,8 @@ type piece struct {
 // block is a part of an epoch with all its random choices made.
 type block struct {
 	tokens []token
+	// windows has a run's windows for each shift of its context words.
+	windows []*kernel.Matrix
 	// order lists the runs as they are trained. They fill a whole number of groups.
 	order  []int32
 	pieces [blockPieces]piece
@@ -54,65 +53,68 @@ func (t *trainer) sampleBlock(ctx context.Context, b *block, number int) error {
 		if err := t.corpus.Read(p.ids, from); err != nil {
 			return err
 		}
-		p.sample(t.frequencies.keep, t.cfg.Window, rng.Key(t.cfg.Seed, "word2vec piece", number, i))
+		p.sample(t.frequencies.keep, int32(i*pieceIDs), rng.Key(t.cfg.Seed, "word2vec piece", number, i))
 		return nil
 	})
 	if err != nil {
 		return err
 	}
-	b.tokens = b.tokens[:0]
-	for i := range b.pieces {
-		b.tokens = append(b.tokens, b.pieces[i].tokens...)
+	if t.cfg.CBoW {
+		phase := below(t.cfg.Window, rng.Key(t.cfg.Seed, "word2vec radii", number))
+		b.windows = []*kernel.Matrix{cbowWindows(t.shape, t.cfg.Window, phase)}
+	} else if b.windows == nil {
+		b.windows = skipGramWindows(t.shape, t.cfg.Window)
 	}
-	b.shuffleRuns(b.pad(t.shape), rng.Key(t.cfg.Seed, "word2vec order", number))
+	runs := b.joinPieces(t.shape, below(t.shape.stretch(), rng.Key(t.cfg.Seed, "word2vec stretches", number)))
+	b.shuffleRuns(runs, rng.Key(t.cfg.Seed, "word2vec order", number))
 	return nil
 }
 
-// sample sub-samples the piece's ids, and draws a window for each token that is kept.
-func (p *piece) sample(keep []uint32, window int, state uint64) {
+// below turns a generator's state into a uniform number from 0 to n−1.
+func below(n int, state uint64) int { return int(rng.Mix(state) >> 32 * uint64(n) >> 32) }
+
+// sample sub-samples the piece's ids, and numbers their lines from line on.
+func (p *piece) sample(keep []uint32, line int32, state uint64) {
 	tokens := slices.Grow(p.tokens[:0], len(p.ids))[:len(p.ids)]
-	lineStart, kept := 0, 0
+	kept := 0
 	for _, id := range p.ids {
 		state += rng.Golden
 		if id == corpus.EndOfLine {
-			cutWindows(tokens[lineStart:kept], window)
-			lineStart = kept
+			line++
 		} else if int(id) < len(keep) {
 			// The token is written in any case and kept by counting, since a
 			// branch on chance cannot be predicted.
-			random := rng.Mix(state)
-			radius := 1 + int16(random>>32*uint64(window)>>32)
-			tokens[kept] = token{word: id, before: radius, after: radius}
-			kept += int((uint32(random)>>1 - keep[id]) >> 31)
+			tokens[kept] = token{word: id, line: line}
+			kept += int((uint32(rng.Mix(state))>>1 - keep[id]) >> 31)
 		}
 	}
-	cutWindows(tokens[lineStart:kept], window)
 	p.tokens = tokens[:kept]
 }
 
-// cutWindows stops the windows of a line's tokens at its ends.
-func cutWindows(line []token, window int) {
-	for distance := range min(window, len(line)) {
-		first, last := &line[distance], &line[len(line)-1-distance]
-		first.before = min(first.before, int16(distance))
-		last.after = min(last.after, int16(distance))
+// joinPieces puts the pieces' tokens in a row, from the given place of the first
+// stretch on, and returns the number of runs. Padding makes them fill whole groups.
+func (b *block) joinPieces(s shape, firstPlace int) int {
+	before := s.overhang + firstPlace
+	b.tokens = append(b.tokens[:0], make([]token, before)...)
+	for i := range b.pieces {
+		b.tokens = append(b.tokens, b.pieces[i].tokens...)
 	}
-}
-
-// pad adds tokens until they fill a whole number of groups, and returns the number
-// of runs. The added tokens have empty windows, but they serve as noise words, so
-// their words are drawn evenly from the block.
-func (b *block) pad(s shape) int {
-	stretch := runPositions * s.stride
-	stretches := roundUp(len(b.tokens), stretch*s.groupRuns) / stretch
-	if stretches == 0 {
+	kept := len(b.tokens) - before
+	if kept == 0 {
 		return 0
 	}
-	// The last run's context words may lie up to a stride further on.
-	kept := len(b.tokens)
-	missing := stretches*stretch + s.stride - kept
-	for i := range missing {
-		b.tokens = append(b.tokens, token{word: b.tokens[i*kept/missing].word})
+	groupTokens := s.stretch() * s.groupRuns
+	stretches := (firstPlace + kept + groupTokens - 1) / groupTokens * s.groupRuns
+	padding := stretches*s.stretch() + 2*s.overhang - kept
+	b.tokens = append(b.tokens, make([]token, padding-before)...)
+	// Each added token is alone on its line. It still serves as a noise word, so
+	// their words are drawn evenly from the block.
+	for i := range padding {
+		at := i
+		if i >= before {
+			at += kept
+		}
+		b.tokens[at] = token{word: b.tokens[before+i*kept/padding].word, line: int32(-1 - i)}
 	}
 	return stretches * s.stride * s.stride
 }
@@ -122,7 +124,7 @@ func (b *block) pad(s shape) int {
 // Each stream moves forward, so the words of its topic stay in the processor's cache.
 func (b *block) shuffleRuns(runs int, state uint64) {
 	const streams = 512
-	turns := roundUp(runs, streams) / streams
+	turns := (runs + streams - 1) / streams
 	b.order = b.order[:0]
 	for turn := range turns {
 		start := len(b.order)
@@ -130,10 +132,8 @@ func (b *block) shuffleRuns(runs int, state uint64) {
 			b.order = append(b.order, int32(run))
 			shuffled := b.order[start:]
 			state += rng.Golden
-			other, last := rng.Mix(state)>>32*uint64(len(shuffled))>>32, len(shuffled)-1
+			other, last := below(len(shuffled), state), len(shuffled)-1
 			shuffled[other], shuffled[last] = shuffled[last], shuffled[other]
 		}
 	}
 }
-
-func roundUp(n, unit int) int { return (n + unit - 1) / unit * unit }

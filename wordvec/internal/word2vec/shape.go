@@ -3,17 +3,16 @@ package word2vec
 import "math"
 
 const (
-	// runPositions is the length of a run.
-	runPositions = 8
-	// tilePositions positions of a run are served by one product.
-	tilePositions = 4
+	// These are the lengths of a run.
+	skipGramPositions = 8
+	cbowPositions     = 12
 
-	// mostBatchPositions gives 16 cores two groups of skip-gram each.
-	mostBatchPositions = 4096
+	// mostBatchGroups gives 16 cores two groups each.
+	mostBatchGroups = 32
 	// fewestBatches is how many steps a small corpus should get before batches grow.
 	fewestBatches = 10_000
-	// mostBatchContexts bounds a batch's memory when windows are very wide.
-	mostBatchContexts = 1 << 16
+	// mostBatchRows bounds a batch's memory when windows are very wide.
+	mostBatchRows = 1 << 16
 
 	// mostRatePairs bounds the rate times the pairs that a skip-gram position has in
 	// one step. The default settings have 0.15.
@@ -23,36 +22,45 @@ const (
 // shape says how the text is cut up. It follows from the settings and the word
 // counts, and never from the machine.
 type shape struct {
-	// stride is 1 unless skip-gram's windows are too wide for one step. A position
-	// then takes its window in stride steps, each with every stride-th word.
+	runPositions int
+	// stride is 1 unless skip-gram's windows are too wide for one run. A run then has
+	// every stride-th token of a longer stretch, on each side.
 	stride int
-	// band is the most context words that a run can have.
-	band        int
+	// overhang is how many more context words than positions a run has at each end.
+	overhang    int
 	groupRuns   int
 	batchGroups int
 }
 
 func newShape(cfg Config, f frequencies) shape {
-	// A CBoW position has one target word where skip-gram's has a window of them,
-	// so a smaller cohort gives it enough noise words.
-	s := shape{stride: 1, groupRuns: 8}
-	if !cfg.CBoW {
+	var s shape
+	if cfg.CBoW {
+		// A CBoW position has one target word where skip-gram's has a window of them,
+		// so a smaller cohort gives it enough noise words.
+		s = shape{runPositions: cbowPositions, groupRuns: 8, stride: 1}
+		s.overhang = cbowOverhang(s.runPositions, cfg.Window)
+	} else {
+		s = shape{runPositions: skipGramPositions, groupRuns: 16}
 		meanPairs := float64(cfg.Window + 1)
-		s.stride = int(min(meanPairs, math.Ceil(cfg.Rate*meanPairs/mostRatePairs)))
-		s.groupRuns = 16
+		forRate := min(meanPairs, cfg.Rate*meanPairs/mostRatePairs)
+		s.stride = int(math.Ceil(max(forRate, meanPairs/float64(s.runPositions))))
 	}
-	s.band = runPositions + 2*(cfg.Window/s.stride+1)
-
 	// A word that is often repeated within a batch gets a shortened step. That does
 	// no harm to the frequent words, but the median token's word should be spared it.
-	positions := min(
-		1/f.medianShare,
-		f.kept*float64(cfg.Epochs)/fewestBatches,
-		mostBatchPositions,
-		float64(mostBatchContexts/s.band*runPositions),
-	)
-	s.batchGroups = max(1, int(positions)/s.groupPositions())
+	positions := min(1/f.medianShare, f.kept*float64(cfg.Epochs)/fewestBatches)
+	s.batchGroups = max(1, min(int(positions)/s.groupPositions(), mostBatchGroups, mostBatchRows/s.groupRows()))
 	return s
 }
 
-func (s shape) groupPositions() int { return s.groupRuns * runPositions }
+// stretch is the number of tokens that a run's positions are taken from.
+func (s shape) stretch() int { return s.runPositions * s.stride }
+
+// band is the number of a run's context words.
+func (s shape) band() int { return s.runPositions + 2*s.overhang }
+
+func (s shape) groupPositions() int { return s.groupRuns * s.runPositions }
+
+// groupRows counts a group's centre words and context words.
+func (s shape) groupRows() int { return s.groupRuns * (s.runPositions + s.band()) }
+
+func (s shape) batchRows() int { return s.batchGroups * s.groupRows() }

@@ -2,100 +2,91 @@ package word2vec
 
 import "sentbench/internal/kernel"
 
-// skipGram predicts each word of a window from the word at its centre.
+// skipGram predicts each word of a window from the word at its centre. A run has
+// as many context words as positions, and each is the output word of its place.
 type skipGram struct {
 	*worker
 	inputControl, outputControl control
+	// These say where each member's input vector and its gradient are.
+	inputRows, inputSlots []int32
+	// windowSlopes is laid out like the group's windows.
+	windowSlopes *kernel.Matrix
+	// termRows has runTerms rows for each run.
+	termRows []int32
 }
 
 func newSkipGram(w *worker) *skipGram {
-	return &skipGram{worker: w, inputControl: newControl(w.shape, w.cfg.Dim), outputControl: newControl(w.shape, w.cfg.Dim)}
-}
-
-func (m *skipGram) findGradients() {
-	for run := range m.runs {
-		m.setWindowGradients(run)
-	}
-	m.gatherCohort(0)
-	inputLeverage := leverage(m.centres.weights, m.cohort.hiddenRows)
-	outputLeverage := leverage(m.contexts.weights, m.cohort.outputWords)
-	for run := range m.runs {
-		m.setContextLoads(run, one, 0, inputLeverage) // The slope of a true pair is at most 1.
-	}
-	for number := range runPositions {
-		m.gatherCohort(number)
-		m.addNoiseGradients()
-		c := &m.cohort
-		for i := range c.size {
-			position := i*runPositions + m.runs[i].placeIn(number)
-			m.inputControl.sums[position] = c.hiddenSums[i]
-			m.outputControl.sums[position] = c.outputSums[i]
-			m.centres.loads[c.errorRows[i]] = outputLeverage * (c.pairs[i] - c.hiddenSums[i])
-			m.contexts.loads[c.outputSlots[i]] -= float32(inputLeverage * c.outputSums[i])
-		}
-	}
-	for run := range m.runs {
-		m.inputControl.addMeanPart(run, m.centreRows.gradients.Slice(positionsOf(run)))
-		m.outputControl.addMeanPart(run, m.contextRows.gradients.Slice(m.core(run)))
+	s := w.shape
+	return &skipGram{
+		worker:        w,
+		inputControl:  newControl(s),
+		outputControl: newControl(s),
+		inputRows:     make([]int32, s.groupPositions()),
+		inputSlots:    make([]int32, s.groupPositions()),
+		windowSlopes:  kernel.NewPacked(s.groupPositions(), s.band()),
+		termRows:      make([]int32, s.groupRuns*runTerms),
 	}
 }
 
-// setWindowGradients sets a run's gradients to those of its true pairs.
-func (m *skipGram) setWindowGradients(run int) {
-	r := &m.runs[run]
-	hidden := m.centreRows.weights.Slice(positionsOf(run))
-	errors := m.centreRows.gradients.Slice(positionsOf(run))
-	band := m.contextRows.weights.Slice(m.band(run))
-	slopes, stride := m.bandValues.Data, m.bandValues.Stride
-
-	for tile := 0; tile < runPositions; tile += tilePositions {
-		lo, hi := r.tileBand(tile)
-		kernel.Dots(slopes[tile*stride+lo:], stride, hidden.Slice(tile, tile+tilePositions), band.Slice(lo, hi))
-		m.prefetch(afterRunProduct)
-	}
-	// Scores outside the tiles' bands are left over from other runs, and the mask zeroes them.
-	mask := m.masksOf(run)
-	kernel.Residuals(slopes, slopes, mask, mask)
-	for tile := 0; tile < runPositions; tile += tilePositions {
-		lo, hi := r.tileBand(tile)
-		kernel.SetProduct(errors.Slice(tile, tile+tilePositions), slopes[tile*stride+lo:], stride, 1, band.Slice(lo, hi))
-		m.prefetch(afterRunProduct)
-	}
-	kernel.SetProduct(m.contextRows.gradients.Slice(m.band(run)), slopes, 1, stride, hidden)
-	m.prefetch(afterRunProduct)
-
-	m.inputControl.observe(run, m.contextRows.weights.Slice(m.core(run)))
-	m.outputControl.observe(run, hidden)
-}
-
-// core returns the range of the context words that stand beside a run's centre words.
-func (m *skipGram) core(run int) (lo, hi int) {
-	lo, _ = m.band(run)
-	lo += int(m.runs[run].core)
-	return lo, lo + runPositions
-}
-
-func (m *skipGram) gatherCohort(number int) {
-	c := &m.cohort
-	for run := range m.runs {
-		place := m.runs[run].placeIn(number)
-		position := run*runPositions + place
-		core, _ := m.core(run)
-		c.hiddenRows[run] = m.centreRows.words[position]
-		c.errorRows[run] = m.centreRows.slots[position]
-		c.outputWords[run] = m.contextRows.words[core+place]
-		c.outputSlots[run] = m.contextRows.slots[core+place]
-		c.pairs[run] = m.pairs[position]
+func (m *skipGram) prepare() {
+	g, c := m.group, m.cohorts
+	g.listByMember(m.inputRows, g.ofCentres(g.rows))
+	g.listByMember(m.inputSlots, g.ofCentres(g.slots))
+	g.listByMember(c.outputRows, g.ofContexts(g.rows))
+	g.listByMember(c.outputSlots, g.ofContexts(g.slots))
+	for member, position := range g.members {
+		c.pairs[member] = g.pairs[position]
 	}
 }
 
-func (m *skipGram) addNoiseGradients() {
-	c := &m.cohort
-	hidden := m.centres.weights.Pick(c.hiddenRows)
-	outputs := m.contexts.weights.Pick(c.outputWords)
-	m.findSlopes(hidden, outputs)
-	kernel.AddProduct(m.centres.gradients.Pick(c.errorRows), m.inputControl.centreRows(c), c.slopes.Stride, 1, outputs)
-	m.prefetch(afterCohortProduct)
-	kernel.AddProduct(m.contexts.gradients.Pick(c.outputSlots), m.outputControl.centreColumns(c), 1, c.slopes.Stride, hidden)
-	m.prefetch(afterCohortProduct)
+func (m *skipGram) findScores(l *lane, part *scores) {
+	g, c := m.group, m.cohorts
+	m.eachCohort(l).Dots(part.cohorts, c.size, m.unpadded(l.weights, m.inputRows), m.unpadded(l.weights, c.outputRows))
+	m.eachRun(l).Dots(part.windows, g.band(), m.unpadded(l.weights, g.ofCentres(g.rows)), m.unpadded(l.weights, g.ofContexts(g.rows)))
+	part.measure(inputSide, l.weights, m.inputRows[:c.size])
+	part.measure(outputSide, l.weights, c.outputRows[:c.size])
+}
+
+func (m *skipGram) findSlopes(whole *scores, loads []float32) {
+	g, c := m.group, m.cohorts
+	inputLeverage, outputLeverage := whole.leverage(inputSide), whole.leverage(outputSide)
+	centreLoads, contextLoads := loads[:g.groupPositions()], loads[g.groupPositions():]
+	for member, position := range g.members {
+		m.inputControl.sums[position] = c.hiddenSums[member]
+		m.outputControl.sums[position] = c.outputSums[member]
+		// The slope of a true pair is at most its weight, and those of noise pairs are negative.
+		centreLoads[position] = outputLeverage * (c.pairs[member] - c.hiddenSums[member])
+		contextLoads[position] = inputLeverage * (c.pairs[member] - c.outputSums[member])
+	}
+	m.inputControl.centreRows(c)
+	m.outputControl.centreColumns(c)
+
+	kernel.Residuals(m.windowSlopes.Data, whole.windows, g.windows.Data, g.windows.Data)
+	windowSlopes := blocksOf(m.windowSlopes, g.runPositions)
+	m.inputControl.addMeanPart(windowSlopes)
+	m.outputControl.addMeanPart(windowSlopes.Transposed())
+}
+
+func (m *skipGram) findGradients(l *lane) {
+	g, c := m.group, m.cohorts
+	slopes := blocksOf(m.inputControl.centred, c.size)
+	m.eachCohort(l).SetProduct(l.gradients.Pick(m.inputSlots), slopes, l.weights.Pick(c.outputRows))
+	m.addRunTerms(l, g.ofCentres(g.slots), &m.inputControl, g.ofContexts(g.rows))
+
+	slopes = blocksOf(m.outputControl.centred, c.size).Transposed()
+	m.eachCohort(l).SetProduct(l.gradients.Pick(c.outputSlots), slopes, l.weights.Pick(m.inputRows))
+	m.addRunTerms(l, g.ofContexts(g.slots), &m.outputControl, g.ofCentres(g.rows))
+}
+
+// addRunTerms completes one side's gradients, given the rows on the other side.
+func (m *skipGram) addRunTerms(l *lane, slots []int32, v *control, rows []int32) {
+	const places = skipGramPositions
+	kernel.SetProduct(l.weights.Span(m.spareRow, m.spareRow+1), allOnes.Values, 0, 0, l.weights.Pick(rows))
+	for run := range m.shape.groupRuns {
+		terms := m.termRows[run*runTerms:][:runTerms]
+		copy(terms, rows[run*places:][:places])
+		terms[places] = int32(m.spareRow)
+	}
+	coefficients := kernel.Coefficients{Values: v.runCoefficients, BlockStep: places * runTerms, IStep: runTerms, JStep: 1}
+	m.eachRun(l).AddProduct(l.gradients.Pick(slots), coefficients, l.weights.Pick(m.termRows))
 }

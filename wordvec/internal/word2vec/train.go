@@ -12,7 +12,6 @@ import (
 	"sentbench/internal/kernel"
 	"sentbench/internal/parallel"
 	"sentbench/internal/progress"
-	"sentbench/internal/rng"
 	"sentbench/wordvec"
 )
 
@@ -33,12 +32,8 @@ type Config struct {
 	Checkpoint string
 }
 
-const (
-	// finalRate is the share of the initial rate that is left at the end.
-	finalRate = 1e-4
-	// plannedContexts bounds the context words of the batches that are planned side by side.
-	plannedContexts = 1 << 20
-)
+// plannedRows bounds the occurrences in the batches that are planned side by side.
+const plannedRows = 1 << 21
 
 // Train returns the input and output vectors of the corpus's frequent words.
 func Train(ctx context.Context, c *corpus.Corpus, cfg Config) (*wordvec.Vectors, error) {
@@ -52,7 +47,8 @@ func Train(ctx context.Context, c *corpus.Corpus, cfg Config) (*wordvec.Vectors,
 		return nil, err
 	}
 	v := wordvec.FromCorpus(c, words)
-	v.Input, v.Output = (*wordvec.Matrix)(t.input), (*wordvec.Matrix)(t.output)
+	input, output := t.weights.join()
+	v.Input, v.Output = (*wordvec.Matrix)(input), (*wordvec.Matrix)(output)
 	v.Model, v.Rate = "skipgram", cfg.Rate
 	if cfg.CBoW {
 		v.Model = "cbow"
@@ -64,61 +60,35 @@ func Train(ctx context.Context, c *corpus.Corpus, cfg Config) (*wordvec.Vectors,
 }
 
 type trainer struct {
-	cfg           Config
-	corpus        *corpus.Corpus
-	frequencies   frequencies
-	shape         shape
-	input, output *kernel.Matrix
-	// In skip-gram, centres are the input vectors and contexts the output
-	// vectors. In CBoW it is the other way round.
-	centres, contexts *parameters
+	cfg         Config
+	corpus      *corpus.Corpus
+	frequencies frequencies
+	shape       shape
+	weights     *weights
+	lanes       [laneCount]*lane
+	// In skip-gram, centre words use their input vectors and context words their
+	// output vectors. In CBoW it is the other way round.
+	centreSide side
 
 	workers []*worker
 	batches []batch
 }
 
 func newTrainer(c *corpus.Corpus, cfg Config, f frequencies, s shape, jobs int) *trainer {
-	words := len(f.keep)
-	t := &trainer{
-		cfg:         cfg,
-		corpus:      c,
-		frequencies: f,
-		shape:       s,
-		input:       kernel.NewMatrix(words, cfg.Dim),
-		output:      kernel.NewMatrix(words, cfg.Dim),
-	}
-	groups := t.shape.batchGroups
-	workers := min(jobs, groups)
-	groupContexts := t.shape.groupRuns * t.shape.band
-
-	centres, contexts := t.input, t.output
+	t := &trainer{cfg: cfg, corpus: c, frequencies: f, shape: s}
 	if cfg.CBoW {
-		centres, contexts = t.output, t.input
+		t.centreSide = outputSide
 	}
-	t.centres = newParameters(centres, t.shape.groupPositions(), groups, workers)
-	t.contexts = newParameters(contexts, groupContexts, groups, workers)
+	workers := min(jobs, max(laneCount, s.batchGroups))
+	t.weights = newWeights(len(f.keep), cfg.Dim, workers)
+	for number := range t.lanes {
+		t.lanes[number] = newLane(t.weights, number, s.batchRows()+workers*s.groupRows())
+	}
 	for number := range workers {
 		t.workers = append(t.workers, newWorker(t, number))
 	}
-	t.batches = make([]batch, plannedContexts/(groups*groupContexts))
+	t.batches = make([]batch, plannedRows/s.batchRows())
 	return t
-}
-
-// randomise draws each value uniformly from ±0.5/dim.
-func randomise(ctx context.Context, weights *kernel.Matrix, seed int) error {
-	const rowsPerTask = 1024
-	key, unit := rng.Key(seed, "word2vec start"), 1/float32(weights.Cols)/(1<<32)
-	return parallel.Chunks(ctx, weights.Rows, rowsPerTask, func(lo, hi int) error {
-		state := key + uint64(lo*weights.Cols)*rng.Golden
-		for word := lo; word < hi; word++ {
-			row := weights.Row(word)
-			for i := range row {
-				state += rng.Golden
-				row[i] = float32(int32(rng.Mix(state))) * unit
-			}
-		}
-		return nil
-	})
 }
 
 // identity covers the settings and the corpus, whose word counts stand for its content.
@@ -128,17 +98,17 @@ func (t *trainer) identity() string {
 		return ""
 	}
 	cfg.Checkpoint = ""
-	for i, word := range t.corpus.Words[:t.input.Rows] {
+	for i, word := range t.corpus.Words[:t.weights.words] {
 		fmt.Fprintln(vocabulary, word, t.corpus.Counts[i])
 	}
 	return fmt.Sprint(cfg, kernel.Path(), t.corpus.Len(), vocabulary.Sum64())
 }
 
 func (t *trainer) run(ctx context.Context) error {
-	if err := randomise(ctx, t.input, t.cfg.Seed); err != nil {
+	if err := t.weights.randomise(ctx, inputSide, t.cfg.Seed); err != nil {
 		return err
 	}
-	saved := checkpoint.New(t.cfg.Checkpoint, t.identity(), t.input.Data, t.output.Data)
+	saved := checkpoint.New(t.cfg.Checkpoint, t.identity(), t.weights.values(0), t.weights.values(1))
 	next, err := saved.Restore()
 	if err != nil {
 		return err
@@ -158,49 +128,4 @@ func (t *trainer) run(ctx context.Context) error {
 		progress.Report(ctx, int64(next+1), int64(total))
 	}
 	return nil
-}
-
-// trainBlock trains on the number-th of total blocks.
-func (t *trainer) trainBlock(ctx context.Context, b *block, number, total int) error {
-	batchRuns := t.shape.batchGroups * t.shape.groupRuns
-	orders := slices.Collect(slices.Chunk(b.order, batchRuns))
-	rates := make([]float32, len(orders))
-	for i := range rates {
-		done := (float64(number) + float64(i)/float64(len(orders))) / float64(total)
-		rates[i] = float32(t.cfg.Rate * max(finalRate, 1-done))
-	}
-	for lo := 0; lo < len(orders) && ctx.Err() == nil; lo += len(t.batches) {
-		hi := min(len(orders), lo+len(t.batches))
-		t.trainBatches(ctx, b.tokens, orders[lo:hi], rates[lo:hi])
-	}
-	return ctx.Err()
-}
-
-// trainBatches takes a step for each list of runs. The first phase plans them all.
-// Each batch then has a phase for its groups, and one for its shared gradients.
-// How the phases are cut into tasks does not change their arithmetic.
-func (t *trainer) trainBatches(ctx context.Context, tokens []token, orders [][]int32, rates []float32) {
-	lengths := []int{len(orders)}
-	for _, order := range orders {
-		groups := len(order) / t.shape.groupRuns
-		// Each worker gets one task, since a task's first group cannot be prefetched.
-		tasks := min(groups, len(t.workers))
-		lengths = append(lengths, tasks, tasks)
-	}
-	parallel.Phases(ctx, len(t.workers), lengths, func(worker, phase, task int) {
-		w := t.workers[worker]
-		if phase == 0 {
-			t.batches[task].plan(tokens, orders[task], t.shape, &w.counter)
-			return
-		}
-		number, tasks := (phase-1)/2, lengths[phase]
-		b := &t.batches[number]
-		if phase%2 == 1 {
-			groups := b.centres.groups()
-			w.trainGroups(b, task*groups/tasks, (task+1)*groups/tasks, rates[number])
-			return
-		}
-		t.contexts.apply(partOf(b.contexts.shared, task, tasks), 0, rates[number])
-		t.centres.apply(partOf(b.centres.shared, task, tasks), 0, rates[number])
-	})
 }

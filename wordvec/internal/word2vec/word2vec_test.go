@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"reflect"
 	"runtime"
 	"slices"
 	"strings"
@@ -93,6 +94,7 @@ func wideTrainer(c *corpus.Corpus, cfg Config, jobs int) *trainer {
 	return newTrainer(c, cfg, f, s, jobs)
 }
 
+// Two jobs share out the lanes, and five the groups.
 func TestSameBytesAtAnyJobs(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(5))
 	c := openTexts(t, topicLines(2000, 26, 100))
@@ -103,7 +105,7 @@ func TestSameBytesAtAnyJobs(t *testing.T) {
 			if err := tr.run(parallel.WithJobs(t.Context(), jobs)); err != nil {
 				t.Fatal(err)
 			}
-			return slices.Concat(tr.input.Data, tr.output.Data)
+			return slices.Concat(tr.weights.values(0), tr.weights.values(1))
 		}
 		want := weights(1)
 		for _, jobs := range []int{2, 5} {
@@ -149,6 +151,27 @@ func TestResumedRunGivesTheSameBytes(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestJoiningKeepsEveryValue(t *testing.T) {
+	const words = 5
+	for dim := 1; dim <= 70; dim++ {
+		w := newWeights(words, dim, 1)
+		want := [2]*kernel.Matrix{kernel.NewMatrix(words, dim), kernel.NewMatrix(words, dim)}
+		for s, vectors := range want {
+			if err := w.randomise(t.Context(), side(s), s); err != nil {
+				t.Fatal(err)
+			}
+			for word := range words {
+				left, right := w.halves(side(s), word)
+				copy(vectors.Row(word), slices.Concat(left, right))
+			}
+		}
+		input, output := w.join()
+		if !reflect.DeepEqual([2]*kernel.Matrix{input, output}, want) || slices.Contains(output.Row(words-1), 0) {
+			t.Fatalf("at dimension %d, the vectors or their padding changed", dim)
+		}
+	}
 }
 
 func TestFailuresAreErrors(t *testing.T) {

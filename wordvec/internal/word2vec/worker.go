@@ -2,47 +2,51 @@ package word2vec
 
 import "sentbench/internal/kernel"
 
-// model is what skip-gram and CBoW do differently.
+// model is what skip-gram and CBoW do differently. Its methods are called in this
+// order on the worker's group.
 type model interface {
-	// findGradients sets the gradient and the load of every occurrence in the worker's group.
-	findGradients()
+	// prepare does what depends on neither the weights nor the lane.
+	prepare()
+	// findScores sets a lane's part of the scores.
+	findScores(l *lane, part *scores)
+	// findSlopes finds the slopes in the scores, and the load of each occurrence.
+	findSlopes(whole *scores, loads []float32)
+	// findGradients sets a lane's part of each occurrence's gradient.
+	findGradients(l *lane)
 }
 
 // worker is one core's scratch space. It trains on one group at a time.
 type worker struct {
 	*trainer
-	number  int
 	model   model
-	counter wordCounter
+	counter rowCounter
+	// The worker alone writes the slots from firstPrivateSlot on, and spareRow of the weights.
+	firstPrivateSlot, spareRow int
 
-	// These describe the present group.
-	runs                    []run
-	centreRows, contextRows groupRows
-	// masks has a row for each position, with 1 at its window's places in its run's band.
-	masks *kernel.Matrix
-	// pairs has the number of words in each position's window.
-	pairs []float32
-
-	// bandValues is laid out like one run's masks, and bandSums like one position's.
-	bandValues, bandSums *kernel.Matrix
-	ones                 []float32 // as long as a band
-	cohort               cohort
-
-	// upcoming lists the next group's context and centre rows that are still to be prefetched.
-	upcoming [2]kernel.Rows
+	group   *group
+	cohorts *cohorts
+	parts   [laneCount]scores
+	loads   []float32
+	// These are for the rows that are being applied.
+	steps   []float32
+	squares [laneCount][]float32
+	// nextRows has the rows of the next group, in each lane.
+	nextRows [laneCount]kernel.Prefetcher
 }
 
 func newWorker(t *trainer, number int) *worker {
 	w := &worker{
-		trainer:    t,
-		number:     number,
-		counter:    wordCounter{tallyOf: make([]int32, t.input.Rows)},
-		masks:      kernel.NewMatrix(t.shape.groupPositions(), t.shape.band),
-		pairs:      make([]float32, t.shape.groupPositions()),
-		bandValues: kernel.NewMatrix(runPositions, t.shape.band),
-		bandSums:   kernel.NewMatrix(1, t.shape.band),
-		ones:       constantRow(t.shape.band, 1).Data,
-		cohort:     newCohort(t.shape.groupRuns),
+		trainer:          t,
+		counter:          rowCounter{tallyOf: make([]int32, t.weights.wordRows())},
+		firstPrivateSlot: t.shape.batchRows() + number*t.shape.groupRows(),
+		spareRow:         t.weights.wordRows() + number,
+		group:            newGroup(t.shape),
+		cohorts:          newCohorts(t.shape),
+		loads:            make([]float32, t.shape.groupRows()),
+		steps:            make([]float32, t.shape.batchRows()),
+	}
+	for lane := range w.parts {
+		w.parts[lane] = newScores(t.shape, !t.cfg.CBoW)
 	}
 	if t.cfg.CBoW {
 		w.model = newCBoW(w)
@@ -52,101 +56,78 @@ func newWorker(t *trainer, number int) *worker {
 	return w
 }
 
-// groupRows is a group's part of a batch's occurrences.
-type groupRows struct {
-	first              int32 // the index of the group's first occurrence in the batch
-	words, slots       []int32
-	weights, gradients kernel.Rows
-}
-
-func (g *groupRows) set(p *parameters, o *occurrences, group, worker int) {
-	g.first = o.groupStarts[group]
-	g.words = o.wordsOf(group)
-	g.slots = append(g.slots[:0], o.slots[g.first:][:len(g.words)]...)
-	firstPrivate := p.firstPrivateSlot(worker)
-	for i, slot := range g.slots {
-		if slot < 0 {
-			slot = firstPrivate + ^slot
-		}
-		g.slots[i] = slot
-	}
-	g.weights = p.weights.Pick(g.words)
-	g.gradients = p.gradients.Pick(g.slots)
-}
-
-// trainGroups finds the gradients of a batch's groups from lo up to hi, and applies
-// those of the words that no other group has.
-func (w *worker) trainGroups(b *batch, lo, hi int, rate float32) {
-	for group := lo; group < hi; group++ {
-		w.upcoming = [2]kernel.Rows{}
-		if next := group + 1; next < hi {
-			w.upcoming[0] = w.contexts.weights.Pick(b.contexts.wordsOf(next))
-			w.upcoming[1] = w.centres.weights.Pick(b.centres.wordsOf(next))
-		}
-		w.runs = b.runs[group*w.shape.groupRuns:][:w.shape.groupRuns]
-		w.centreRows.set(w.centres, &b.centres, group, w.number)
-		w.contextRows.set(w.contexts, &b.contexts, group, w.number)
-		w.writeMasks()
-		w.model.findGradients()
-		w.contexts.apply(b.contexts.privateTo(group), w.contexts.firstPrivateSlot(w.number), rate)
-		w.centres.apply(b.centres.privateTo(group), w.centres.firstPrivateSlot(w.number), rate)
-	}
-}
-
-// So many rows are prefetched after a product. Together they cover about one group.
-const (
-	afterRunProduct    = 3
-	afterCohortProduct = 6
-)
-
-// prefetch starts to load some of the next group's rows. Asking for a few at a time
-// lets the loads overlap the arithmetic, where asking for many would stall it.
-func (w *worker) prefetch(count int) {
-	rows := &w.upcoming[0]
-	if rows.Len() == 0 {
-		rows = &w.upcoming[1]
-	}
-	kernel.Prefetch(rows, count)
-}
-
-// positionsOf returns the range of a run's positions among the group's.
-func positionsOf(run int) (lo, hi int) { return run * runPositions, (run + 1) * runPositions }
-
-// band returns the range of a run's context words among the group's.
-func (w *worker) band(run int) (lo, hi int) {
-	band := w.runs[run].band
-	return int(band.lo - w.contextRows.first), int(band.hi - w.contextRows.first)
-}
-
-func (w *worker) masksOf(run int) []float32 {
-	lo, hi := positionsOf(run)
-	return w.masks.Data[lo*w.masks.Stride : hi*w.masks.Stride]
-}
-
-// writeMasks fills in masks and pairs.
-func (w *worker) writeMasks() {
-	clear(w.masks.Data)
-	for i := range w.runs {
-		r := &w.runs[i]
-		for place, window := range r.windows {
-			position := i*runPositions + place
-			mask := w.masks.Row(position)
-			copy(mask[window.lo:window.hi], w.ones)
-			w.pairs[position] = float32(window.len())
-			if !r.shifted { // A word is not its own context.
-				mask[int(r.core)+place] = 0
-				w.pairs[position]--
-			}
+// trainGroups finds both lanes' gradients for a batch's groups from lo up to hi,
+// and applies those of the words that no other group has.
+func (w *worker) trainGroups(b *batch, lo, hi int) {
+	for number := lo; number < hi; number++ {
+		w.startGroup(b, number, hi, w.lanes[:]...)
+		w.findSlopes(&w.parts[0], w.parts[1].all)
+		for _, l := range w.lanes {
+			w.findGradients(l)
+			w.applyPrivate(l, b, number)
 		}
 	}
 }
 
-// setContextLoads gives each context word of a run its load: the leverage times the
-// sum of slopeSizes[place*step] over the places whose windows hold it.
-func (w *worker) setContextLoads(run int, slopeSizes []float32, step int, leverage float32) {
-	kernel.SetProduct(w.bandSums.All(), slopeSizes, 0, step, w.masks.Span(positionsOf(run)))
-	lo, hi := w.band(run)
-	for i, slot := range w.contextRows.slots[lo:hi] {
-		w.contexts.loads[slot] = leverage * w.bandSums.Data[i]
+// trainLane takes a batch's whole step in one lane, while another core takes it in the other.
+func (w *worker) trainLane(b *batch, l *lane, partner *link) {
+	part := &w.parts[l.number]
+	for number := range b.groups {
+		w.startGroup(b, number, b.groups, l)
+		partner.send(part.all)
+		if number > 0 {
+			// This fills the time that the other lane's scores take to arrive.
+			w.applyPrivate(l, b, number-1)
+		}
+		w.findSlopes(part, partner.receive(len(part.all)))
+		w.findGradients(l)
 	}
+	squares := l.appendSquares(w.squares[l.number][:0], b.shared)
+	w.squares[l.number] = squares
+	partner.send(squares)
+	w.applyPrivate(l, b, b.groups-1)
+	kernel.Axpy(squares, 1, partner.receive(len(squares)))
+	w.apply(l, b.shared, 0, b.rate, squares)
+}
+
+// startGroup turns to a batch's group, and finds some lanes' parts of its scores.
+// The worker's groups end before hi.
+func (w *worker) startGroup(b *batch, number, hi int, lanes ...*lane) {
+	w.group.load(b, number, int32(w.firstPrivateSlot))
+	w.model.prepare()
+	w.cohorts.weigh(w.trainer)
+	for _, l := range lanes {
+		if number+1 < hi {
+			w.nextRows[l.number].Expect(l.weights.Pick(b.rowsOf(number + 1)))
+		}
+		w.model.findScores(l, &w.parts[l.number])
+	}
+}
+
+// findSlopes completes a lane's part of the scores with the other lane's, and finds their slopes.
+func (w *worker) findSlopes(part *scores, other []float32) {
+	kernel.Axpy(part.all, 1, other)
+	w.cohorts.findSlopes(part.cohorts)
+	w.model.findSlopes(part, w.loads)
+}
+
+func (w *worker) findGradients(l *lane) {
+	w.model.findGradients(l)
+	for i, slot := range w.group.slots {
+		l.loads[slot] = w.loads[i]
+	}
+}
+
+// eachRun and eachCohort repeat a product over the group, while they prefetch the next group.
+func (w *worker) eachRun(l *lane) kernel.Series {
+	return kernel.Series{Blocks: w.shape.groupRuns, Prefetcher: &w.nextRows[l.number]}
+}
+
+func (w *worker) eachCohort(l *lane) kernel.Series {
+	return kernel.Series{Blocks: w.cohorts.count, Prefetcher: &w.nextRows[l.number]}
+}
+
+// unpadded lists some rows of a lane's width with as little padding as the kernels allow.
+func (w *worker) unpadded(m *kernel.Matrix, rows []int32) kernel.Rows {
+	return m.Pick(rows).Columns(0, w.weights.laneColumns())
 }
