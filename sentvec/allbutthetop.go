@@ -63,6 +63,6 @@ func buildAllButTheTop(job Job, removal *projection) (Encoder, error) {
 		if err != nil {
 			return nil, err
 		}
-		return removal.apply(ctx, means)
+		return removal.apply(ctx, means, texts.arena)
 	}), nil
 }

@@ -35,6 +35,7 @@ type Bag struct {
 type Bags struct {
 	Texts   []Bag
 	vectors *wordvec.Vectors
+	arena   *arena // nil unless the texts are a part from [Recycling]
 }
 
 // NewBags looks texts up in v, in time linear in their tokens. They must have
@@ -295,7 +296,7 @@ func (b *Bags) renumber(place []int32) *Bags {
 		texts[i].Rows = rows[:len(bag.Rows)]
 		rows = rows[len(bag.Rows):]
 	}
-	return &Bags{Texts: texts}
+	return &Bags{Texts: texts, arena: b.arena}
 }
 
 // placesOf inverts a list of rows: the result gives each one's place in it.

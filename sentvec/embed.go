@@ -130,7 +130,7 @@ func (m *Method) PostProcess(ctx context.Context, vectors *Matrix, train []int) 
 		if err != nil {
 			return nil, err
 		}
-		if vectors, err = fitted.apply(ctx, vectors); err != nil {
+		if vectors, err = fitted.apply(ctx, vectors, nil); err != nil {
 			return nil, err
 		}
 	}

@@ -94,7 +94,7 @@ func (f *Fitted) Encode(ctx context.Context, texts *Bags) (*Matrix, error) {
 		return nil, f.method.nameIn(err)
 	}
 	for _, p := range f.projections {
-		if vectors, err = p.apply(ctx, vectors); err != nil {
+		if vectors, err = p.apply(ctx, vectors, texts.arena); err != nil {
 			return nil, err
 		}
 	}

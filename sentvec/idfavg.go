@@ -40,14 +40,10 @@ func fitIDF(_ context.Context, job Job, train *Training) (documentFrequencies, e
 // with IDF(w) = ln(N/df(w)) + 1.
 func buildIDFAverage(job Job, df documentFrequencies) (Encoder, error) {
 	unseen := job.Float("unseen_df")
-	idf := func(row int32) float64 {
+	weights := newWordWeights(job.Vectors.Input.Rows, func(row int32) float64 {
 		return math.Log(float64(df.Texts)/max(unseen, df.ByWord[job.Vectors.Words[row]])) + 1
-	}
+	})
 	return sweeper{job.Float(lambdaKey), func(ctx context.Context, texts *Bags, lambdas []float64) ([]*Matrix, error) {
-		weights, err := texts.tabulateWeights(ctx, idf)
-		if err != nil {
-			return nil, err
-		}
 		return blend(ctx, job, lambdas, 1, func(words *Matrix) (*Matrix, error) {
 			return texts.sum(ctx, words, weights, totalWeight)
 		})

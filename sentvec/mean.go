@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"sentbench/internal/kernel"
-	"sentbench/internal/parallel"
 )
 
 // Map returns a matrix with a row for each text. It calls fill, from several
@@ -23,49 +22,35 @@ func (b *Bags) Map(ctx context.Context, cols int, fill func(row []float32, text 
 }
 
 // Mean returns Σ weight(w)·xᵂ / |S| for each text, where xᵂ is row w of words.
-// A nil weight is 1. It is called once for each word, from several goroutines.
+// A nil weight is 1. It is called about once for each word, from several goroutines.
 func (b *Bags) Mean(ctx context.Context, words *Matrix, weight func(row int32) float64) (*Matrix, error) {
-	var weights []float32
-	if weight != nil {
-		var err error
-		if weights, err = b.tabulateWeights(ctx, weight); err != nil {
-			return nil, err
-		}
+	if weight == nil {
+		return b.sum(ctx, words, nil, knownTokens)
 	}
-	return b.sum(ctx, words, weights, func(text Bag, _ []float32) float64 { return float64(text.Known) })
+	return b.sum(ctx, words, newWordWeights(words.Rows, weight), knownTokens)
 }
 
-// tabulateWeights returns a weight by row, set for the words that b uses.
-func (b *Bags) tabulateWeights(ctx context.Context, weight func(row int32) float64) ([]float32, error) {
-	weights, used := make([]float32, len(b.vectors.Words)), b.used()
-	return weights, parallel.Chunks(ctx, len(used), 1<<12, func(lo, hi int) error {
-		for _, row := range used[lo:hi] {
-			weights[row] = float32(weight(row))
-		}
-		return nil
-	})
-}
+func knownTokens(text Bag, _ []float32) float64 { return float64(text.Known) }
 
-// sum returns Σ weights[w]·xᵂ / divisor for each text. divisor sees the text,
+// sum returns Σ weight(w)·xᵂ / divisor for each text. divisor sees the text,
 // and the factor (count × weight) of each of its distinct words.
-func (b *Bags) sum(ctx context.Context, words *Matrix, weights []float32, divisor func(text Bag, factors []float32) float64) (*Matrix, error) {
-	sums := newMatrix(b.Len(), words.Cols)
+func (b *Bags) sum(ctx context.Context, words *Matrix, weights *wordWeights, divisor func(text Bag, factors []float32) float64) (*Matrix, error) {
+	sums := b.arena.matrix(b.Len(), words.Cols)
 	newScratch := func() *[]float32 { return new([]float32) }
 	return sums, forChunks(ctx, b.Len(), chunkTexts, newScratch, func(scratch *[]float32, lo, hi int) error {
 		for i := lo; i < hi; i++ {
 			bag := b.Texts[i]
 			if bag.Known == 0 {
+				clear(sums.Row(i))
 				continue
 			}
 			factors := bag.Counts
 			if weights != nil {
-				*scratch = slices.Grow((*scratch)[:0], len(factors))
-				factors = (*scratch)[:len(factors)]
-				for j, row := range bag.Rows {
-					factors[j] = bag.Counts[j] * weights[row]
-				}
+				*scratch = weights.factors(*scratch, bag)
+				factors = *scratch
 			}
-			kernel.AddProduct(span(sums, i, i+1), factors, 0, 1, pick(words, bag.Rows))
+			// Reading a fresh page before writing it would make it fault twice.
+			kernel.SetProduct(span(sums, i, i+1), factors, 0, 1, pick(words, bag.Rows))
 			kernel.Scale(sums.Row(i), float32(1/divisor(bag, factors)), sums.Row(i))
 		}
 		return nil

@@ -25,7 +25,7 @@ type vectorBatches func(visit func(*Matrix) error) error
 // vectorsOf returns the vectors that an encoder gives some texts.
 func vectorsOf(ctx context.Context, encoder Encoder, texts Batches) vectorBatches {
 	return func(visit func(*Matrix) error) error {
-		return texts.Each(func(b *Bags) error {
+		return Recycling(texts).Each(func(b *Bags) error {
 			vectors, err := encoder.Encode(ctx, b)
 			if err != nil {
 				return err

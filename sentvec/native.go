@@ -58,10 +58,7 @@ func truncated(texts *Bags, pooling *wordvec.Pooling) *Bags {
 
 // meanOfUnitVectors leaves zero vectors out of the sum and of its divisor.
 func meanOfUnitVectors(ctx context.Context, texts *Bags, words *Matrix) (*Matrix, error) {
-	weights, err := texts.tabulateWeights(ctx, func(row int32) float64 { return inverseLength(words.Row(int(row))) })
-	if err != nil {
-		return nil, err
-	}
+	weights := newWordWeights(words.Rows, func(row int32) float64 { return inverseLength(words.Row(int(row))) })
 	return texts.sum(ctx, words, weights, func(text Bag, factors []float32) (tokens float64) {
 		for j, factor := range factors {
 			if factor > 0 {

@@ -48,12 +48,12 @@ func (p *projection) takes(dim int) bool {
 		slices.Contains([]int{0, dim}, len(p.Centre)) && slices.Contains([]int{0, p.Basis.Rows}, len(p.Removed))
 }
 
-func (p *projection) apply(ctx context.Context, vectors *Matrix) (*Matrix, error) {
+func (p *projection) apply(ctx context.Context, vectors *Matrix, memory *arena) (*Matrix, error) {
 	k, cols := p.Basis.Rows, vectors.Cols
 	if len(p.Removed) == 0 {
 		cols = k
 	}
-	result := newMatrix(vectors.Rows, cols)
+	result := memory.matrix(vectors.Rows, cols)
 	return result, forRows(ctx, vectors, func(part *Matrix, first int) error {
 		out := result.Slice(first, first+part.Rows)
 		if len(p.Centre) > 0 {

@@ -23,13 +23,14 @@ func init() {
 // buildSIF encodes a text as Σ a/(a+p(w))·hᵂ / |S|.
 func buildSIF(job Job, shares wordShares) (Encoder, error) {
 	a, unlisted := job.Float("a"), job.Float("unlisted_p")
+	weights := newWordWeights(job.Vectors.Input.Rows, func(row int32) float64 {
+		p := shares.of(job.Vectors, row)
+		if p == 0 {
+			p = unlisted
+		}
+		return a / (a + p)
+	})
 	return EncoderFunc(func(ctx context.Context, texts *Bags) (*Matrix, error) {
-		return texts.Mean(ctx, job.Vectors.Input, func(row int32) float64 {
-			p := shares.of(job.Vectors, row)
-			if p == 0 {
-				p = unlisted
-			}
-			return a / (a + p)
-		})
+		return texts.sum(ctx, job.Vectors.Input, weights, knownTokens)
 	}), nil
 }

@@ -28,13 +28,18 @@ func TestSpoolGivesTheBytesOfADirectRun(t *testing.T) {
 		m := method(quick(spec))
 		f := must(m.Fit(t.Context(), source, batches))
 		got := &Matrix{Cols: f.Dim()}
-		err := batches.Each(func(b *Bags) error {
-			got.Data = append(got.Data, must(f.Encode(t.Context(), b)).Data...)
+		// As in the embed command, a part's vectors are read only after the next part is encoded.
+		var previous []float32
+		err := Recycling(batches).Each(func(b *Bags) error {
+			encoded := must(f.Encode(t.Context(), b))
+			got.Data = append(got.Data, previous...)
+			previous = encoded.Data
 			return nil
 		})
 		if err != nil {
 			t.Fatal(err)
 		}
+		got.Data = append(got.Data, previous...)
 		wantSame(t, spec, got, must(Embed(t.Context(), []*Method{m}, source, bagsOf(t, v, texts...), nil))[0].Vectors)
 	}
 	if err := spool.Close(); err != nil {

@@ -99,10 +99,11 @@ func usifSmoothing(shares []float64, length float64) (float64, error) {
 // encoder gives Σ a/(a/2 + p(w))·hᵂ / |S|, with each dimension divided by its
 // length over the text's tokens, and then applies the removal.
 func (m usifModel) encoder(v *wordvec.Vectors) Encoder {
+	weights := newWordWeights(v.Input.Rows, func(row int32) float64 {
+		return m.A / (m.A/2 + max(m.Rarest, m.Shares.of(v, row)))
+	})
 	return EncoderFunc(func(ctx context.Context, texts *Bags) (*Matrix, error) {
-		vectors, err := texts.Mean(ctx, v.Input, func(row int32) float64 {
-			return m.A / (m.A/2 + max(m.Rarest, m.Shares.of(v, row)))
-		})
+		vectors, err := texts.sum(ctx, v.Input, weights, knownTokens)
 		if err != nil {
 			return nil, err
 		}
@@ -119,7 +120,7 @@ func (m usifModel) encoder(v *wordvec.Vectors) Encoder {
 		if err != nil || m.Removal == nil {
 			return vectors, err
 		}
-		return m.Removal.apply(ctx, vectors)
+		return m.Removal.apply(ctx, vectors, texts.arena)
 	})
 }
 

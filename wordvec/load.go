@@ -14,7 +14,8 @@ import (
 // what Lookup finds for a token in Keep, under any case rule, or what Size,
 // AllCounts and Moments return.
 type LoadOptions struct {
-	// Keep lists the tokens that will be looked up. If nil, every word is kept.
+	// Keep lists the tokens that will be looked up. If nil, every word is kept. A
+	// binary file is also kept whole if it has no more words than there are tokens.
 	Keep []string
 	// KeepFirst also keeps the file's first words, as analogies need.
 	KeepFirst int
@@ -39,6 +40,10 @@ func Load(ctx context.Context, path string, o LoadOptions) (*Vectors, error) {
 		return nil, err
 	}
 	defer f.close()
+	if !f.text && f.promised != unknownRows && f.promised <= len(o.Keep) {
+		// Every row takes no more memory than the tokens might need, and choosing among them takes longer.
+		o.Keep = nil
+	}
 	s := newSelection(f.dim, o)
 	take := func(word []byte, values []float32) { s.take(ctx, word, values) }
 	if f.npy {

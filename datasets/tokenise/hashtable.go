@@ -31,7 +31,8 @@ type slot struct {
 }
 
 const (
-	longestInline = 11
+	keyBytes      = 12
+	longestInline = keyBytes - 1
 	longWord      = 0xff << 24
 	firstSlots    = 1 << 8
 	absent        = -1
@@ -43,24 +44,27 @@ var (
 	scrambling = maphash.String(seed, "")
 )
 
-var inlineMasks = func() (masks [longestInline + 1]key) {
-	for n := range masks {
+// inlineMasks keeps the bytes of a word of each length. Its last entry, for longer words, keeps none.
+var inlineMasks = func() (masks [keyBytes + 1]key) {
+	for n := range keyBytes {
 		masks[n] = key{lo: 1<<(8*min(n, 8)) - 1, hi: 1<<(8*max(n-8, 0)) - 1}
 	}
 	return masks
 }()
 
-// keyOf may read up to 12 bytes of word's capacity.
+// keyOf may read up to keyBytes of word's capacity.
 func keyOf(word []byte) key {
 	if len(word) > longestInline {
 		return longKey(word)
 	}
-	return shortKey(word)
+	return inlineKey((*[keyBytes]byte)(word[:keyBytes]), len(word))
 }
 
-func shortKey(word []byte) key {
-	mask, padded := inlineMasks[len(word)], word[:12]
-	return key{binary.LittleEndian.Uint64(padded) & mask.lo, binary.LittleEndian.Uint32(padded[8:])&mask.hi | uint32(len(word)+1)<<24}
+// inlineKey returns the key of a short word that starts text. For a long word it returns one that no slot has.
+func inlineKey(text *[keyBytes]byte, length int) key {
+	length = min(length, keyBytes)
+	mask := inlineMasks[length]
+	return key{binary.LittleEndian.Uint64(text[:]) & mask.lo, binary.LittleEndian.Uint32(text[8:])&mask.hi | uint32(length+1)<<24}
 }
 
 func longKey(word []byte) key { return key{maphash.Bytes(seed, word), longWord} }
@@ -110,7 +114,7 @@ func (t *table) intern(word []byte) int32 {
 	}
 	id := int32(t.len())
 	t.place(slot{k.lo, k.hi, id})
-	t.text = slices.Grow(append(t.text, word...), longestInline+1) // spare capacity for keyOf
+	t.text = slices.Grow(append(t.text, word...), keyBytes) // spare capacity for keyOf
 	t.ends = append(t.ends, len(t.text))
 	return id
 }
@@ -126,6 +130,7 @@ func (t *table) place(s slot) {
 func (t *table) resize(size int) {
 	old := t.slots
 	t.slots, t.shift = make([]slot, size), uint8(64-bits.TrailingZeros(uint(size)))
+	clear(t.slots) // A fresh page that is read before it is written faults twice.
 	for _, s := range old {
 		if s.hi != 0 {
 			t.place(s)

@@ -34,7 +34,7 @@ func NewLexicon() *Lexicon {
 // Add numbers any word that does not start with a line feed, and reports whether it is new.
 func (l *Lexicon) Add(word []byte) bool {
 	before := l.Len()
-	l.padded = slices.Grow(append(l.padded[:0], word...), longestInline+1)
+	l.padded = slices.Grow(append(l.padded[:0], word...), keyBytes)
 	l.known.intern(l.padded)
 	return l.Len() > before
 }
@@ -73,23 +73,46 @@ func (l *Lexicon) Look(b *Batch) {
 func (l *Lexicon) lookWindow(b *Batch, edges []int) {
 	done := len(b.IDs)
 	b.IDs = slices.Grow(b.IDs, len(edges)/2)[:done+len(edges)/2]
-	ids, text := b.IDs[done:], b.text
-	for i := range ids {
-		word := text[edges[2*i]:edges[2*i+1]]
-		if len(word) <= longestInline { // the usual case, without a call
-			k := shortKey(word)
-			if s := &l.known.slots[l.known.home(k)]; s.lo == k.lo && s.hi == k.hi {
-				ids[i] = s.id - markers
-				continue
-			}
+	ids := b.IDs[done:]
+	l.lookAtHome(ids, b.text[:cap(b.text)], edges)
+	for i, id := range ids {
+		if id != notAtHome {
+			continue
 		}
-		word = b.tokeniser.clip(word)
+		word := b.tokeniser.clip(b.text[edges[2*i]:edges[2*i+1]])
 		if entry := l.known.find(keyOf(word), word); entry != absent {
 			ids[i] = entry - markers
 		} else {
 			ids[i] = b.fresh.intern(word)
 			b.pending = append(b.pending, done+i)
 		}
+	}
+}
+
+const notAtHome = -markers - 1
+
+// lookAtHome sets the ids of the short words that are in their home slots, as most are.
+func (l *Lexicon) lookAtHome(ids []int32, text []byte, edges []int) {
+	const wordsAtOnce = 128
+	var keys [wordsAtOnce]key
+	var homes [wordsAtOnce]uint64
+	slots := l.known.slots
+	for some := range slices.Chunk(ids, wordsAtOnce) {
+		for i := range some {
+			start, end := edges[2*i], edges[2*i+1]
+			k := inlineKey((*[keyBytes]byte)(text[start:start+keyBytes]), end-start)
+			keys[i], homes[i] = k, l.known.home(k)
+		}
+		// This loop is short and has no branch on what it finds, so many of its cache misses overlap.
+		for i := range some {
+			s := &slots[homes[i]]
+			id := s.id - markers
+			if s.lo^keys[i].lo|uint64(s.hi^keys[i].hi) != 0 {
+				id = notAtHome
+			}
+			some[i] = id
+		}
+		edges = edges[2*len(some):]
 	}
 }
 

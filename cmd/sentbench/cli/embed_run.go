@@ -158,7 +158,7 @@ func (r *embedRun) write(ctx context.Context, fitted *sentvec.Fitted, texts sent
 	dim := fitted.Dim()
 	fill := func(write func(*wordvec.Matrix) error) error {
 		encoded := wordvec.NewMatrix(0, dim) // each batch is written while the next is encoded
-		err := texts.Each(func(batch *sentvec.Bags) error {
+		err := sentvec.Recycling(texts).Each(func(batch *sentvec.Bags) error {
 			from := float64(census.Texts) / float64(total)
 			census.Add(batch)
 			ctx := progress.Part(ctx, from, float64(census.Texts)/float64(total))
