@@ -211,7 +211,7 @@ func TestSIMDPathsAgreeToTheBit(t *testing.T) {
 	state := adaGradState(r, 32)
 	AdaGradPair(state[:32], state[64:96], state[32:64], state[96:], 0.5)
 	add(state...)
-	if got, want := sum.Sum32(), uint32(0x35da13a4); got != want {
+	if got, want := sum.Sum32(), uint32(0x3f23e92e); got != want {
 		t.Errorf("checksum on %s is %#x, want %#x", Path(), got, want)
 	}
 }

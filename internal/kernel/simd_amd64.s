@@ -6,7 +6,7 @@
 
 // func dotsSIMD(dst *float32, step int, a *float32, aIndex *int32, aCount int, aStride int, b *float32, bIndex *int32, bCount int, bStride int, width int, queue *byte)
 // Requires: AVX, CMOV, FMA3, MMX+
-TEXT ·dotsSIMD(SB), NOSPLIT, $0-96
+TEXT ·dotsSIMD(SB), NOSPLIT, $384-96
 	XORQ AX, AX
 
 loop1:
@@ -71,31 +71,100 @@ repeat3:
 	VXORPS  Y9, Y9, Y9
 	VXORPS  Y10, Y10, Y10
 	VXORPS  Y11, Y11, Y11
-	XORQ    R8, R8
+	MOVQ    $0x00000020, R8
+	CMPQ    R8, width+80(FP)
+	JGE     summed4
 
-repeat4:
-	VMOVUPS      (R9)(R8*1), Y12
-	VMOVUPS      (R10)(R8*1), Y13
-	VMOVUPS      (R11)(R8*1), Y14
-	VMOVUPS      (CX)(R8*1), Y15
-	VFMADD231PS  Y12, Y15, Y0
-	VFMADD231PS  Y13, Y15, Y4
-	VFMADD231PS  Y14, Y15, Y8
-	VMOVUPS      (DX)(R8*1), Y15
-	VFMADD231PS  Y12, Y15, Y1
-	VFMADD231PS  Y13, Y15, Y5
-	VFMADD231PS  Y14, Y15, Y9
-	VMOVUPS      (BX)(R8*1), Y15
-	VFMADD231PS  Y12, Y15, Y2
-	VFMADD231PS  Y13, Y15, Y6
-	VFMADD231PS  Y14, Y15, Y10
-	VMOVUPS      (SI)(R8*1), Y15
-	VFMADD231PS  Y12, Y15, Y3
-	VFMADD231PS  Y13, Y15, Y7
-	VFMADD231PS  Y14, Y15, Y11
-	ADDQ         $0x00000020, R8
-	CMPQ         R8, width+80(FP)
-	JLT          repeat4
+repeat5:
+	VMOVUPS     (R9)(R8*1), Y12
+	VMOVUPS     (R10)(R8*1), Y13
+	VMOVUPS     (R11)(R8*1), Y14
+	VMOVUPS     (CX)(R8*1), Y15
+	VFMADD231PS Y12, Y15, Y0
+	VFMADD231PS Y13, Y15, Y4
+	VFMADD231PS Y14, Y15, Y8
+	VMOVUPS     (DX)(R8*1), Y15
+	VFMADD231PS Y12, Y15, Y1
+	VFMADD231PS Y13, Y15, Y5
+	VFMADD231PS Y14, Y15, Y9
+	VMOVUPS     (BX)(R8*1), Y15
+	VFMADD231PS Y12, Y15, Y2
+	VFMADD231PS Y13, Y15, Y6
+	VFMADD231PS Y14, Y15, Y10
+	VMOVUPS     (SI)(R8*1), Y15
+	VFMADD231PS Y12, Y15, Y3
+	VFMADD231PS Y13, Y15, Y7
+	VFMADD231PS Y14, Y15, Y11
+	ADDQ        $0x00000040, R8
+	CMPQ        R8, width+80(FP)
+	JLT         repeat5
+
+summed4:
+	VMOVUPS Y0, (SP)
+	VMOVUPS Y1, 32(SP)
+	VMOVUPS Y2, 64(SP)
+	VMOVUPS Y3, 96(SP)
+	VMOVUPS Y4, 128(SP)
+	VMOVUPS Y5, 160(SP)
+	VMOVUPS Y6, 192(SP)
+	VMOVUPS Y7, 224(SP)
+	VMOVUPS Y8, 256(SP)
+	VMOVUPS Y9, 288(SP)
+	VMOVUPS Y10, 320(SP)
+	VMOVUPS Y11, 352(SP)
+	VXORPS  Y0, Y0, Y0
+	VXORPS  Y1, Y1, Y1
+	VXORPS  Y2, Y2, Y2
+	VXORPS  Y3, Y3, Y3
+	VXORPS  Y4, Y4, Y4
+	VXORPS  Y5, Y5, Y5
+	VXORPS  Y6, Y6, Y6
+	VXORPS  Y7, Y7, Y7
+	VXORPS  Y8, Y8, Y8
+	VXORPS  Y9, Y9, Y9
+	VXORPS  Y10, Y10, Y10
+	VXORPS  Y11, Y11, Y11
+	MOVQ    $0x00000000, R8
+	CMPQ    R8, width+80(FP)
+	JGE     summed6
+
+repeat7:
+	VMOVUPS     (R9)(R8*1), Y12
+	VMOVUPS     (R10)(R8*1), Y13
+	VMOVUPS     (R11)(R8*1), Y14
+	VMOVUPS     (CX)(R8*1), Y15
+	VFMADD231PS Y12, Y15, Y0
+	VFMADD231PS Y13, Y15, Y4
+	VFMADD231PS Y14, Y15, Y8
+	VMOVUPS     (DX)(R8*1), Y15
+	VFMADD231PS Y12, Y15, Y1
+	VFMADD231PS Y13, Y15, Y5
+	VFMADD231PS Y14, Y15, Y9
+	VMOVUPS     (BX)(R8*1), Y15
+	VFMADD231PS Y12, Y15, Y2
+	VFMADD231PS Y13, Y15, Y6
+	VFMADD231PS Y14, Y15, Y10
+	VMOVUPS     (SI)(R8*1), Y15
+	VFMADD231PS Y12, Y15, Y3
+	VFMADD231PS Y13, Y15, Y7
+	VFMADD231PS Y14, Y15, Y11
+	ADDQ        $0x00000040, R8
+	CMPQ        R8, width+80(FP)
+	JLT         repeat7
+
+summed6:
+	VADDPS       (SP), Y0, Y0
+	VADDPS       32(SP), Y1, Y1
+	VADDPS       64(SP), Y2, Y2
+	VADDPS       96(SP), Y3, Y3
+	VADDPS       128(SP), Y4, Y4
+	VADDPS       160(SP), Y5, Y5
+	VADDPS       192(SP), Y6, Y6
+	VADDPS       224(SP), Y7, Y7
+	VADDPS       256(SP), Y8, Y8
+	VADDPS       288(SP), Y9, Y9
+	VADDPS       320(SP), Y10, Y10
+	VADDPS       352(SP), Y11, Y11
 	MOVQ         step+8(FP), R8
 	IMULQ        AX, R8
 	ADDQ         dst+0(FP), R8
@@ -173,10 +242,10 @@ repeat4:
 	VEXTRACTPS   $0x03, X0, (R9)
 	MOVQ         queue+88(FP), R8
 	TESTQ        R8, R8
-	JEQ          prefetched5
+	JEQ          prefetched8
 	MOVQ         (R8), R9
 	DECQ         R9
-	JLT          prefetched5
+	JLT          prefetched8
 	MOVQ         R9, (R8)
 	MOVQ         16(R8), R10
 	MOVLQSX      (R10)(R9*4), R10
@@ -185,13 +254,13 @@ repeat4:
 	MOVQ         32(R8), R8
 	ADDQ         R10, R8
 
-repeat6:
+repeat9:
 	PREFETCHT0 (R10)
 	ADDQ       $0x00000040, R10
 	CMPQ       R10, R8
-	JLT        repeat6
+	JLT        repeat9
 
-prefetched5:
+prefetched8:
 	ADDQ $0x00000003, DI
 	CMPQ DI, bCount+64(FP)
 	JLT  repeat3
@@ -199,17 +268,17 @@ prefetched5:
 	JMP  loop1
 
 done2:
-loop7:
+loop10:
 	LEAQ    1(AX), CX
 	CMPQ    CX, aCount+32(FP)
-	JGT     done8
+	JGT     done11
 	MOVQ    aIndex+24(FP), CX
 	MOVLQSX (CX)(AX*4), CX
 	IMULQ   aStride+40(FP), CX
 	ADDQ    a+16(FP), CX
 	XORQ    DX, DX
 
-repeat9:
+repeat12:
 	MOVQ    bCount+64(FP), SI
 	DECQ    SI
 	LEAQ    (DX), BX
@@ -290,21 +359,68 @@ repeat9:
 	VXORPS  Y5, Y5, Y5
 	VXORPS  Y6, Y6, Y6
 	VXORPS  Y7, Y7, Y7
-	XORQ    BX, BX
+	MOVQ    $0x00000020, BX
+	CMPQ    BX, width+80(FP)
+	JGE     summed13
 
-repeat10:
-	VMOVUPS      (CX)(BX*1), Y8
-	VFMADD231PS  (SI)(BX*1), Y8, Y0
-	VFMADD231PS  (DI)(BX*1), Y8, Y1
-	VFMADD231PS  (R8)(BX*1), Y8, Y2
-	VFMADD231PS  (R9)(BX*1), Y8, Y3
-	VFMADD231PS  (R10)(BX*1), Y8, Y4
-	VFMADD231PS  (R11)(BX*1), Y8, Y5
-	VFMADD231PS  (R12)(BX*1), Y8, Y6
-	VFMADD231PS  (R13)(BX*1), Y8, Y7
-	ADDQ         $0x00000020, BX
-	CMPQ         BX, width+80(FP)
-	JLT          repeat10
+repeat14:
+	VMOVUPS     (CX)(BX*1), Y8
+	VFMADD231PS (SI)(BX*1), Y8, Y0
+	VFMADD231PS (DI)(BX*1), Y8, Y1
+	VFMADD231PS (R8)(BX*1), Y8, Y2
+	VFMADD231PS (R9)(BX*1), Y8, Y3
+	VFMADD231PS (R10)(BX*1), Y8, Y4
+	VFMADD231PS (R11)(BX*1), Y8, Y5
+	VFMADD231PS (R12)(BX*1), Y8, Y6
+	VFMADD231PS (R13)(BX*1), Y8, Y7
+	ADDQ        $0x00000040, BX
+	CMPQ        BX, width+80(FP)
+	JLT         repeat14
+
+summed13:
+	VMOVUPS Y0, (SP)
+	VMOVUPS Y1, 32(SP)
+	VMOVUPS Y2, 64(SP)
+	VMOVUPS Y3, 96(SP)
+	VMOVUPS Y4, 128(SP)
+	VMOVUPS Y5, 160(SP)
+	VMOVUPS Y6, 192(SP)
+	VMOVUPS Y7, 224(SP)
+	VXORPS  Y0, Y0, Y0
+	VXORPS  Y1, Y1, Y1
+	VXORPS  Y2, Y2, Y2
+	VXORPS  Y3, Y3, Y3
+	VXORPS  Y4, Y4, Y4
+	VXORPS  Y5, Y5, Y5
+	VXORPS  Y6, Y6, Y6
+	VXORPS  Y7, Y7, Y7
+	MOVQ    $0x00000000, BX
+	CMPQ    BX, width+80(FP)
+	JGE     summed15
+
+repeat16:
+	VMOVUPS     (CX)(BX*1), Y8
+	VFMADD231PS (SI)(BX*1), Y8, Y0
+	VFMADD231PS (DI)(BX*1), Y8, Y1
+	VFMADD231PS (R8)(BX*1), Y8, Y2
+	VFMADD231PS (R9)(BX*1), Y8, Y3
+	VFMADD231PS (R10)(BX*1), Y8, Y4
+	VFMADD231PS (R11)(BX*1), Y8, Y5
+	VFMADD231PS (R12)(BX*1), Y8, Y6
+	VFMADD231PS (R13)(BX*1), Y8, Y7
+	ADDQ        $0x00000040, BX
+	CMPQ        BX, width+80(FP)
+	JLT         repeat16
+
+summed15:
+	VADDPS       (SP), Y0, Y0
+	VADDPS       32(SP), Y1, Y1
+	VADDPS       64(SP), Y2, Y2
+	VADDPS       96(SP), Y3, Y3
+	VADDPS       128(SP), Y4, Y4
+	VADDPS       160(SP), Y5, Y5
+	VADDPS       192(SP), Y6, Y6
+	VADDPS       224(SP), Y7, Y7
 	MOVQ         step+8(FP), BX
 	IMULQ        AX, BX
 	ADDQ         dst+0(FP), BX
@@ -388,10 +504,10 @@ repeat10:
 	VEXTRACTPS   $0x03, X0, (SI)
 	MOVQ         queue+88(FP), BX
 	TESTQ        BX, BX
-	JEQ          prefetched11
+	JEQ          prefetched17
 	MOVQ         (BX), SI
 	DECQ         SI
-	JLT          prefetched11
+	JLT          prefetched17
 	MOVQ         SI, (BX)
 	MOVQ         16(BX), DI
 	MOVLQSX      (DI)(SI*4), DI
@@ -400,595 +516,79 @@ repeat10:
 	MOVQ         32(BX), BX
 	ADDQ         DI, BX
 
-repeat12:
+repeat18:
 	PREFETCHT0 (DI)
 	ADDQ       $0x00000040, DI
 	CMPQ       DI, BX
-	JLT        repeat12
+	JLT        repeat18
 
-prefetched11:
+prefetched17:
 	ADDQ $0x00000008, DX
 	CMPQ DX, bCount+64(FP)
-	JLT  repeat9
+	JLT  repeat12
 	ADDQ $0x01, AX
-	JMP  loop7
+	JMP  loop10
 
-done8:
+done11:
 	VZEROUPPER
 	RET
 
 // func dotsAVX512(dst *float32, step int, a *float32, aIndex *int32, aCount int, aStride int, b *float32, bIndex *int32, bCount int, bStride int, width int, queue *byte)
 // Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2, CMOV, MMX+
-TEXT ·dotsAVX512(SB), NOSPLIT, $16-96
-	MOVQ $0x00000000, (SP)
-
-rows13:
-	MOVQ $0x00000000, 8(SP)
-
-block14:
-	MOVQ    bCount+64(FP), AX
-	SUBQ    8(SP), AX
-	CMPQ    AX, $0x07
-	JLT     fewer16
-	MOVQ    8(SP), AX
-	MOVQ    bIndex+56(FP), CX
-	MOVLQSX (CX)(AX*4), CX
-	IMULQ   bStride+72(FP), CX
-	ADDQ    b+48(FP), CX
-	MOVQ    bIndex+56(FP), DX
-	MOVLQSX 4(DX)(AX*4), DX
-	IMULQ   bStride+72(FP), DX
-	ADDQ    b+48(FP), DX
-	MOVQ    bIndex+56(FP), BX
-	MOVLQSX 8(BX)(AX*4), BX
-	IMULQ   bStride+72(FP), BX
-	ADDQ    b+48(FP), BX
-	MOVQ    bIndex+56(FP), SI
-	MOVLQSX 12(SI)(AX*4), SI
-	IMULQ   bStride+72(FP), SI
-	ADDQ    b+48(FP), SI
-	MOVQ    bIndex+56(FP), DI
-	MOVLQSX 16(DI)(AX*4), DI
-	IMULQ   bStride+72(FP), DI
-	ADDQ    b+48(FP), DI
-	MOVQ    bIndex+56(FP), R8
-	MOVLQSX 20(R8)(AX*4), R8
-	IMULQ   bStride+72(FP), R8
-	ADDQ    b+48(FP), R8
-	MOVQ    bIndex+56(FP), R9
-	MOVLQSX 24(R9)(AX*4), R9
-	IMULQ   bStride+72(FP), R9
-	ADDQ    b+48(FP), R9
-	MOVQ    bCount+64(FP), R10
-	DECQ    R10
-	LEAQ    7(AX), AX
-	CMPQ    AX, R10
-	CMOVQGT R10, AX
-	MOVQ    bIndex+56(FP), R10
-	MOVLQSX (R10)(AX*4), R10
-	IMULQ   bStride+72(FP), R10
-	ADDQ    b+48(FP), R10
-	MOVQ    (SP), AX
-	MOVQ    aIndex+24(FP), R11
-	MOVLQSX (R11)(AX*4), R11
-	IMULQ   aStride+40(FP), R11
-	ADDQ    a+16(FP), R11
-	MOVQ    aIndex+24(FP), R12
-	MOVLQSX 4(R12)(AX*4), R12
-	IMULQ   aStride+40(FP), R12
-	ADDQ    a+16(FP), R12
-	MOVQ    aIndex+24(FP), R13
-	MOVLQSX 8(R13)(AX*4), R13
-	IMULQ   aStride+40(FP), R13
-	ADDQ    a+16(FP), R13
-	MOVQ    aIndex+24(FP), R14
-	MOVLQSX 12(R14)(AX*4), R14
-	IMULQ   aStride+40(FP), R14
-	ADDQ    a+16(FP), R14
-	VXORPS  Z0, Z0, Z0
-	VXORPS  Z1, Z1, Z1
-	VXORPS  Z2, Z2, Z2
-	VXORPS  Z3, Z3, Z3
-	VXORPS  Z4, Z4, Z4
-	VXORPS  Z5, Z5, Z5
-	VXORPS  Z6, Z6, Z6
-	VXORPS  Z7, Z7, Z7
-	VXORPS  Z8, Z8, Z8
-	VXORPS  Z9, Z9, Z9
-	VXORPS  Z10, Z10, Z10
-	VXORPS  Z11, Z11, Z11
-	VXORPS  Z12, Z12, Z12
-	VXORPS  Z13, Z13, Z13
-	VXORPS  Z14, Z14, Z14
-	VXORPS  Z15, Z15, Z15
-	XORQ    AX, AX
-
-repeat17:
-	VMOVUPS         (CX)(AX*1), Y16
-	VINSERTF32X8    $0x01, (DX)(AX*1), Z16, Z16
-	VMOVUPS         (BX)(AX*1), Y17
-	VINSERTF32X8    $0x01, (SI)(AX*1), Z17, Z17
-	VMOVUPS         (DI)(AX*1), Y18
-	VINSERTF32X8    $0x01, (R8)(AX*1), Z18, Z18
-	VMOVUPS         (R9)(AX*1), Y19
-	VINSERTF32X8    $0x01, (R10)(AX*1), Z19, Z19
-	VBROADCASTF32X8 (R11)(AX*1), Z20
-	VFMADD231PS     Z16, Z20, Z0
-	VFMADD231PS     Z17, Z20, Z1
-	VFMADD231PS     Z18, Z20, Z2
-	VFMADD231PS     Z19, Z20, Z3
-	VBROADCASTF32X8 (R12)(AX*1), Z20
-	VFMADD231PS     Z16, Z20, Z4
-	VFMADD231PS     Z17, Z20, Z5
-	VFMADD231PS     Z18, Z20, Z6
-	VFMADD231PS     Z19, Z20, Z7
-	VBROADCASTF32X8 (R13)(AX*1), Z20
-	VFMADD231PS     Z16, Z20, Z8
-	VFMADD231PS     Z17, Z20, Z9
-	VFMADD231PS     Z18, Z20, Z10
-	VFMADD231PS     Z19, Z20, Z11
-	VBROADCASTF32X8 (R14)(AX*1), Z20
-	VFMADD231PS     Z16, Z20, Z12
-	VFMADD231PS     Z17, Z20, Z13
-	VFMADD231PS     Z18, Z20, Z14
-	VFMADD231PS     Z19, Z20, Z15
-	ADDQ            $0x00000020, AX
-	CMPQ            AX, width+80(FP)
-	JLT             repeat17
-	MOVQ            step+8(FP), AX
-	IMULQ           (SP), AX
-	ADDQ            dst+0(FP), AX
-	MOVQ            8(SP), CX
-	LEAQ            (AX)(CX*4), AX
-	MOVQ            $0x000000ff, CX
-	MOVQ            bCount+64(FP), DX
-	SUBQ            8(SP), DX
-	BZHIQ           DX, CX, CX
-	KMOVW           CX, K1
-	VUNPCKLPS       Z1, Z0, Z20
-	VUNPCKHPS       Z1, Z0, Z0
-	VADDPS          Z0, Z20, Z0
-	VUNPCKLPS       Z3, Z2, Z1
-	VUNPCKHPS       Z3, Z2, Z2
-	VADDPS          Z2, Z1, Z2
-	VUNPCKLPD       Z2, Z0, Z1
-	VUNPCKHPD       Z2, Z0, Z0
-	VADDPS          Z0, Z1, Z0
-	VSHUFF32X4      $0xb1, Z0, Z0, Z1
-	VADDPS          Z1, Z0, Z0
-	VEXTRACTF32X8   $0x01, Z0, Y1
-	VUNPCKLPS       Y1, Y0, Y2
-	VUNPCKHPS       Y1, Y0, Y0
-	VINSERTF32X4    $0x01, X0, Y2, Y2
-	VMOVUPS         Y2, K1, (AX)
-	ADDQ            step+8(FP), AX
-	VUNPCKLPS       Z5, Z4, Z0
-	VUNPCKHPS       Z5, Z4, Z4
-	VADDPS          Z4, Z0, Z4
-	VUNPCKLPS       Z7, Z6, Z0
-	VUNPCKHPS       Z7, Z6, Z6
-	VADDPS          Z6, Z0, Z6
-	VUNPCKLPD       Z6, Z4, Z0
-	VUNPCKHPD       Z6, Z4, Z4
-	VADDPS          Z4, Z0, Z4
-	VSHUFF32X4      $0xb1, Z4, Z4, Z0
-	VADDPS          Z0, Z4, Z4
-	VEXTRACTF32X8   $0x01, Z4, Y0
-	VUNPCKLPS       Y0, Y4, Y1
-	VUNPCKHPS       Y0, Y4, Y0
-	VINSERTF32X4    $0x01, X0, Y1, Y1
-	VMOVUPS         Y1, K1, (AX)
-	ADDQ            step+8(FP), AX
-	VUNPCKLPS       Z9, Z8, Z0
-	VUNPCKHPS       Z9, Z8, Z8
-	VADDPS          Z8, Z0, Z8
-	VUNPCKLPS       Z11, Z10, Z0
-	VUNPCKHPS       Z11, Z10, Z10
-	VADDPS          Z10, Z0, Z10
-	VUNPCKLPD       Z10, Z8, Z0
-	VUNPCKHPD       Z10, Z8, Z8
-	VADDPS          Z8, Z0, Z8
-	VSHUFF32X4      $0xb1, Z8, Z8, Z0
-	VADDPS          Z0, Z8, Z8
-	VEXTRACTF32X8   $0x01, Z8, Y0
-	VUNPCKLPS       Y0, Y8, Y1
-	VUNPCKHPS       Y0, Y8, Y0
-	VINSERTF32X4    $0x01, X0, Y1, Y1
-	VMOVUPS         Y1, K1, (AX)
-	ADDQ            step+8(FP), AX
-	VUNPCKLPS       Z13, Z12, Z0
-	VUNPCKHPS       Z13, Z12, Z12
-	VADDPS          Z12, Z0, Z12
-	VUNPCKLPS       Z15, Z14, Z0
-	VUNPCKHPS       Z15, Z14, Z14
-	VADDPS          Z14, Z0, Z14
-	VUNPCKLPD       Z14, Z12, Z0
-	VUNPCKHPD       Z14, Z12, Z12
-	VADDPS          Z12, Z0, Z12
-	VSHUFF32X4      $0xb1, Z12, Z12, Z0
-	VADDPS          Z0, Z12, Z12
-	VEXTRACTF32X8   $0x01, Z12, Y0
-	VUNPCKLPS       Y0, Y12, Y1
-	VUNPCKHPS       Y0, Y12, Y0
-	VINSERTF32X4    $0x01, X0, Y1, Y1
-	VMOVUPS         Y1, K1, (AX)
-	ADDQ            step+8(FP), AX
-	JMP             blockDone15
-
-fewer16:
-	MOVQ    bCount+64(FP), AX
-	SUBQ    8(SP), AX
-	CMPQ    AX, $0x05
-	JLT     fewer18
-	MOVQ    8(SP), AX
-	MOVQ    bIndex+56(FP), CX
-	MOVLQSX (CX)(AX*4), CX
-	IMULQ   bStride+72(FP), CX
-	ADDQ    b+48(FP), CX
-	MOVQ    bIndex+56(FP), DX
-	MOVLQSX 4(DX)(AX*4), DX
-	IMULQ   bStride+72(FP), DX
-	ADDQ    b+48(FP), DX
-	MOVQ    bIndex+56(FP), BX
-	MOVLQSX 8(BX)(AX*4), BX
-	IMULQ   bStride+72(FP), BX
-	ADDQ    b+48(FP), BX
-	MOVQ    bIndex+56(FP), SI
-	MOVLQSX 12(SI)(AX*4), SI
-	IMULQ   bStride+72(FP), SI
-	ADDQ    b+48(FP), SI
-	MOVQ    bIndex+56(FP), DI
-	MOVLQSX 16(DI)(AX*4), DI
-	IMULQ   bStride+72(FP), DI
-	ADDQ    b+48(FP), DI
-	MOVQ    bCount+64(FP), R8
-	DECQ    R8
-	LEAQ    5(AX), AX
-	CMPQ    AX, R8
-	CMOVQGT R8, AX
-	MOVQ    bIndex+56(FP), R8
-	MOVLQSX (R8)(AX*4), R8
-	IMULQ   bStride+72(FP), R8
-	ADDQ    b+48(FP), R8
-	MOVQ    (SP), AX
-	MOVQ    aIndex+24(FP), R9
-	MOVLQSX (R9)(AX*4), R9
-	IMULQ   aStride+40(FP), R9
-	ADDQ    a+16(FP), R9
-	MOVQ    aIndex+24(FP), R10
-	MOVLQSX 4(R10)(AX*4), R10
-	IMULQ   aStride+40(FP), R10
-	ADDQ    a+16(FP), R10
-	MOVQ    aIndex+24(FP), R11
-	MOVLQSX 8(R11)(AX*4), R11
-	IMULQ   aStride+40(FP), R11
-	ADDQ    a+16(FP), R11
-	MOVQ    aIndex+24(FP), R12
-	MOVLQSX 12(R12)(AX*4), R12
-	IMULQ   aStride+40(FP), R12
-	ADDQ    a+16(FP), R12
-	VXORPS  Z0, Z0, Z0
-	VXORPS  Z1, Z1, Z1
-	VXORPS  Z2, Z2, Z2
-	VXORPS  Z3, Z3, Z3
-	VXORPS  Z4, Z4, Z4
-	VXORPS  Z5, Z5, Z5
-	VXORPS  Z6, Z6, Z6
-	VXORPS  Z7, Z7, Z7
-	VXORPS  Z8, Z8, Z8
-	VXORPS  Z9, Z9, Z9
-	VXORPS  Z10, Z10, Z10
-	VXORPS  Z11, Z11, Z11
-	VXORPS  Z12, Z12, Z12
-	VXORPS  Z13, Z13, Z13
-	VXORPS  Z14, Z14, Z14
-	VXORPS  Z15, Z15, Z15
-	XORQ    AX, AX
+TEXT ·dotsAVX512(SB), NOSPLIT, $0-96
+	XORQ AX, AX
 
 repeat19:
-	VMOVUPS         (CX)(AX*1), Y21
-	VINSERTF32X8    $0x01, (DX)(AX*1), Z21, Z21
-	VMOVUPS         (BX)(AX*1), Y22
-	VINSERTF32X8    $0x01, (SI)(AX*1), Z22, Z22
-	VMOVUPS         (DI)(AX*1), Y23
-	VINSERTF32X8    $0x01, (R8)(AX*1), Z23, Z23
-	VBROADCASTF32X8 (R9)(AX*1), Z20
-	VFMADD231PS     Z21, Z20, Z0
-	VFMADD231PS     Z22, Z20, Z1
-	VFMADD231PS     Z23, Z20, Z2
-	VBROADCASTF32X8 (R10)(AX*1), Z20
-	VFMADD231PS     Z21, Z20, Z4
-	VFMADD231PS     Z22, Z20, Z5
-	VFMADD231PS     Z23, Z20, Z6
-	VBROADCASTF32X8 (R11)(AX*1), Z20
-	VFMADD231PS     Z21, Z20, Z8
-	VFMADD231PS     Z22, Z20, Z9
-	VFMADD231PS     Z23, Z20, Z10
-	VBROADCASTF32X8 (R12)(AX*1), Z20
-	VFMADD231PS     Z21, Z20, Z12
-	VFMADD231PS     Z22, Z20, Z13
-	VFMADD231PS     Z23, Z20, Z14
-	ADDQ            $0x00000020, AX
-	CMPQ            AX, width+80(FP)
-	JLT             repeat19
-	MOVQ            step+8(FP), AX
-	IMULQ           (SP), AX
-	ADDQ            dst+0(FP), AX
-	MOVQ            8(SP), CX
-	LEAQ            (AX)(CX*4), AX
-	MOVQ            $0x000000ff, CX
-	MOVQ            bCount+64(FP), DX
-	SUBQ            8(SP), DX
-	BZHIQ           DX, CX, CX
-	KMOVW           CX, K1
-	VUNPCKLPS       Z1, Z0, Z20
-	VUNPCKHPS       Z1, Z0, Z0
-	VADDPS          Z0, Z20, Z0
-	VUNPCKLPS       Z3, Z2, Z1
-	VUNPCKHPS       Z3, Z2, Z2
-	VADDPS          Z2, Z1, Z2
-	VUNPCKLPD       Z2, Z0, Z1
-	VUNPCKHPD       Z2, Z0, Z0
-	VADDPS          Z0, Z1, Z0
-	VSHUFF32X4      $0xb1, Z0, Z0, Z1
-	VADDPS          Z1, Z0, Z0
-	VEXTRACTF32X8   $0x01, Z0, Y1
-	VUNPCKLPS       Y1, Y0, Y2
-	VUNPCKHPS       Y1, Y0, Y0
-	VINSERTF32X4    $0x01, X0, Y2, Y2
-	VMOVUPS         Y2, K1, (AX)
-	ADDQ            step+8(FP), AX
-	VUNPCKLPS       Z5, Z4, Z0
-	VUNPCKHPS       Z5, Z4, Z4
-	VADDPS          Z4, Z0, Z4
-	VUNPCKLPS       Z7, Z6, Z0
-	VUNPCKHPS       Z7, Z6, Z6
-	VADDPS          Z6, Z0, Z6
-	VUNPCKLPD       Z6, Z4, Z0
-	VUNPCKHPD       Z6, Z4, Z4
-	VADDPS          Z4, Z0, Z4
-	VSHUFF32X4      $0xb1, Z4, Z4, Z0
-	VADDPS          Z0, Z4, Z4
-	VEXTRACTF32X8   $0x01, Z4, Y0
-	VUNPCKLPS       Y0, Y4, Y1
-	VUNPCKHPS       Y0, Y4, Y0
-	VINSERTF32X4    $0x01, X0, Y1, Y1
-	VMOVUPS         Y1, K1, (AX)
-	ADDQ            step+8(FP), AX
-	VUNPCKLPS       Z9, Z8, Z0
-	VUNPCKHPS       Z9, Z8, Z8
-	VADDPS          Z8, Z0, Z8
-	VUNPCKLPS       Z11, Z10, Z0
-	VUNPCKHPS       Z11, Z10, Z10
-	VADDPS          Z10, Z0, Z10
-	VUNPCKLPD       Z10, Z8, Z0
-	VUNPCKHPD       Z10, Z8, Z8
-	VADDPS          Z8, Z0, Z8
-	VSHUFF32X4      $0xb1, Z8, Z8, Z0
-	VADDPS          Z0, Z8, Z8
-	VEXTRACTF32X8   $0x01, Z8, Y0
-	VUNPCKLPS       Y0, Y8, Y1
-	VUNPCKHPS       Y0, Y8, Y0
-	VINSERTF32X4    $0x01, X0, Y1, Y1
-	VMOVUPS         Y1, K1, (AX)
-	ADDQ            step+8(FP), AX
-	VUNPCKLPS       Z13, Z12, Z0
-	VUNPCKHPS       Z13, Z12, Z12
-	VADDPS          Z12, Z0, Z12
-	VUNPCKLPS       Z15, Z14, Z0
-	VUNPCKHPS       Z15, Z14, Z14
-	VADDPS          Z14, Z0, Z14
-	VUNPCKLPD       Z14, Z12, Z0
-	VUNPCKHPD       Z14, Z12, Z12
-	VADDPS          Z12, Z0, Z12
-	VSHUFF32X4      $0xb1, Z12, Z12, Z0
-	VADDPS          Z0, Z12, Z12
-	VEXTRACTF32X8   $0x01, Z12, Y0
-	VUNPCKLPS       Y0, Y12, Y1
-	VUNPCKHPS       Y0, Y12, Y0
-	VINSERTF32X4    $0x01, X0, Y1, Y1
-	VMOVUPS         Y1, K1, (AX)
-	ADDQ            step+8(FP), AX
-	JMP             blockDone15
-
-fewer18:
-	MOVQ    bCount+64(FP), AX
-	SUBQ    8(SP), AX
-	CMPQ    AX, $0x03
-	JLT     fewer20
-	MOVQ    8(SP), AX
-	MOVQ    bIndex+56(FP), CX
+	MOVQ    aIndex+24(FP), CX
 	MOVLQSX (CX)(AX*4), CX
-	IMULQ   bStride+72(FP), CX
-	ADDQ    b+48(FP), CX
-	MOVQ    bIndex+56(FP), DX
+	IMULQ   aStride+40(FP), CX
+	ADDQ    a+16(FP), CX
+	MOVQ    aIndex+24(FP), DX
 	MOVLQSX 4(DX)(AX*4), DX
-	IMULQ   bStride+72(FP), DX
-	ADDQ    b+48(FP), DX
-	MOVQ    bIndex+56(FP), BX
-	MOVLQSX 8(BX)(AX*4), BX
-	IMULQ   bStride+72(FP), BX
-	ADDQ    b+48(FP), BX
-	MOVQ    bCount+64(FP), SI
-	DECQ    SI
-	LEAQ    3(AX), AX
-	CMPQ    AX, SI
-	CMOVQGT SI, AX
-	MOVQ    bIndex+56(FP), SI
-	MOVLQSX (SI)(AX*4), SI
-	IMULQ   bStride+72(FP), SI
-	ADDQ    b+48(FP), SI
-	MOVQ    (SP), AX
-	MOVQ    aIndex+24(FP), DI
-	MOVLQSX (DI)(AX*4), DI
-	IMULQ   aStride+40(FP), DI
-	ADDQ    a+16(FP), DI
-	MOVQ    aIndex+24(FP), R8
-	MOVLQSX 4(R8)(AX*4), R8
-	IMULQ   aStride+40(FP), R8
-	ADDQ    a+16(FP), R8
-	MOVQ    aIndex+24(FP), R9
-	MOVLQSX 8(R9)(AX*4), R9
-	IMULQ   aStride+40(FP), R9
-	ADDQ    a+16(FP), R9
-	MOVQ    aIndex+24(FP), R10
-	MOVLQSX 12(R10)(AX*4), R10
-	IMULQ   aStride+40(FP), R10
-	ADDQ    a+16(FP), R10
-	VXORPS  Z0, Z0, Z0
-	VXORPS  Z1, Z1, Z1
-	VXORPS  Z2, Z2, Z2
-	VXORPS  Z3, Z3, Z3
-	VXORPS  Z4, Z4, Z4
-	VXORPS  Z5, Z5, Z5
-	VXORPS  Z6, Z6, Z6
-	VXORPS  Z7, Z7, Z7
-	VXORPS  Z8, Z8, Z8
-	VXORPS  Z9, Z9, Z9
-	VXORPS  Z10, Z10, Z10
-	VXORPS  Z11, Z11, Z11
-	VXORPS  Z12, Z12, Z12
-	VXORPS  Z13, Z13, Z13
-	VXORPS  Z14, Z14, Z14
-	VXORPS  Z15, Z15, Z15
-	XORQ    AX, AX
-
-repeat21:
-	VMOVUPS         (CX)(AX*1), Y24
-	VINSERTF32X8    $0x01, (DX)(AX*1), Z24, Z24
-	VMOVUPS         (BX)(AX*1), Y25
-	VINSERTF32X8    $0x01, (SI)(AX*1), Z25, Z25
-	VBROADCASTF32X8 (DI)(AX*1), Z20
-	VFMADD231PS     Z24, Z20, Z0
-	VFMADD231PS     Z25, Z20, Z1
-	VBROADCASTF32X8 (R8)(AX*1), Z20
-	VFMADD231PS     Z24, Z20, Z4
-	VFMADD231PS     Z25, Z20, Z5
-	VBROADCASTF32X8 (R9)(AX*1), Z20
-	VFMADD231PS     Z24, Z20, Z8
-	VFMADD231PS     Z25, Z20, Z9
-	VBROADCASTF32X8 (R10)(AX*1), Z20
-	VFMADD231PS     Z24, Z20, Z12
-	VFMADD231PS     Z25, Z20, Z13
-	ADDQ            $0x00000020, AX
-	CMPQ            AX, width+80(FP)
-	JLT             repeat21
-	MOVQ            step+8(FP), AX
-	IMULQ           (SP), AX
-	ADDQ            dst+0(FP), AX
-	MOVQ            8(SP), CX
-	LEAQ            (AX)(CX*4), AX
-	MOVQ            $0x000000ff, CX
-	MOVQ            bCount+64(FP), DX
-	SUBQ            8(SP), DX
-	BZHIQ           DX, CX, CX
-	KMOVW           CX, K1
-	VUNPCKLPS       Z1, Z0, Z20
-	VUNPCKHPS       Z1, Z0, Z0
-	VADDPS          Z0, Z20, Z0
-	VUNPCKLPS       Z3, Z2, Z1
-	VUNPCKHPS       Z3, Z2, Z2
-	VADDPS          Z2, Z1, Z2
-	VUNPCKLPD       Z2, Z0, Z1
-	VUNPCKHPD       Z2, Z0, Z0
-	VADDPS          Z0, Z1, Z0
-	VSHUFF32X4      $0xb1, Z0, Z0, Z1
-	VADDPS          Z1, Z0, Z0
-	VEXTRACTF32X8   $0x01, Z0, Y1
-	VUNPCKLPS       Y1, Y0, Y2
-	VUNPCKHPS       Y1, Y0, Y0
-	VINSERTF32X4    $0x01, X0, Y2, Y2
-	VMOVUPS         Y2, K1, (AX)
-	ADDQ            step+8(FP), AX
-	VUNPCKLPS       Z5, Z4, Z0
-	VUNPCKHPS       Z5, Z4, Z4
-	VADDPS          Z4, Z0, Z4
-	VUNPCKLPS       Z7, Z6, Z0
-	VUNPCKHPS       Z7, Z6, Z6
-	VADDPS          Z6, Z0, Z6
-	VUNPCKLPD       Z6, Z4, Z0
-	VUNPCKHPD       Z6, Z4, Z4
-	VADDPS          Z4, Z0, Z4
-	VSHUFF32X4      $0xb1, Z4, Z4, Z0
-	VADDPS          Z0, Z4, Z4
-	VEXTRACTF32X8   $0x01, Z4, Y0
-	VUNPCKLPS       Y0, Y4, Y1
-	VUNPCKHPS       Y0, Y4, Y0
-	VINSERTF32X4    $0x01, X0, Y1, Y1
-	VMOVUPS         Y1, K1, (AX)
-	ADDQ            step+8(FP), AX
-	VUNPCKLPS       Z9, Z8, Z0
-	VUNPCKHPS       Z9, Z8, Z8
-	VADDPS          Z8, Z0, Z8
-	VUNPCKLPS       Z11, Z10, Z0
-	VUNPCKHPS       Z11, Z10, Z10
-	VADDPS          Z10, Z0, Z10
-	VUNPCKLPD       Z10, Z8, Z0
-	VUNPCKHPD       Z10, Z8, Z8
-	VADDPS          Z8, Z0, Z8
-	VSHUFF32X4      $0xb1, Z8, Z8, Z0
-	VADDPS          Z0, Z8, Z8
-	VEXTRACTF32X8   $0x01, Z8, Y0
-	VUNPCKLPS       Y0, Y8, Y1
-	VUNPCKHPS       Y0, Y8, Y0
-	VINSERTF32X4    $0x01, X0, Y1, Y1
-	VMOVUPS         Y1, K1, (AX)
-	ADDQ            step+8(FP), AX
-	VUNPCKLPS       Z13, Z12, Z0
-	VUNPCKHPS       Z13, Z12, Z12
-	VADDPS          Z12, Z0, Z12
-	VUNPCKLPS       Z15, Z14, Z0
-	VUNPCKHPS       Z15, Z14, Z14
-	VADDPS          Z14, Z0, Z14
-	VUNPCKLPD       Z14, Z12, Z0
-	VUNPCKHPD       Z14, Z12, Z12
-	VADDPS          Z12, Z0, Z12
-	VSHUFF32X4      $0xb1, Z12, Z12, Z0
-	VADDPS          Z0, Z12, Z12
-	VEXTRACTF32X8   $0x01, Z12, Y0
-	VUNPCKLPS       Y0, Y12, Y1
-	VUNPCKHPS       Y0, Y12, Y0
-	VINSERTF32X4    $0x01, X0, Y1, Y1
-	VMOVUPS         Y1, K1, (AX)
-	ADDQ            step+8(FP), AX
-	JMP             blockDone15
-
-fewer20:
-	MOVQ    bCount+64(FP), AX
-	SUBQ    8(SP), AX
-	CMPQ    AX, $0x01
-	JLT     fewer22
-	MOVQ    8(SP), AX
-	MOVQ    bIndex+56(FP), CX
-	MOVLQSX (CX)(AX*4), CX
-	IMULQ   bStride+72(FP), CX
-	ADDQ    b+48(FP), CX
-	MOVQ    bCount+64(FP), DX
-	DECQ    DX
-	LEAQ    1(AX), AX
-	CMPQ    AX, DX
-	CMOVQGT DX, AX
-	MOVQ    bIndex+56(FP), DX
-	MOVLQSX (DX)(AX*4), DX
-	IMULQ   bStride+72(FP), DX
-	ADDQ    b+48(FP), DX
-	MOVQ    (SP), AX
+	IMULQ   aStride+40(FP), DX
+	ADDQ    a+16(FP), DX
 	MOVQ    aIndex+24(FP), BX
-	MOVLQSX (BX)(AX*4), BX
+	MOVLQSX 8(BX)(AX*4), BX
 	IMULQ   aStride+40(FP), BX
 	ADDQ    a+16(FP), BX
 	MOVQ    aIndex+24(FP), SI
-	MOVLQSX 4(SI)(AX*4), SI
+	MOVLQSX 12(SI)(AX*4), SI
 	IMULQ   aStride+40(FP), SI
 	ADDQ    a+16(FP), SI
-	MOVQ    aIndex+24(FP), DI
-	MOVLQSX 8(DI)(AX*4), DI
-	IMULQ   aStride+40(FP), DI
-	ADDQ    a+16(FP), DI
-	MOVQ    aIndex+24(FP), R8
-	MOVLQSX 12(R8)(AX*4), R8
-	IMULQ   aStride+40(FP), R8
-	ADDQ    a+16(FP), R8
+	XORQ    DI, DI
+
+repeat20:
+	MOVQ    bIndex+56(FP), R8
+	MOVLQSX (R8)(DI*4), R8
+	IMULQ   bStride+72(FP), R8
+	ADDQ    b+48(FP), R8
+	MOVQ    bCount+64(FP), R10
+	DECQ    R10
+	LEAQ    1(DI), R9
+	CMPQ    R9, R10
+	CMOVQGT R10, R9
+	MOVQ    bIndex+56(FP), R10
+	MOVLQSX (R10)(R9*4), R10
+	IMULQ   bStride+72(FP), R10
+	ADDQ    b+48(FP), R10
+	MOVQ    bCount+64(FP), R11
+	DECQ    R11
+	LEAQ    2(DI), R9
+	CMPQ    R9, R11
+	CMOVQGT R11, R9
+	MOVQ    bIndex+56(FP), R11
+	MOVLQSX (R11)(R9*4), R11
+	IMULQ   bStride+72(FP), R11
+	ADDQ    b+48(FP), R11
+	MOVQ    bCount+64(FP), R12
+	DECQ    R12
+	LEAQ    3(DI), R9
+	CMPQ    R9, R12
+	CMOVQGT R12, R9
+	MOVQ    bIndex+56(FP), R12
+	MOVLQSX (R12)(R9*4), R12
+	IMULQ   bStride+72(FP), R12
+	ADDQ    b+48(FP), R12
 	VXORPS  Z0, Z0, Z0
 	VXORPS  Z1, Z1, Z1
 	VXORPS  Z2, Z2, Z2
@@ -1005,133 +605,173 @@ fewer20:
 	VXORPS  Z13, Z13, Z13
 	VXORPS  Z14, Z14, Z14
 	VXORPS  Z15, Z15, Z15
-	XORQ    AX, AX
+	XORQ    R9, R9
+	MOVQ    width+80(FP), R13
+	ANDQ    $-64, R13
+	JEQ     halfVector21
 
 repeat23:
-	VMOVUPS         (CX)(AX*1), Y26
-	VINSERTF32X8    $0x01, (DX)(AX*1), Z26, Z26
-	VBROADCASTF32X8 (BX)(AX*1), Z20
-	VFMADD231PS     Z26, Z20, Z0
-	VBROADCASTF32X8 (SI)(AX*1), Z20
-	VFMADD231PS     Z26, Z20, Z4
-	VBROADCASTF32X8 (DI)(AX*1), Z20
-	VFMADD231PS     Z26, Z20, Z8
-	VBROADCASTF32X8 (R8)(AX*1), Z20
-	VFMADD231PS     Z26, Z20, Z12
-	ADDQ            $0x00000020, AX
-	CMPQ            AX, width+80(FP)
-	JLT             repeat23
-	MOVQ            step+8(FP), AX
-	IMULQ           (SP), AX
-	ADDQ            dst+0(FP), AX
-	MOVQ            8(SP), CX
-	LEAQ            (AX)(CX*4), AX
-	MOVQ            $0x000000ff, CX
-	MOVQ            bCount+64(FP), DX
-	SUBQ            8(SP), DX
-	BZHIQ           DX, CX, CX
-	KMOVW           CX, K1
-	VUNPCKLPS       Z1, Z0, Z20
-	VUNPCKHPS       Z1, Z0, Z0
-	VADDPS          Z0, Z20, Z0
-	VUNPCKLPS       Z3, Z2, Z1
-	VUNPCKHPS       Z3, Z2, Z2
-	VADDPS          Z2, Z1, Z2
-	VUNPCKLPD       Z2, Z0, Z1
-	VUNPCKHPD       Z2, Z0, Z0
-	VADDPS          Z0, Z1, Z0
-	VSHUFF32X4      $0xb1, Z0, Z0, Z1
-	VADDPS          Z1, Z0, Z0
-	VEXTRACTF32X8   $0x01, Z0, Y1
-	VUNPCKLPS       Y1, Y0, Y2
-	VUNPCKHPS       Y1, Y0, Y0
-	VINSERTF32X4    $0x01, X0, Y2, Y2
-	VMOVUPS         Y2, K1, (AX)
-	ADDQ            step+8(FP), AX
-	VUNPCKLPS       Z5, Z4, Z0
-	VUNPCKHPS       Z5, Z4, Z4
-	VADDPS          Z4, Z0, Z4
-	VUNPCKLPS       Z7, Z6, Z0
-	VUNPCKHPS       Z7, Z6, Z6
-	VADDPS          Z6, Z0, Z6
-	VUNPCKLPD       Z6, Z4, Z0
-	VUNPCKHPD       Z6, Z4, Z4
-	VADDPS          Z4, Z0, Z4
-	VSHUFF32X4      $0xb1, Z4, Z4, Z0
-	VADDPS          Z0, Z4, Z4
-	VEXTRACTF32X8   $0x01, Z4, Y0
-	VUNPCKLPS       Y0, Y4, Y1
-	VUNPCKHPS       Y0, Y4, Y0
-	VINSERTF32X4    $0x01, X0, Y1, Y1
-	VMOVUPS         Y1, K1, (AX)
-	ADDQ            step+8(FP), AX
-	VUNPCKLPS       Z9, Z8, Z0
-	VUNPCKHPS       Z9, Z8, Z8
-	VADDPS          Z8, Z0, Z8
-	VUNPCKLPS       Z11, Z10, Z0
-	VUNPCKHPS       Z11, Z10, Z10
-	VADDPS          Z10, Z0, Z10
-	VUNPCKLPD       Z10, Z8, Z0
-	VUNPCKHPD       Z10, Z8, Z8
-	VADDPS          Z8, Z0, Z8
-	VSHUFF32X4      $0xb1, Z8, Z8, Z0
-	VADDPS          Z0, Z8, Z8
-	VEXTRACTF32X8   $0x01, Z8, Y0
-	VUNPCKLPS       Y0, Y8, Y1
-	VUNPCKHPS       Y0, Y8, Y0
-	VINSERTF32X4    $0x01, X0, Y1, Y1
-	VMOVUPS         Y1, K1, (AX)
-	ADDQ            step+8(FP), AX
-	VUNPCKLPS       Z13, Z12, Z0
-	VUNPCKHPS       Z13, Z12, Z12
-	VADDPS          Z12, Z0, Z12
-	VUNPCKLPS       Z15, Z14, Z0
-	VUNPCKHPS       Z15, Z14, Z14
-	VADDPS          Z14, Z0, Z14
-	VUNPCKLPD       Z14, Z12, Z0
-	VUNPCKHPD       Z14, Z12, Z12
-	VADDPS          Z12, Z0, Z12
-	VSHUFF32X4      $0xb1, Z12, Z12, Z0
-	VADDPS          Z0, Z12, Z12
-	VEXTRACTF32X8   $0x01, Z12, Y0
-	VUNPCKLPS       Y0, Y12, Y1
-	VUNPCKHPS       Y0, Y12, Y0
-	VINSERTF32X4    $0x01, X0, Y1, Y1
-	VMOVUPS         Y1, K1, (AX)
-	ADDQ            step+8(FP), AX
-	JMP             blockDone15
+	VMOVUPS     (R8)(R9*1), Z16
+	VMOVUPS     (R10)(R9*1), Z17
+	VMOVUPS     (R11)(R9*1), Z18
+	VMOVUPS     (R12)(R9*1), Z19
+	VMOVUPS     (CX)(R9*1), Z20
+	VFMADD231PS Z16, Z20, Z0
+	VFMADD231PS Z17, Z20, Z1
+	VFMADD231PS Z18, Z20, Z2
+	VFMADD231PS Z19, Z20, Z3
+	VMOVUPS     (DX)(R9*1), Z20
+	VFMADD231PS Z16, Z20, Z4
+	VFMADD231PS Z17, Z20, Z5
+	VFMADD231PS Z18, Z20, Z6
+	VFMADD231PS Z19, Z20, Z7
+	VMOVUPS     (BX)(R9*1), Z20
+	VFMADD231PS Z16, Z20, Z8
+	VFMADD231PS Z17, Z20, Z9
+	VFMADD231PS Z18, Z20, Z10
+	VFMADD231PS Z19, Z20, Z11
+	VMOVUPS     (SI)(R9*1), Z20
+	VFMADD231PS Z16, Z20, Z12
+	VFMADD231PS Z17, Z20, Z13
+	VFMADD231PS Z18, Z20, Z14
+	VFMADD231PS Z19, Z20, Z15
+	ADDQ        $0x00000040, R9
+	CMPQ        R9, R13
+	JLT         repeat23
+	CMPQ        R9, width+80(FP)
+	JEQ         summed22
 
-fewer22:
-blockDone15:
-	MOVQ    queue+88(FP), AX
-	TESTQ   AX, AX
-	JEQ     prefetched24
-	MOVQ    (AX), CX
-	DECQ    CX
-	JLT     prefetched24
-	MOVQ    CX, (AX)
-	MOVQ    16(AX), DX
-	MOVLQSX (DX)(CX*4), DX
-	IMULQ   24(AX), DX
-	ADDQ    8(AX), DX
-	MOVQ    32(AX), AX
-	ADDQ    DX, AX
+halfVector21:
+	VXORPS      Z16, Z16, Z16
+	VMOVUPS     (R8)(R9*1), Y16
+	VXORPS      Z17, Z17, Z17
+	VMOVUPS     (R10)(R9*1), Y17
+	VXORPS      Z18, Z18, Z18
+	VMOVUPS     (R11)(R9*1), Y18
+	VXORPS      Z19, Z19, Z19
+	VMOVUPS     (R12)(R9*1), Y19
+	VXORPS      Z20, Z20, Z20
+	VMOVUPS     (CX)(R9*1), Y20
+	VFMADD231PS Z16, Z20, Z0
+	VFMADD231PS Z17, Z20, Z1
+	VFMADD231PS Z18, Z20, Z2
+	VFMADD231PS Z19, Z20, Z3
+	VXORPS      Z20, Z20, Z20
+	VMOVUPS     (DX)(R9*1), Y20
+	VFMADD231PS Z16, Z20, Z4
+	VFMADD231PS Z17, Z20, Z5
+	VFMADD231PS Z18, Z20, Z6
+	VFMADD231PS Z19, Z20, Z7
+	VXORPS      Z20, Z20, Z20
+	VMOVUPS     (BX)(R9*1), Y20
+	VFMADD231PS Z16, Z20, Z8
+	VFMADD231PS Z17, Z20, Z9
+	VFMADD231PS Z18, Z20, Z10
+	VFMADD231PS Z19, Z20, Z11
+	VXORPS      Z20, Z20, Z20
+	VMOVUPS     (SI)(R9*1), Y20
+	VFMADD231PS Z16, Z20, Z12
+	VFMADD231PS Z17, Z20, Z13
+	VFMADD231PS Z18, Z20, Z14
+	VFMADD231PS Z19, Z20, Z15
+
+summed22:
+	MOVQ          step+8(FP), R8
+	IMULQ         AX, R8
+	ADDQ          dst+0(FP), R8
+	LEAQ          (R8)(DI*4), R8
+	MOVQ          bCount+64(FP), R9
+	SUBQ          DI, R9
+	MOVQ          $0x0000000f, R10
+	BZHIQ         R9, R10, R10
+	KMOVW         R10, K1
+	VSHUFF32X4    $0x44, Z1, Z0, Z16
+	VSHUFF32X4    $0xee, Z1, Z0, Z0
+	VADDPS        Z0, Z16, Z0
+	VSHUFF32X4    $0x44, Z3, Z2, Z1
+	VSHUFF32X4    $0xee, Z3, Z2, Z2
+	VADDPS        Z2, Z1, Z2
+	VSHUFF32X4    $0x44, Z5, Z4, Z1
+	VSHUFF32X4    $0xee, Z5, Z4, Z4
+	VADDPS        Z4, Z1, Z4
+	VSHUFF32X4    $0x44, Z7, Z6, Z1
+	VSHUFF32X4    $0xee, Z7, Z6, Z6
+	VADDPS        Z6, Z1, Z6
+	VUNPCKLPS     Z2, Z0, Z1
+	VUNPCKHPS     Z2, Z0, Z0
+	VADDPS        Z0, Z1, Z0
+	VUNPCKLPS     Z6, Z4, Z1
+	VUNPCKHPS     Z6, Z4, Z4
+	VADDPS        Z4, Z1, Z4
+	VUNPCKLPD     Z4, Z0, Z1
+	VUNPCKHPD     Z4, Z0, Z0
+	VADDPS        Z0, Z1, Z0
+	VSHUFF32X4    $0xb1, Z0, Z0, Z1
+	VADDPS        Z1, Z0, Z0
+	VEXTRACTF32X4 $0x02, Z0, X1
+	VUNPCKLPS     X1, X0, X2
+	VMOVUPS       X2, K1, (R8)
+	ADDQ          step+8(FP), R8
+	VUNPCKHPS     X1, X0, X0
+	VMOVUPS       X0, K1, (R8)
+	ADDQ          step+8(FP), R8
+	VSHUFF32X4    $0x44, Z9, Z8, Z0
+	VSHUFF32X4    $0xee, Z9, Z8, Z8
+	VADDPS        Z8, Z0, Z8
+	VSHUFF32X4    $0x44, Z11, Z10, Z0
+	VSHUFF32X4    $0xee, Z11, Z10, Z10
+	VADDPS        Z10, Z0, Z10
+	VSHUFF32X4    $0x44, Z13, Z12, Z0
+	VSHUFF32X4    $0xee, Z13, Z12, Z12
+	VADDPS        Z12, Z0, Z12
+	VSHUFF32X4    $0x44, Z15, Z14, Z0
+	VSHUFF32X4    $0xee, Z15, Z14, Z14
+	VADDPS        Z14, Z0, Z14
+	VUNPCKLPS     Z10, Z8, Z0
+	VUNPCKHPS     Z10, Z8, Z8
+	VADDPS        Z8, Z0, Z8
+	VUNPCKLPS     Z14, Z12, Z0
+	VUNPCKHPS     Z14, Z12, Z12
+	VADDPS        Z12, Z0, Z12
+	VUNPCKLPD     Z12, Z8, Z0
+	VUNPCKHPD     Z12, Z8, Z8
+	VADDPS        Z8, Z0, Z8
+	VSHUFF32X4    $0xb1, Z8, Z8, Z0
+	VADDPS        Z0, Z8, Z8
+	VEXTRACTF32X4 $0x02, Z8, X0
+	VUNPCKLPS     X0, X8, X1
+	VMOVUPS       X1, K1, (R8)
+	ADDQ          step+8(FP), R8
+	VUNPCKHPS     X0, X8, X0
+	VMOVUPS       X0, K1, (R8)
+	ADDQ          step+8(FP), R8
+	MOVQ          queue+88(FP), R8
+	TESTQ         R8, R8
+	JEQ           prefetched24
+	MOVQ          (R8), R9
+	DECQ          R9
+	JLT           prefetched24
+	MOVQ          R9, (R8)
+	MOVQ          16(R8), R10
+	MOVLQSX       (R10)(R9*4), R10
+	IMULQ         24(R8), R10
+	ADDQ          8(R8), R10
+	MOVQ          32(R8), R8
+	ADDQ          R10, R8
 
 repeat25:
-	PREFETCHT0 (DX)
-	ADDQ       $0x00000040, DX
-	CMPQ       DX, AX
+	PREFETCHT0 (R10)
+	ADDQ       $0x00000040, R10
+	CMPQ       R10, R8
 	JLT        repeat25
 
 prefetched24:
-	ADDQ $0x08, 8(SP)
-	MOVQ 8(SP), AX
-	CMPQ AX, bCount+64(FP)
-	JLT  block14
-	ADDQ $0x04, (SP)
-	MOVQ (SP), AX
+	ADDQ $0x00000004, DI
+	CMPQ DI, bCount+64(FP)
+	JLT  repeat20
+	ADDQ $0x00000004, AX
 	CMPQ AX, aCount+32(FP)
-	JLT  rows13
+	JLT  repeat19
 	VZEROUPPER
 	RET
 

@@ -92,6 +92,7 @@ four:
 	B_ROW(2, R15)
 	B_ROW(3, R19)
 	ZERO8
+	ZERO(V8); ZERO(V9); ZERO(V10); ZERO(V11); ZERO(V12); ZERO(V13); ZERO(V14); ZERO(V15)
 	MOVD width+80(FP), R9
 
 columns:
@@ -101,7 +102,20 @@ columns:
 	DOT_STEP(R15, V4, V5)
 	DOT_STEP(R19, V6, V7)
 	SUBS   $32, R9
+	BEQ    summed
+
+	// The odd groups of eight columns have their own sums.
+	VLD1.P 32(R12), [V16.S4, V17.S4]
+	DOT_STEP(R13, V8, V9)
+	DOT_STEP(R14, V10, V11)
+	DOT_STEP(R15, V12, V13)
+	DOT_STEP(R19, V14, V15)
+	SUBS   $32, R9
 	BGT    columns
+
+summed:
+	FADD4(8, 0, 0); FADD4(9, 1, 1); FADD4(10, 2, 2); FADD4(11, 3, 3)
+	FADD4(12, 4, 4); FADD4(13, 5, 5); FADD4(14, 6, 6); FADD4(15, 7, 7)
 	DOT_STORE(V0, V1)
 	DOT_STORE(V2, V3)
 	DOT_STORE(V4, V5)

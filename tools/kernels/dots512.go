@@ -6,105 +6,100 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// blockPairs pairs of b's rows are served together.
-const blockPairs = 4
-
-// dotsAVX512 writes the dot products for a multiple of blockRows rows of a. A
-// register holds two 8-lane sums, one for each of a pair of b's rows, so that
-// the order of summation is AVX2's.
+// dotsAVX512 writes the dot products for a multiple of blockRows rows of a, with
+// blockRows rows of b at a time.
 func dotsAVX512() {
 	build.TEXT("dotsAVX512", build.NOSPLIT, dotsSignature)
-	// The rows' addresses take nearly every register, so the positions stay in memory.
-	i, j := build.AllocLocal(8), build.AllocLocal(8)
-	nextRows, nextBlock, blockDone := label("rows"), label("block"), label("blockDone")
-	build.MOVQ(operand.U32(0), i)
-	place(nextRows)
-	build.MOVQ(operand.U32(0), j)
-	place(nextBlock)
-	for pairs := blockPairs; pairs > 0; pairs-- {
-		fewer := label("fewer")
-		build.CMPQ(rowsLeft(j), operand.U8(2*pairs-1))
-		build.JLT(fewer)
-		storePairs(sumPairs(i, j, pairs), i, j)
-		build.JMP(blockDone)
-		place(fewer)
-	}
-	place(blockDone)
-	prefetchRow()
-	build.ADDQ(operand.U8(2*blockPairs), j)
-	build.CMPQ(load(j), argument("bCount"))
-	build.JLT(nextBlock)
-	build.ADDQ(operand.U8(blockRows), i)
-	build.CMPQ(load(i), argument("aCount"))
-	build.JLT(nextRows)
+	a, b := rowsArgument("a"), rowsArgument("b")
+	i := zero()
+	repeat(i, blockRows, a.count, func() {
+		aRows := make([]reg.GPVirtual, blockRows)
+		for r := range aRows {
+			aRows[r] = a.address(i, r)
+		}
+		j := zero()
+		repeat(j, blockRows, b.count, func() {
+			bRows := []reg.GPVirtual{b.address(j, 0)}
+			for c := 1; c < blockRows; c++ {
+				bRows = append(bRows, b.address(b.clamped(j, c), 0))
+			}
+			storeBlock(sumBlock(aRows, bRows), i, j)
+			prefetchRow()
+		})
+	})
 	leave()
 }
 
-// rowsLeft returns how many of b's rows lie at or after position j.
-func rowsLeft(j operand.Mem) reg.GPVirtual {
-	left := load(argument("bCount"))
-	build.SUBQ(j, left)
-	return left
-}
-
-// sumPairs multiplies a block of a's rows by some pairs of b's rows. It returns
-// blockPairs sums for each row of a, of which the unused ones are zero.
-func sumPairs(i, j operand.Mem, pairs int) []reg.VecVirtual {
-	a, b := rowsArgument("a"), rowsArgument("b")
-	bRows, firstOfB := make([]reg.GPVirtual, 2*pairs), load(j)
-	for c := range len(bRows) - 1 {
-		bRows[c] = b.address(firstOfB, c)
-	}
-	bRows[len(bRows)-1] = b.address(b.clamped(firstOfB, len(bRows)-1), 0)
-	aRows, firstOfA := make([]reg.GPVirtual, blockRows), load(i)
-	for r := range aRows {
-		aRows[r] = a.address(firstOfA, r)
-	}
-	sums, column := avx512.zeros(blockRows*blockPairs), zero()
-	at := func(row reg.Register) operand.Mem { return operand.Mem{Base: row, Index: column, Scale: 1} }
-	repeat(column, vectorBytes, argument("width"), func() {
-		fromB := make([]reg.VecVirtual, pairs)
-		for c := range fromB {
-			fromB[c] = build.ZMM()
-			// On Zen 5, two masked broadcasts would make the whole loop a fifth slower.
-			build.VMOVUPS(at(bRows[2*c]), fromB[c].AsY())
-			build.VINSERTF32X8(operand.U8(1), at(bRows[2*c+1]), fromB[c], fromB[c])
+// sumBlock returns 16 partial sums for each pair of rows, listed by a's rows.
+func sumBlock(aRows, bRows []reg.GPVirtual) []reg.VecVirtual {
+	sums, column := avx512.zeros(len(aRows)*len(bRows)), zero()
+	addColumns := func(load func(operand.Mem) reg.VecVirtual) {
+		at := func(row reg.Register) operand.Mem { return operand.Mem{Base: row, Index: column, Scale: 1} }
+		var fromB []reg.VecVirtual
+		for _, row := range bRows {
+			fromB = append(fromB, load(at(row)))
 		}
 		for r, row := range aRows {
-			fromA := build.ZMM()
-			build.VBROADCASTF32X8(at(row), fromA)
+			fromA := load(at(row))
 			for c := range fromB {
-				build.VFMADD231PS(fromB[c], fromA, sums[r*blockPairs+c])
+				build.VFMADD231PS(fromB[c], fromA, sums[r*len(bRows)+c])
 			}
 		}
+	}
+	wholeVectors, halfVector, done := load(argument("width")), label("halfVector"), label("summed")
+	build.ANDQ(operand.I8(-avx512.bytes), wholeVectors)
+	build.JEQ(halfVector)
+	repeat(column, avx512.bytes, wholeVectors, func() { addColumns(avx512.load) })
+	build.CMPQ(column, argument("width"))
+	build.JEQ(done)
+	place(halfVector)
+	addColumns(func(from operand.Mem) reg.VecVirtual {
+		v := avx512.zeros(1)[0]
+		build.VMOVUPS(from, v.AsY())
+		return v
 	})
+	place(done)
 	return sums
 }
 
-// storePairs writes the dot products that sumPairs left in lanes to dst.
-func storePairs(sums []reg.VecVirtual, i, j operand.Mem) {
+// addHalves adds the two halves of x in the lower half of the result, and those of y in its upper half.
+func addHalves(x, y reg.VecVirtual) reg.VecVirtual {
+	lower := build.ZMM()
+	build.VSHUFF32X4(operand.U8(0b01_00_01_00), y, x, lower)
+	build.VSHUFF32X4(operand.U8(0b11_10_11_10), y, x, x)
+	build.VADDPS(x, lower, x)
+	return x
+}
+
+// storeBlock adds up the lanes of sumBlock's sums in AVX2's order, and writes them to dst.
+func storeBlock(sums []reg.VecVirtual, i, j reg.Register) {
 	to := load(argument("step"))
 	build.IMULQ(i, to)
 	build.ADDQ(argument("dst"), to)
-	build.LEAQ(operand.Mem{Base: to, Index: load(j), Scale: 4}, to)
+	build.LEAQ(operand.Mem{Base: to, Index: j, Scale: 4}, to)
 
-	bits, wanted := build.GP64(), build.K()
-	build.MOVQ(operand.U32(0xff), bits)
-	build.BZHIQ(rowsLeft(j), bits, bits) // Dots passes fewer than 256 rows, so the count fits its byte.
+	rowsLeft, bits, wanted := load(argument("bCount")), build.GP64(), build.K()
+	build.SUBQ(j, rowsLeft)
+	build.MOVQ(operand.U32(1<<blockRows-1), bits)
+	build.BZHIQ(rowsLeft, bits, bits) // Dots passes fewer than 256 rows, so the count fits its byte.
 	build.KMOVW(bits.As32(), wanted)
 
-	for r := range blockRows {
-		folded := avx512.foldFour(sums[r*blockPairs:][:blockPairs])
-		swapped := build.ZMM()
+	for ; len(sums) > 0; sums = sums[2*blockRows:] { // Two of a's rows are served at a time.
+		var pairs []reg.VecVirtual
+		for k := range blockRows {
+			pairs = append(pairs, addHalves(sums[2*k], sums[2*k+1]))
+		}
+		folded, swapped := avx512.foldFour(pairs), build.ZMM()
 		build.VSHUFF32X4(operand.U8(0b10_11_00_01), folded, folded, swapped)
 		build.VADDPS(swapped, folded, folded)
-		// The lower half now holds the even rows' products, and the upper half the odd rows'.
-		odd, first, second := build.YMM(), build.YMM(), build.YMM()
-		build.VEXTRACTF32X8(operand.U8(1), folded, odd)
-		build.VUNPCKLPS(odd, folded.AsY(), first)
-		build.VUNPCKHPS(odd, folded.AsY(), second)
-		build.VINSERTF32X4(operand.U8(1), second.AsX(), first, first)
-		build.VMOVUPS(first, wanted, operand.Mem{Base: to})
-		build.ADDQ(argument("step"), to)
+		// The lower half now holds the products with b's even rows, and the upper half the others.
+		odd := build.XMM()
+		build.VEXTRACTF32X4(operand.U8(2), folded, odd)
+		for _, interleave := range []func(...operand.Op){build.VUNPCKLPS, build.VUNPCKHPS} {
+			row := build.XMM()
+			interleave(odd, folded.AsX(), row)
+			build.VMOVUPS(row, wanted, operand.Mem{Base: to})
+			build.ADDQ(argument("step"), to)
+		}
 	}
 }

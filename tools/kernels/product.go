@@ -45,13 +45,15 @@ var dotsSignature = "func(dst *float32, step int, " + rowsSignature("a") + ", " 
 func dots() {
 	build.TEXT("dotsSIMD", build.NOSPLIT, dotsSignature)
 	a, i := rowsArgument("a"), zero()
-	while(fits(i, blockRows, a.count), func() { dotsOfRows(i, blockRows, 3) })
-	while(fits(i, 1, a.count), func() { dotsOfRows(i, 1, 8) })
+	const blockSpan, rowSpan = 3, 8
+	oddSums := build.AllocLocal(blockRows * blockSpan * vectorBytes)
+	while(fits(i, blockRows, a.count), func() { dotsOfRows(i, blockRows, blockSpan, oddSums) })
+	while(fits(i, 1, a.count), func() { dotsOfRows(i, 1, rowSpan, oddSums) })
 	leave()
 }
 
 // dotsOfRows takes height rows of a, from i on, against all of b, span at a time.
-func dotsOfRows(i reg.Register, height, span int) {
+func dotsOfRows(i reg.Register, height, span int, oddSums operand.Mem) {
 	a, b := rowsArgument("a"), rowsArgument("b")
 	aRows := make([]reg.GPVirtual, height)
 	for r := range aRows {
@@ -63,27 +65,46 @@ func dotsOfRows(i reg.Register, height, span int) {
 		for c := range bRows {
 			bRows[c] = b.address(b.clamped(j, c), 0)
 		}
-		sums, column := avx2.zeros(height*span), zero()
-		at := func(row reg.Register) operand.Mem { return operand.Mem{Base: row, Index: column, Scale: 1} }
-		repeat(column, vectorBytes, argument("width"), func() {
-			fromB := make([]operand.Op, span)
-			for c := range fromB {
-				fromB[c] = at(bRows[c])
-				if height > 1 {
-					fromB[c] = avx2.load(at(bRows[c]))
-				}
-			}
-			for r := range height {
-				fromA := avx2.load(at(aRows[r]))
-				for c := range span {
-					build.VFMADD231PS(fromB[c], fromA, sums[c*height+r])
-				}
-			}
-		})
+		// AVX-512 keeps 16 partial sums, so the even and the odd vectors are summed apart.
+		for k, sum := range sumEveryOther(aRows, bRows, vectorBytes) {
+			build.VMOVUPS(sum, oddSums.Offset(k*vectorBytes))
+		}
+		sums := sumEveryOther(aRows, bRows, 0)
+		for k, sum := range sums {
+			build.VADDPS(oddSums.Offset(k*vectorBytes), sum, sum)
+		}
 		storeSums(sums, i, j, height)
 		prefetchRow()
 	})
 	build.ADDQ(operand.U8(height), i)
+}
+
+// sumEveryOther multiplies every other vector of the rows, from the given byte on.
+// It returns 8 partial sums for each pair of rows, listed by b's rows.
+func sumEveryOther(aRows, bRows []reg.GPVirtual, first int) []reg.VecVirtual {
+	height := len(aRows)
+	sums, column, done := avx2.zeros(height*len(bRows)), build.GP64(), label("summed")
+	at := func(row reg.Register) operand.Mem { return operand.Mem{Base: row, Index: column, Scale: 1} }
+	build.MOVQ(operand.U32(first), column)
+	build.CMPQ(column, argument("width"))
+	build.JGE(done)
+	repeat(column, 2*vectorBytes, argument("width"), func() {
+		fromB := make([]operand.Op, len(bRows))
+		for c, row := range bRows {
+			fromB[c] = at(row)
+			if height > 1 {
+				fromB[c] = avx2.load(at(row))
+			}
+		}
+		for r, row := range aRows {
+			fromA := avx2.load(at(row))
+			for c := range fromB {
+				build.VFMADD231PS(fromB[c], fromA, sums[c*height+r])
+			}
+		}
+	})
+	place(done)
+	return sums
 }
 
 // storeSums writes a block of dot products, listed column by column, to dst.

@@ -60,7 +60,7 @@ func (m *cbow) findScores(l *lane, part *scores) {
 	shares := blocksOf(m.shares, g.runPositions).Within(m.windowBands)
 	// This product is held by reading its own rows, so it prefetches no others.
 	kernel.Series{Blocks: g.groupRuns}.SetProduct(hidden.All(), shares, l.weights.Pick(g.ofContexts(g.rows)))
-	m.eachCohort(l).Dots(part.cohorts, c.size, m.unpadded(hidden, g.members), m.unpadded(l.weights, c.outputRows))
+	m.eachCohort(l).Dots(part.cohorts, c.size, hidden.Pick(g.members), l.weights.Pick(c.outputRows))
 	part.measure(inputSide, hidden, g.members[:c.size])
 	part.measure(outputSide, l.weights, c.outputRows[:c.size])
 }

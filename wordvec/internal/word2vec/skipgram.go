@@ -41,8 +41,8 @@ func (m *skipGram) prepare() {
 
 func (m *skipGram) findScores(l *lane, part *scores) {
 	g, c := m.group, m.cohorts
-	m.eachCohort(l).Dots(part.cohorts, c.size, m.unpadded(l.weights, m.inputRows), m.unpadded(l.weights, c.outputRows))
-	m.eachRun(l).Dots(part.windows, g.band(), m.unpadded(l.weights, g.ofCentres(g.rows)), m.unpadded(l.weights, g.ofContexts(g.rows)))
+	m.eachCohort(l).Dots(part.cohorts, c.size, l.weights.Pick(m.inputRows), l.weights.Pick(c.outputRows))
+	m.eachRun(l).Dots(part.windows, g.band(), l.weights.Pick(g.ofCentres(g.rows)), l.weights.Pick(g.ofContexts(g.rows)))
 	part.measure(inputSide, l.weights, m.inputRows[:c.size])
 	part.measure(outputSide, l.weights, c.outputRows[:c.size])
 }

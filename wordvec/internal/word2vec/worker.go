@@ -126,8 +126,3 @@ func (w *worker) eachRun(l *lane) kernel.Series {
 func (w *worker) eachCohort(l *lane) kernel.Series {
 	return kernel.Series{Blocks: w.cohorts.count, Prefetcher: &w.nextRows[l.number]}
 }
-
-// unpadded lists some rows of a lane's width with as little padding as the kernels allow.
-func (w *worker) unpadded(m *kernel.Matrix, rows []int32) kernel.Rows {
-	return m.Pick(rows).Columns(0, w.weights.laneColumns())
-}
