@@ -42,8 +42,7 @@ type panel struct {
 	cols    int       // a word's values after the first cols are zero, and left out
 	weights []float32 // weight(n), then zeros up to a whole cache line
 
-	// transposed, if set, has a column for each weight. Scores come about 1.4
-	// times as fast from it, which repays making it if many blocks use the panel.
+	// transposed, if set, has a column for each weight. Short rows are scored faster from it.
 	transposed *Matrix
 }
 

@@ -79,16 +79,7 @@ func (d noiseDistribution) plan(steps int, random *rand.Rand, words *Matrix, row
 
 // panels returns each step's noise words, for use on many blocks of texts.
 func (p noisePlan) panels() []panel {
-	const mostTransposed = 32 << 20 // values in all; the defaults take a tenth of it at dimension 300
-	size := 0
-	return collect(p.Steps, func(sample noiseSample) panel {
-		noise := newPanel(p.Vectors, sample)
-		size += noise.cols * len(noise.weights)
-		if size <= mostTransposed {
-			noise.transposed = transposedRows(p.Vectors, sample.Rows)
-		}
-		return noise
-	})
+	return collect(p.Steps, func(sample noiseSample) panel { return newPanel(p.Vectors, sample) })
 }
 
 func (p noisePlan) suits(v *wordvec.Vectors) bool {

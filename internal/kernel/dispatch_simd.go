@@ -60,10 +60,12 @@ func scale(dst []float32, a float32, x []float32) {
 }
 
 func residuals(dst, scores, targets, weights []float32) {
-	if hasSIMD {
-		residualsSIMD(dst, scores, targets, weights)
-	} else {
+	if !hasSIMD {
 		residualsPlain(dst, scores, targets, weights)
+		return
+	}
+	if done := wideResiduals(dst, scores, targets, weights); done < len(dst) {
+		residualsSIMD(dst[done:], scores[done:], targets[done:], weights[done:])
 	}
 }
 

@@ -4,6 +4,9 @@ package kernel
 // the second-level cache while every row of the other operand passes over them.
 const panel = 96
 
+// dotsPanel does the same for Dots and the first-level cache.
+const dotsPanel = 24
+
 // strip is how many columns of wider rows AddProduct takes at a time, for the same reason.
 const strip = 640
 
@@ -19,8 +22,8 @@ func dotsByPanel(dst []float32, step int, a, b *Rows, queue *Prefetcher) {
 		panic("kernel: shapes differ in Dots")
 	}
 	all := b.index
-	for lo := 0; lo < n; lo += panel {
-		b.index = all[lo:min(n, lo+panel)]
+	for lo := 0; lo < n; lo += dotsPanel {
+		b.index = all[lo:min(n, lo+dotsPanel)]
 		dots(dst[lo:], step, a, b, queue)
 	}
 }

@@ -28,7 +28,7 @@ func wideDots(dst []float32, step int, a, b *Rows, queue *Prefetcher) int {
 // wideProduct computes a product's leading columns, in whole registers, and
 // returns how many columns it took.
 func wideProduct(c *Rows, g []float32, iStep, jStep int, b *Rows, replace bool, queue *Prefetcher) int {
-	columns := wideColumns(c)
+	columns := wideColumns(c.width)
 	if columns == 0 {
 		return 0
 	}
@@ -42,7 +42,7 @@ func bandProduct(c *Rows, g []float32, iStep, jStep int, b *Rows, replace bool, 
 		bandProductByRow(c, g, iStep, jStep, b, replace, queue, bands)
 		return
 	}
-	done := wideColumns(c)
+	done := wideColumns(c.width)
 	if done > 0 {
 		bandProductAVX512(&c.data[0], &c.index[0], len(c.index), 4*c.stride, &g[0], 4*iStep, 4*jStep,
 			&b.data[0], &b.index[0], len(b.index), 4*b.stride, 4*done, replace, queue.address(), &bands[0].Lo)
@@ -53,12 +53,21 @@ func bandProduct(c *Rows, g []float32, iStep, jStep int, b *Rows, replace bool, 
 	}
 }
 
+// wideResiduals computes the leading residuals, in whole registers, and returns how many it took.
+func wideResiduals(dst, scores, targets, weights []float32) int {
+	n := wideColumns(len(dst))
+	if n > 0 {
+		residualsAVX512(dst[:n], scores, targets, weights)
+	}
+	return n
+}
+
 // wideColumns returns how many leading columns fill AVX-512 registers, if there are any.
-func wideColumns(r *Rows) int {
+func wideColumns(width int) int {
 	if !hasAVX512 {
 		return 0
 	}
-	return r.width &^ (2*Lanes - 1)
+	return width &^ (2*Lanes - 1)
 }
 
 //go:noescape
@@ -72,6 +81,9 @@ func bandProductAVX2(c *float32, cIndex *int32, cCount, cStride int, coefficient
 
 //go:noescape
 func bandProductAVX512(c *float32, cIndex *int32, cCount, cStride int, coefficients *float32, iStep, jStep int, b *float32, bIndex *int32, bCount, bStride, width int, replace bool, queue *byte, bands *int32)
+
+//go:noescape
+func residualsAVX512(dst, scores, targets, weights []float32)
 
 //go:noescape
 func axpyAVX512(y []float32, a float32, x []float32)

@@ -9198,6 +9198,77 @@ done667:
 	VZEROUPPER
 	RET
 
+// func residualsAVX512(dst []float32, scores []float32, targets []float32, weights []float32)
+// Requires: AVX, AVX512F
+TEXT ·residualsAVX512(SB), NOSPLIT, $0-96
+	XORQ         AX, AX
+	MOVQ         dst_len+8(FP), CX
+	MOVQ         dst_base+0(FP), DX
+	MOVQ         scores_base+24(FP), BX
+	MOVQ         targets_base+48(FP), SI
+	MOVQ         weights_base+72(FP), DI
+	MOVL         $0x41f00000, R8
+	VMOVD        R8, X0
+	VBROADCASTSS X0, Z0
+	MOVL         $0xc1f00000, R8
+	VMOVD        R8, X1
+	VBROADCASTSS X1, Z1
+	MOVL         $0xbfb8aa3b, R8
+	VMOVD        R8, X2
+	VBROADCASTSS X2, Z2
+	MOVL         $0x4b400000, R8
+	VMOVD        R8, X3
+	VBROADCASTSS X3, Z3
+	MOVL         $0x3f800000, R8
+	VMOVD        R8, X4
+	VBROADCASTSS X4, Z4
+	MOVL         $0x3aaddd0a, R8
+	VMOVD        R8, X5
+	VBROADCASTSS X5, Z5
+	MOVL         $0x3c1e7544, R8
+	VMOVD        R8, X6
+	VBROADCASTSS X6, Z6
+	MOVL         $0x3d635ba9, R8
+	VMOVD        R8, X7
+	VBROADCASTSS X7, Z7
+	MOVL         $0x3e75fcde, R8
+	VMOVD        R8, X8
+	VBROADCASTSS X8, Z8
+	MOVL         $0x3f317215, R8
+	VMOVD        R8, X9
+	VBROADCASTSS X9, Z9
+
+loop668:
+	LEAQ        16(AX), R8
+	CMPQ        R8, CX
+	JGT         done669
+	VMINPS      (BX)(AX*4), Z0, Z10
+	VMAXPS      Z10, Z1, Z10
+	VMOVAPS     Z3, Z11
+	VFMADD231PS Z2, Z10, Z11
+	VSUBPS      Z11, Z3, Z12
+	VFMADD231PS Z2, Z10, Z12
+	VMOVAPS     Z5, Z10
+	VFMADD213PS Z6, Z12, Z10
+	VFMADD213PS Z7, Z12, Z10
+	VFMADD213PS Z8, Z12, Z10
+	VFMADD213PS Z9, Z12, Z10
+	VFMADD213PS Z4, Z12, Z10
+	VPSLLD      $0x17, Z11, Z11
+	VPADDD      Z11, Z10, Z10
+	VADDPS      Z4, Z10, Z10
+	VMOVUPS     (DI)(AX*4), Z11
+	VDIVPS      Z10, Z11, Z10
+	VMOVUPS     (SI)(AX*4), Z11
+	VSUBPS      Z10, Z11, Z10
+	VMOVUPS     Z10, (DX)(AX*4)
+	ADDQ        $0x00000010, AX
+	JMP         loop668
+
+done669:
+	VZEROUPPER
+	RET
+
 // func adaGradPairSIMD(x []float32, xSquares []float32, y []float32, ySquares []float32, factor float32)
 // Requires: AVX, AVX2, FMA3
 TEXT ·adaGradPairSIMD(SB), NOSPLIT, $0-100
@@ -9218,10 +9289,10 @@ TEXT ·adaGradPairSIMD(SB), NOSPLIT, $0-100
 	VMOVD        R8, X3
 	VBROADCASTSS X3, Y3
 
-loop668:
+loop670:
 	LEAQ         8(AX), R8
 	CMPQ         R8, CX
-	JGT          done669
+	JGT          done671
 	VMOVUPS      (DX)(AX*4), Y4
 	VMOVUPS      (SI)(AX*4), Y5
 	VMULPS       Y0, Y5, Y6
@@ -9249,8 +9320,8 @@ loop668:
 	VMOVUPS      Y5, (SI)(AX*4)
 	VMOVUPS      Y4, (DI)(AX*4)
 	ADDQ         $0x00000008, AX
-	JMP          loop668
+	JMP          loop670
 
-done669:
+done671:
 	VZEROUPPER
 	RET

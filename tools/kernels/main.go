@@ -38,7 +38,8 @@ func main() {
 	axpy("axpySIMD", avx2)
 	axpy("axpyAVX512", avx512)
 	scale()
-	residuals()
+	residuals("residualsSIMD", avx2)
+	residuals("residualsAVX512", avx512)
 	adaGradPair()
 	build.Generate()
 }

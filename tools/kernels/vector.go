@@ -37,15 +37,17 @@ func (s slices) each(unroll int, body func(v int)) {
 	})
 }
 
-func constantBits(bits uint32) reg.VecVirtual {
-	scalar, v := build.GP32(), build.YMM()
+func (r registers) constantBits(bits uint32) reg.VecVirtual {
+	scalar, v := build.GP32(), r.allocate()
 	build.MOVL(operand.U32(bits), scalar)
 	build.VMOVD(scalar, v.AsX())
 	build.VBROADCASTSS(v.AsX(), v)
 	return v
 }
 
-func constant(value float32) reg.VecVirtual { return constantBits(math.Float32bits(value)) }
+func (r registers) constant(value float32) reg.VecVirtual {
+	return r.constantBits(math.Float32bits(value))
+}
 
 func dot() {
 	s := begin("dotSIMD", "func(x, y []float32) float32", "x", "y")
@@ -98,16 +100,16 @@ func scale() {
 
 // residuals finds e⁻ˢ as 2ⁿ·2ᶠ, with n the integer nearest to −s/ln 2 and a
 // polynomial for 2ᶠ that is exact to 2e-7.
-func residuals() {
-	s := begin("residualsSIMD", "func(dst, scores, targets, weights []float32)", "dst", "scores", "targets", "weights")
-	high, low, toBase2 := constant(30), constant(-30), constant(-math.Log2E)
-	rounder := constant(3 << 22) // adding it leaves the nearest integer in the low bits
-	one := constant(1)
+func residuals(name string, size registers) {
+	s := begin(name, "func(dst, scores, targets, weights []float32)", "dst", "scores", "targets", "weights")
+	high, low, toBase2 := size.constant(30), size.constant(-30), size.constant(-math.Log2E)
+	rounder := size.constant(3 << 22) // adding it leaves the nearest integer in the low bits
+	one := size.constant(1)
 	polynomial := []reg.VecVirtual{
-		constant(0.0013264727), constant(0.009671513), constant(0.055507336), constant(0.24022242), constant(0.693147), one,
+		size.constant(0.0013264727), size.constant(0.009671513), size.constant(0.055507336), size.constant(0.24022242), size.constant(0.693147), one,
 	}
-	s.each(1, func(int) {
-		score, n, f, power := build.YMM(), build.YMM(), build.YMM(), build.YMM()
+	while(fits(s.at, size.bytes/4, s.length), func() {
+		score, n, f, power := size.allocate(), size.allocate(), size.allocate(), size.allocate()
 		build.VMINPS(s.vector("scores", 0), high, score)
 		build.VMAXPS(score, low, score)
 		build.VMOVAPS(rounder, n)
@@ -121,16 +123,17 @@ func residuals() {
 		build.VPSLLD(operand.U8(23), n, n)
 		build.VPADDD(n, power, power)
 		build.VADDPS(one, power, power)
-		build.VDIVPS(power, avx2.load(s.vector("weights", 0)), power)
-		build.VSUBPS(power, avx2.load(s.vector("targets", 0)), power)
+		build.VDIVPS(power, size.load(s.vector("weights", 0)), power)
+		build.VSUBPS(power, size.load(s.vector("targets", 0)), power)
 		build.VMOVUPS(power, s.vector("dst", 0))
+		build.ADDQ(operand.U32(size.bytes/4), s.at)
 	})
 	leave()
 }
 
 func adaGradPair() {
 	s := begin("adaGradPairSIMD", "func(x, xSquares, y, ySquares []float32, factor float32)", "x", "xSquares", "y", "ySquares")
-	g, magic, minusHalf, threeHalves := avx2.broadcast(argument("factor")), constantBits(0x5f375a86), constant(-0.5), constant(1.5)
+	g, magic, minusHalf, threeHalves := avx2.broadcast(argument("factor")), avx2.constantBits(0x5f375a86), avx2.constant(-0.5), avx2.constant(1.5)
 	s.each(1, func(int) {
 		x, y := avx2.load(s.vector("x", 0)), avx2.load(s.vector("y", 0))
 		dx, dy := build.YMM(), build.YMM()
