@@ -4,8 +4,9 @@ package kernel
 // the second-level cache while every row of the other operand passes over them.
 const panel = 96
 
-// dotsPanel does the same for Dots and the first-level cache.
-const dotsPanel = 24
+// narrowPanel keeps them in the first-level cache, which Dots gains from if the
+// other operand has more than fewRows, so that it passes over them repeatedly.
+const narrowPanel, fewRows = 24, 4
 
 // strip is how many columns of wider rows AddProduct takes at a time, for the same reason.
 const strip = 640
@@ -21,9 +22,12 @@ func dotsByPanel(dst []float32, step int, a, b *Rows, queue *Prefetcher) {
 	if a.width != b.width || step < 0 || len(dst) < (m-1)*step+n {
 		panic("kernel: shapes differ in Dots")
 	}
-	all := b.index
-	for lo := 0; lo < n; lo += dotsPanel {
-		b.index = all[lo:min(n, lo+dotsPanel)]
+	all, rows := b.index, panel
+	if m > fewRows {
+		rows = narrowPanel
+	}
+	for lo := 0; lo < n; lo += rows {
+		b.index = all[lo:min(n, lo+rows)]
 		dots(dst[lo:], step, a, b, queue)
 	}
 }

@@ -535,10 +535,11 @@ done11:
 
 // func dotsAVX512(dst *float32, step int, a *float32, aIndex *int32, aCount int, aStride int, b *float32, bIndex *int32, bCount int, bStride int, width int, queue *byte)
 // Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2, CMOV, MMX+
-TEXT ·dotsAVX512(SB), NOSPLIT, $0-96
-	XORQ AX, AX
+TEXT ·dotsAVX512(SB), NOSPLIT, $16-96
+	MOVQ $0x00000000, (SP)
 
-repeat19:
+block19:
+	MOVQ    (SP), AX
 	MOVQ    aIndex+24(FP), CX
 	MOVLQSX (CX)(AX*4), CX
 	IMULQ   aStride+40(FP), CX
@@ -555,40 +556,89 @@ repeat19:
 	MOVLQSX 12(SI)(AX*4), SI
 	IMULQ   aStride+40(FP), SI
 	ADDQ    a+16(FP), SI
-	XORQ    DI, DI
+	MOVQ    $0x00000000, 8(SP)
 
-repeat20:
+block20:
+	MOVQ    8(SP), AX
+	MOVQ    bCount+64(FP), DI
+	DECQ    DI
+	LEAQ    (AX), AX
+	CMPQ    AX, DI
+	CMOVQGT DI, AX
+	MOVQ    bIndex+56(FP), DI
+	MOVLQSX (DI)(AX*4), DI
+	IMULQ   bStride+72(FP), DI
+	ADDQ    b+48(FP), DI
+	MOVQ    8(SP), AX
+	MOVQ    bCount+64(FP), R8
+	DECQ    R8
+	LEAQ    1(AX), AX
+	CMPQ    AX, R8
+	CMOVQGT R8, AX
 	MOVQ    bIndex+56(FP), R8
-	MOVLQSX (R8)(DI*4), R8
+	MOVLQSX (R8)(AX*4), R8
 	IMULQ   bStride+72(FP), R8
 	ADDQ    b+48(FP), R8
+	MOVQ    8(SP), AX
+	MOVQ    bCount+64(FP), R9
+	DECQ    R9
+	LEAQ    2(AX), AX
+	CMPQ    AX, R9
+	CMOVQGT R9, AX
+	MOVQ    bIndex+56(FP), R9
+	MOVLQSX (R9)(AX*4), R9
+	IMULQ   bStride+72(FP), R9
+	ADDQ    b+48(FP), R9
+	MOVQ    8(SP), AX
 	MOVQ    bCount+64(FP), R10
 	DECQ    R10
-	LEAQ    1(DI), R9
-	CMPQ    R9, R10
-	CMOVQGT R10, R9
+	LEAQ    3(AX), AX
+	CMPQ    AX, R10
+	CMOVQGT R10, AX
 	MOVQ    bIndex+56(FP), R10
-	MOVLQSX (R10)(R9*4), R10
+	MOVLQSX (R10)(AX*4), R10
 	IMULQ   bStride+72(FP), R10
 	ADDQ    b+48(FP), R10
+	MOVQ    8(SP), AX
 	MOVQ    bCount+64(FP), R11
 	DECQ    R11
-	LEAQ    2(DI), R9
-	CMPQ    R9, R11
-	CMOVQGT R11, R9
+	LEAQ    8(AX), AX
+	CMPQ    AX, R11
+	CMOVQGT R11, AX
 	MOVQ    bIndex+56(FP), R11
-	MOVLQSX (R11)(R9*4), R11
+	MOVLQSX (R11)(AX*4), R11
 	IMULQ   bStride+72(FP), R11
 	ADDQ    b+48(FP), R11
+	MOVQ    8(SP), AX
 	MOVQ    bCount+64(FP), R12
 	DECQ    R12
-	LEAQ    3(DI), R9
-	CMPQ    R9, R12
-	CMOVQGT R12, R9
+	LEAQ    9(AX), AX
+	CMPQ    AX, R12
+	CMOVQGT R12, AX
 	MOVQ    bIndex+56(FP), R12
-	MOVLQSX (R12)(R9*4), R12
+	MOVLQSX (R12)(AX*4), R12
 	IMULQ   bStride+72(FP), R12
 	ADDQ    b+48(FP), R12
+	MOVQ    8(SP), AX
+	MOVQ    bCount+64(FP), R13
+	DECQ    R13
+	LEAQ    10(AX), AX
+	CMPQ    AX, R13
+	CMOVQGT R13, AX
+	MOVQ    bIndex+56(FP), R13
+	MOVLQSX (R13)(AX*4), R13
+	IMULQ   bStride+72(FP), R13
+	ADDQ    b+48(FP), R13
+	MOVQ    8(SP), AX
+	MOVQ    bCount+64(FP), R14
+	DECQ    R14
+	LEAQ    11(AX), AX
+	CMPQ    AX, R14
+	CMOVQGT R14, AX
+	MOVQ    bIndex+56(FP), R14
+	MOVLQSX (R14)(AX*4), R14
+	IMULQ   bStride+72(FP), R14
+	ADDQ    b+48(FP), R14
 	VXORPS  Z0, Z0, Z0
 	VXORPS  Z1, Z1, Z1
 	VXORPS  Z2, Z2, Z2
@@ -605,86 +655,96 @@ repeat20:
 	VXORPS  Z13, Z13, Z13
 	VXORPS  Z14, Z14, Z14
 	VXORPS  Z15, Z15, Z15
-	XORQ    R9, R9
-	MOVQ    width+80(FP), R13
-	ANDQ    $-64, R13
+	XORQ    AX, AX
+	MOVQ    width+80(FP), R15
+	ANDQ    $-64, R15
 	JEQ     halfVector21
 
 repeat23:
-	VMOVUPS     (R8)(R9*1), Z16
-	VMOVUPS     (R10)(R9*1), Z17
-	VMOVUPS     (R11)(R9*1), Z18
-	VMOVUPS     (R12)(R9*1), Z19
-	VMOVUPS     (CX)(R9*1), Z20
+	VMOVUPS     (DI)(AX*1), Z16
+	VMOVUPS     (R8)(AX*1), Z17
+	VMOVUPS     (R9)(AX*1), Z18
+	VMOVUPS     (R10)(AX*1), Z19
+	PREFETCHT0  (R11)(AX*1)
+	PREFETCHT0  (R12)(AX*1)
+	PREFETCHT0  (R13)(AX*1)
+	PREFETCHT0  (R14)(AX*1)
+	VMOVUPS     (CX)(AX*1), Z20
 	VFMADD231PS Z16, Z20, Z0
 	VFMADD231PS Z17, Z20, Z1
 	VFMADD231PS Z18, Z20, Z2
 	VFMADD231PS Z19, Z20, Z3
-	VMOVUPS     (DX)(R9*1), Z20
+	VMOVUPS     (DX)(AX*1), Z20
 	VFMADD231PS Z16, Z20, Z4
 	VFMADD231PS Z17, Z20, Z5
 	VFMADD231PS Z18, Z20, Z6
 	VFMADD231PS Z19, Z20, Z7
-	VMOVUPS     (BX)(R9*1), Z20
+	VMOVUPS     (BX)(AX*1), Z20
 	VFMADD231PS Z16, Z20, Z8
 	VFMADD231PS Z17, Z20, Z9
 	VFMADD231PS Z18, Z20, Z10
 	VFMADD231PS Z19, Z20, Z11
-	VMOVUPS     (SI)(R9*1), Z20
+	VMOVUPS     (SI)(AX*1), Z20
 	VFMADD231PS Z16, Z20, Z12
 	VFMADD231PS Z17, Z20, Z13
 	VFMADD231PS Z18, Z20, Z14
 	VFMADD231PS Z19, Z20, Z15
-	ADDQ        $0x00000040, R9
-	CMPQ        R9, R13
+	ADDQ        $0x00000040, AX
+	CMPQ        AX, R15
 	JLT         repeat23
-	CMPQ        R9, width+80(FP)
+	CMPQ        AX, width+80(FP)
 	JEQ         summed22
 
 halfVector21:
 	VXORPS      Z16, Z16, Z16
-	VMOVUPS     (R8)(R9*1), Y16
+	VMOVUPS     (DI)(AX*1), Y16
 	VXORPS      Z17, Z17, Z17
-	VMOVUPS     (R10)(R9*1), Y17
+	VMOVUPS     (R8)(AX*1), Y17
 	VXORPS      Z18, Z18, Z18
-	VMOVUPS     (R11)(R9*1), Y18
+	VMOVUPS     (R9)(AX*1), Y18
 	VXORPS      Z19, Z19, Z19
-	VMOVUPS     (R12)(R9*1), Y19
+	VMOVUPS     (R10)(AX*1), Y19
+	PREFETCHT0  (R11)(AX*1)
+	PREFETCHT0  (R12)(AX*1)
+	PREFETCHT0  (R13)(AX*1)
+	PREFETCHT0  (R14)(AX*1)
 	VXORPS      Z20, Z20, Z20
-	VMOVUPS     (CX)(R9*1), Y20
+	VMOVUPS     (CX)(AX*1), Y20
 	VFMADD231PS Z16, Z20, Z0
 	VFMADD231PS Z17, Z20, Z1
 	VFMADD231PS Z18, Z20, Z2
 	VFMADD231PS Z19, Z20, Z3
 	VXORPS      Z20, Z20, Z20
-	VMOVUPS     (DX)(R9*1), Y20
+	VMOVUPS     (DX)(AX*1), Y20
 	VFMADD231PS Z16, Z20, Z4
 	VFMADD231PS Z17, Z20, Z5
 	VFMADD231PS Z18, Z20, Z6
 	VFMADD231PS Z19, Z20, Z7
 	VXORPS      Z20, Z20, Z20
-	VMOVUPS     (BX)(R9*1), Y20
+	VMOVUPS     (BX)(AX*1), Y20
 	VFMADD231PS Z16, Z20, Z8
 	VFMADD231PS Z17, Z20, Z9
 	VFMADD231PS Z18, Z20, Z10
 	VFMADD231PS Z19, Z20, Z11
 	VXORPS      Z20, Z20, Z20
-	VMOVUPS     (SI)(R9*1), Y20
+	VMOVUPS     (SI)(AX*1), Y20
 	VFMADD231PS Z16, Z20, Z12
 	VFMADD231PS Z17, Z20, Z13
 	VFMADD231PS Z18, Z20, Z14
 	VFMADD231PS Z19, Z20, Z15
 
 summed22:
+	MOVQ          (SP), AX
+	MOVQ          8(SP), DI
 	MOVQ          step+8(FP), R8
 	IMULQ         AX, R8
 	ADDQ          dst+0(FP), R8
 	LEAQ          (R8)(DI*4), R8
-	MOVQ          bCount+64(FP), R9
-	SUBQ          DI, R9
-	MOVQ          $0x0000000f, R10
-	BZHIQ         R9, R10, R10
-	KMOVW         R10, K1
+	MOVQ          bCount+64(FP), AX
+	SUBQ          DI, AX
+	MOVQ          $0x0000000f, DI
+	BZHIQ         AX, DI, DI
+	KMOVW         DI, K1
 	VSHUFF32X4    $0x44, Z1, Z0, Z16
 	VSHUFF32X4    $0xee, Z1, Z0, Z0
 	VADDPS        Z0, Z16, Z0
@@ -745,33 +805,35 @@ summed22:
 	VUNPCKHPS     X0, X8, X0
 	VMOVUPS       X0, K1, (R8)
 	ADDQ          step+8(FP), R8
-	MOVQ          queue+88(FP), R8
-	TESTQ         R8, R8
+	MOVQ          queue+88(FP), AX
+	TESTQ         AX, AX
 	JEQ           prefetched24
-	MOVQ          (R8), R9
-	DECQ          R9
+	MOVQ          (AX), DI
+	DECQ          DI
 	JLT           prefetched24
-	MOVQ          R9, (R8)
-	MOVQ          16(R8), R10
-	MOVLQSX       (R10)(R9*4), R10
-	IMULQ         24(R8), R10
-	ADDQ          8(R8), R10
-	MOVQ          32(R8), R8
-	ADDQ          R10, R8
+	MOVQ          DI, (AX)
+	MOVQ          16(AX), R8
+	MOVLQSX       (R8)(DI*4), R8
+	IMULQ         24(AX), R8
+	ADDQ          8(AX), R8
+	MOVQ          32(AX), AX
+	ADDQ          R8, AX
 
 repeat25:
-	PREFETCHT0 (R10)
-	ADDQ       $0x00000040, R10
-	CMPQ       R10, R8
+	PREFETCHT0 (R8)
+	ADDQ       $0x00000040, R8
+	CMPQ       R8, AX
 	JLT        repeat25
 
 prefetched24:
-	ADDQ $0x00000004, DI
-	CMPQ DI, bCount+64(FP)
-	JLT  repeat20
-	ADDQ $0x00000004, AX
+	ADDQ $0x04, 8(SP)
+	MOVQ 8(SP), AX
+	CMPQ AX, bCount+64(FP)
+	JLT  block20
+	ADDQ $0x04, (SP)
+	MOVQ (SP), AX
 	CMPQ AX, aCount+32(FP)
-	JLT  repeat19
+	JLT  block19
 	VZEROUPPER
 	RET
 

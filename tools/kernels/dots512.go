@@ -11,33 +11,55 @@ import (
 func dotsAVX512() {
 	build.TEXT("dotsAVX512", build.NOSPLIT, dotsSignature)
 	a, b := rowsArgument("a"), rowsArgument("b")
-	i := zero()
-	repeat(i, blockRows, a.count, func() {
-		aRows := make([]reg.GPVirtual, blockRows)
+	// The rows' addresses take nearly every register, so the positions stay in memory.
+	i, j := build.AllocLocal(8), build.AllocLocal(8)
+	countUpTo(i, a.count, func() {
+		aRows, firstOfA := make([]reg.GPVirtual, blockRows), load(i)
 		for r := range aRows {
-			aRows[r] = a.address(i, r)
+			aRows[r] = a.address(firstOfA, r)
 		}
-		j := zero()
-		repeat(j, blockRows, b.count, func() {
-			bRows := []reg.GPVirtual{b.address(j, 0)}
-			for c := 1; c < blockRows; c++ {
-				bRows = append(bRows, b.address(b.clamped(j, c), 0))
-			}
-			storeBlock(sumBlock(aRows, bRows), i, j)
+		countUpTo(j, b.count, func() {
+			const blocksAhead = 2
+			bRows, laterRows := b.clampedBlock(j, 0), b.clampedBlock(j, blocksAhead*blockRows)
+			sums := sumBlock(aRows, bRows, laterRows)
+			storeBlock(sums, load(i), load(j))
 			prefetchRow()
 		})
 	})
 	leave()
 }
 
-// sumBlock returns 16 partial sums for each pair of rows, listed by a's rows.
-func sumBlock(aRows, bRows []reg.GPVirtual) []reg.VecVirtual {
+// countUpTo runs body for each multiple of blockRows below count, and at least once.
+func countUpTo(position, count operand.Mem, body func()) {
+	top := label("block")
+	build.MOVQ(operand.U32(0), position)
+	place(top)
+	body()
+	build.ADDQ(operand.U8(blockRows), position)
+	build.CMPQ(load(position), count)
+	build.JLT(top)
+}
+
+// clampedBlock returns the starts of blockRows rows, from the given offset after a position.
+func (r rows) clampedBlock(position operand.Mem, offset int) []reg.GPVirtual {
+	starts := make([]reg.GPVirtual, blockRows)
+	for k := range starts {
+		starts[k] = r.address(r.clamped(load(position), offset+k), 0)
+	}
+	return starts
+}
+
+// sumBlock returns 16 partial sums for each pair of rows, listed by a's rows. Meanwhile it prefetches laterRows.
+func sumBlock(aRows, bRows, laterRows []reg.GPVirtual) []reg.VecVirtual {
 	sums, column := avx512.zeros(len(aRows)*len(bRows)), zero()
 	addColumns := func(load func(operand.Mem) reg.VecVirtual) {
 		at := func(row reg.Register) operand.Mem { return operand.Mem{Base: row, Index: column, Scale: 1} }
 		var fromB []reg.VecVirtual
 		for _, row := range bRows {
 			fromB = append(fromB, load(at(row)))
+		}
+		for _, row := range laterRows {
+			build.PREFETCHT0(at(row))
 		}
 		for r, row := range aRows {
 			fromA := load(at(row))
