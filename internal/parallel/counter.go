@@ -3,6 +3,7 @@ package parallel
 import (
 	"sync"
 	"sync/atomic"
+	"time"
 )
 
 // Counter lets goroutines wait for each other's progress, for as little as microseconds.
@@ -13,6 +14,8 @@ type Counter struct {
 	sleepers atomic.Int32
 	mu       sync.Mutex
 	wake     sync.Cond
+	// longWaits adds up the waits that ended in sleep. mu guards it.
+	longWaits time.Duration
 }
 
 // cacheLines is the size of the pair of lines that a processor may fetch together.
@@ -40,9 +43,13 @@ func (c *Counter) Increment() {
 // task takes, and then sleeps, since a goroutine that is later than that has lost
 // its core and may need this one.
 func (c *Counter) Await(count int) {
-	const spins = 1 << 20
+	if c.Value() >= count {
+		return
+	}
+	const spins = 1 << 19
+	start := time.Now()
 	for range spins {
-		if c.count.Load() >= int64(count) {
+		if c.Value() >= count {
 			return
 		}
 	}
@@ -50,9 +57,10 @@ func (c *Counter) Await(count int) {
 	defer c.mu.Unlock()
 	c.sleepers.Add(1)
 	defer c.sleepers.Add(-1)
-	for c.count.Load() < int64(count) {
+	for c.Value() < count {
 		c.wake.Wait()
 	}
+	c.longWaits += time.Since(start)
 }
 
 // Value returns the present count.

@@ -12,6 +12,7 @@ import (
 	"runtime"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"golang.org/x/sync/semaphore"
 )
@@ -22,6 +23,8 @@ type budget struct {
 	jobs       int
 	slots      *semaphore.Weighted
 	projection *Projection // nil except in benchmarks
+
+	pairsPausedUntil atomic.Pointer[time.Time]
 }
 
 // WithJobs returns a context whose work keeps at most jobs cores busy. The

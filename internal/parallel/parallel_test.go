@@ -84,23 +84,35 @@ func TestPhasesRunEachTaskOnceAndInTurn(t *testing.T) {
 
 func TestAPairTakesTurnsOrDoesNotStart(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(2))
-	if Pair(WithJobs(t.Context(), 1), func(int) { t.Error("a pair ran on one slot") }) {
+	if Pair(WithJobs(t.Context(), 1), func(int, *Counter, *Counter) { t.Error("a pair ran on one slot") }) {
 		t.Error("a pair is said to have run on one slot")
 	}
-	const turns = 1000
-	done, order := NewCounter(), []int{}
-	ran := Pair(WithJobs(t.Context(), 2), func(side int) {
-		for turn := side; turn < turns; turn += 2 {
-			done.Await(turn)
-			if turn < 4 {
-				time.Sleep(5 * time.Millisecond) // The other side has to sleep, too.
-			}
-			order = append(order, turn)
-			done.Increment()
+	const turns = 500
+	var order []int
+	ran := Pair(WithJobs(t.Context(), 2), func(side int, own, other *Counter) {
+		for turn := range turns {
+			other.Await(turn + side)
+			order = append(order, side)
+			own.Increment()
 		}
 	})
-	if !ran || done.Value() != turns || !slices.IsSorted(order) {
-		t.Errorf("ran: %v; the turns came in the order %v", ran, order)
+	if !ran || !slices.Equal(order, slices.Repeat([]int{0, 1}, turns)) {
+		t.Errorf("ran: %v; the sides came in the order %v", ran, order)
+	}
+}
+
+func TestAPairThatMostlyWaitsPausesTheNext(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(2))
+	ctx := WithJobs(t.Context(), 2)
+	oneSideIsLate := func(side int, own, other *Counter) {
+		if side == 1 {
+			time.Sleep(300 * time.Millisecond)
+		}
+		own.Increment()
+		other.Await(1)
+	}
+	if first, second := Pair(ctx, oneSideIsLate), Pair(ctx, oneSideIsLate); !first || second {
+		t.Errorf("the first pair ran: %v; the second: %v", first, second)
 	}
 }
 

@@ -65,9 +65,10 @@ func (t *trainer) sampleBlock(ctx context.Context, b *block, number int) error {
 	} else if b.windows == nil {
 		b.windows = skipGramWindows(t.shape, t.cfg.Window)
 	}
-	runs := b.joinPieces(t.shape, below(t.shape.stretch(), rng.Key(t.cfg.Seed, "word2vec stretches", number)))
+	firstPlace := below(t.shape.stretch(), rng.Key(t.cfg.Seed, "word2vec stretches", number))
+	runs, err := b.joinPieces(ctx, t.shape, firstPlace)
 	b.shuffleRuns(runs, rng.Key(t.cfg.Seed, "word2vec order", number))
-	return nil
+	return err
 }
 
 // below turns a generator's state into a uniform number from 0 to n−1.
@@ -93,20 +94,24 @@ func (p *piece) sample(keep []uint32, line int32, state uint64) {
 
 // joinPieces puts the pieces' tokens in a row, from the given place of the first
 // stretch on, and returns the number of runs. Padding makes them fill whole groups.
-func (b *block) joinPieces(s shape, firstPlace int) int {
-	before := s.overhang + firstPlace
-	b.tokens = append(b.tokens[:0], make([]token, before)...)
+func (b *block) joinPieces(ctx context.Context, s shape, firstPlace int) (int, error) {
+	before, kept := s.overhang+firstPlace, 0
+	var starts [blockPieces]int
 	for i := range b.pieces {
-		b.tokens = append(b.tokens, b.pieces[i].tokens...)
+		starts[i] = before + kept
+		kept += len(b.pieces[i].tokens)
 	}
-	kept := len(b.tokens) - before
 	if kept == 0 {
-		return 0
+		return 0, nil
 	}
 	groupTokens := s.stretch() * s.groupRuns
 	stretches := (firstPlace + kept + groupTokens - 1) / groupTokens * s.groupRuns
 	padding := stretches*s.stretch() + 2*s.overhang - kept
-	b.tokens = append(b.tokens, make([]token, padding-before)...)
+	b.tokens = slices.Grow(b.tokens[:0], kept+padding)[:kept+padding]
+	err := parallel.For(ctx, blockPieces, func(i int) error {
+		copy(b.tokens[starts[i]:], b.pieces[i].tokens)
+		return nil
+	})
 	// Each added token is alone on its line. It still serves as a noise word, so
 	// their words are drawn evenly from the block.
 	for i := range padding {
@@ -116,7 +121,7 @@ func (b *block) joinPieces(s shape, firstPlace int) int {
 		}
 		b.tokens[at] = token{word: b.tokens[before+i*kept/padding].word, line: int32(-1 - i)}
 	}
-	return stretches * s.stride * s.stride
+	return stretches * s.stride * s.stride, err
 }
 
 // shuffleRuns orders the runs so that neighbours in the order are unrelated in

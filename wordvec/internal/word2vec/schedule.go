@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"sentbench/internal/kernel"
 	"sentbench/internal/parallel"
 )
 
@@ -22,10 +23,11 @@ func (t *trainer) trainBlock(ctx context.Context, b *block, number, total int) e
 			batches[i].rate = float32(t.cfg.Rate * max(finalRate, 1-done))
 			batches[i].plan(orders[first+i], t.shape, t.centreSide, &t.workers[worker].counter)
 		})
-		if len(t.workers) == laneCount && t.tryByLanes(ctx, batches) {
-			continue
+		if len(t.workers) != laneCount {
+			t.trainByGroups(ctx, batches, len(t.workers))
+		} else if !t.tryByLanes(ctx, batches) {
+			t.trainByGroups(ctx, batches, 1)
 		}
-		t.trainByGroups(ctx, batches)
 	}
 	return ctx.Err()
 }
@@ -33,23 +35,25 @@ func (t *trainer) trainBlock(ctx context.Context, b *block, number, total int) e
 // tryByLanes gives each lane a core, so that only scores pass between them and no
 // rows. It does nothing, and returns false, if the second core is in use.
 func (t *trainer) tryByLanes(ctx context.Context, batches []batch) bool {
-	links := newLinks(max(len(t.workers[0].parts[0].all), t.shape.batchRows()/manyOccurrences))
-	return parallel.Pair(ctx, func(lane int) {
+	mostValues := max(len(t.workers[0].parts[0].all), t.shape.batchRows()/manyOccurrences)
+	buffers := [laneCount]*kernel.Matrix{kernel.NewMatrix(2, mostValues), kernel.NewMatrix(2, mostValues)}
+	return parallel.Pair(ctx, func(lane int, own, other *parallel.Counter) {
+		partner := &link{outgoing: buffers[lane], incoming: buffers[1-lane], sent: own, arrived: other}
 		for i := range batches {
-			t.workers[lane].trainLane(&batches[i], t.lanes[lane], links[lane])
+			t.workers[lane].trainLane(&batches[i], t.lanes[lane], partner)
 		}
 	})
 }
 
 // trainByGroups gives each batch a phase for its groups, and one for its shared gradients.
-func (t *trainer) trainByGroups(ctx context.Context, batches []batch) {
+func (t *trainer) trainByGroups(ctx context.Context, batches []batch, workers int) {
 	var lengths []int
 	for i := range batches {
 		// Each worker gets one task, since a task's first group cannot be prefetched.
-		tasks := min(batches[i].groups, len(t.workers))
+		tasks := min(batches[i].groups, workers)
 		lengths = append(lengths, tasks, tasks)
 	}
-	parallel.Phases(ctx, len(t.workers), lengths, func(worker, phase, task int) {
+	parallel.Phases(ctx, workers, lengths, func(worker, phase, task int) {
 		b, tasks := &batches[phase/2], lengths[phase]
 		if phase%2 == 0 {
 			t.workers[worker].trainGroups(b, task*b.groups/tasks, (task+1)*b.groups/tasks)

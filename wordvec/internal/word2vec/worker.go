@@ -61,6 +61,7 @@ func newWorker(t *trainer, number int) *worker {
 func (w *worker) trainGroups(b *batch, lo, hi int) {
 	for number := lo; number < hi; number++ {
 		w.startGroup(b, number, hi, w.lanes[:]...)
+		w.cohorts.weigh(w.trainer)
 		w.findSlopes(&w.parts[0], w.parts[1].all)
 		for _, l := range w.lanes {
 			w.findGradients(l)
@@ -75,8 +76,9 @@ func (w *worker) trainLane(b *batch, l *lane, partner *link) {
 	for number := range b.groups {
 		w.startGroup(b, number, b.groups, l)
 		partner.send(part.all)
+		// This work fills the time that the other lane's scores take to arrive.
+		w.cohorts.weigh(w.trainer)
 		if number > 0 {
-			// This fills the time that the other lane's scores take to arrive.
 			w.applyPrivate(l, b, number-1)
 		}
 		w.findSlopes(part, partner.receive(len(part.all)))
@@ -95,7 +97,6 @@ func (w *worker) trainLane(b *batch, l *lane, partner *link) {
 func (w *worker) startGroup(b *batch, number, hi int, lanes ...*lane) {
 	w.group.load(b, number, int32(w.firstPrivateSlot))
 	w.model.prepare()
-	w.cohorts.weigh(w.trainer)
 	for _, l := range lanes {
 		if number+1 < hi {
 			w.nextRows[l.number].Expect(l.weights.Pick(b.rowsOf(number + 1)))
