@@ -63,8 +63,8 @@ func main() {
 		{256, 192, 300, "the trans. encoders' noise"},
 		{4, 92, 300, "the trans. encoders' own words"},
 		{16, 1152, 301, "the classifier"},
-		{16, 16, 300, "word2vec's noise"},
-		{4, 11, 300, "word2vec's windows"},
+		{16, 16, 160, "skip-gram's noise"},
+		{8, 8, 160, "skip-gram's windows, CBoW's noise"},
 	} {
 		a, b, g := ones(s.m, s.cols).All(), ones(s.n, s.cols).All(), make([]float32, s.m*s.n)
 		shape, flops := fmt.Sprintf("%d × %d × %d", s.m, s.n, s.cols), 2*s.m*s.n*s.cols

@@ -7,4 +7,5 @@
 // an element of a result does not depend on which other rows shared the call.
 //
 // Assembly is not inlined, so call once for a tile, not once for a pair of rows.
+// A [Series] serves many tiles with one call.
 package kernel

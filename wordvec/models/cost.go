@@ -29,9 +29,9 @@ func (m Model) Estimate(s Settings, size Size) Cost {
 	}
 	switch m.Name {
 	case "skipgram":
-		return word2vecCost(s, size, 400)
+		return word2vecCost(s, size, 290)
 	case "cbow":
-		return word2vecCost(s, size, 300)
+		return word2vecCost(s, size, 200)
 	case "glove":
 		return gloveCost(s, size)
 	case "pmi":
@@ -43,7 +43,7 @@ func (m Model) Estimate(s Settings, size Size) Cost {
 
 // word2vecCost takes the nanoseconds for one token of one epoch, at the default settings.
 func word2vecCost(s Settings, size Size, nanoseconds float64) Cost {
-	weights := 2 * matrixBytes(size.Words, s.Dim)
+	weights := 4 * matrixBytes(size.Words, (s.Dim+1)/2) // Each half of both vectors is padded by itself.
 	work := float64(size.Tokens) * s.Own.Float("epochs") * float64(s.Dim+50) / 350 * float64(s.Window+5) / 10
 	return Cost{Memory: weights + weights/8 + buffers(size), Disk: 2 * weights, Seconds: work * nanoseconds / 1e9}
 }

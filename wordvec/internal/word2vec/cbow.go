@@ -34,7 +34,7 @@ func newCBoW(w *worker) *cbow {
 	for lane := range m.hidden {
 		m.hidden[lane] = kernel.NewMatrix(positions, columns)
 	}
-	m.windowBands, m.contextBands = cbowBands(s, w.cfg.Window)
+	m.windowBands, m.contextBands = cbowBands(s)
 	for position := range int32(positions) {
 		m.ownRows = append(m.ownRows, kernel.Band{Lo: position, Hi: position + 1})
 	}

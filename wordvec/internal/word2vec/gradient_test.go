@@ -83,9 +83,9 @@ func TestStepsFollowTheGradient(t *testing.T) {
 		}
 	}
 	eachModel(t, func(t *testing.T, cfg Config) {
-		for _, cfg.Window = range []int{3, 9} { // Skip-gram's wider window has a stride of 2.
+		for _, cfg.Window = range []int{3, 16} { // The wider window has a stride, and is longer than any line.
 			cfg.Dim, cfg.Rate = 3, rate
-			tr := wideTrainer(c, cfg, 1)
+			tr := wideTrainer(t, c, cfg, 1)
 			for seed, s := range []side{inputSide, outputSide} {
 				if err := tr.weights.randomise(t.Context(), s, seed+1); err != nil {
 					t.Fatal(err)

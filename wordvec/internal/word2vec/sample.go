@@ -61,9 +61,9 @@ func (t *trainer) sampleBlock(ctx context.Context, b *block, number int) error {
 	}
 	if t.cfg.CBoW {
 		phase := below(t.cfg.Window, rng.Key(t.cfg.Seed, "word2vec radii", number))
-		b.windows = []*kernel.Matrix{cbowWindows(t.shape, t.cfg.Window, phase)}
+		b.windows = []*kernel.Matrix{cbowWindows(t.shape, phase)}
 	} else if b.windows == nil {
-		b.windows = skipGramWindows(t.shape, t.cfg.Window)
+		b.windows = skipGramWindows(t.shape)
 	}
 	firstPlace := below(t.shape.stretch(), rng.Key(t.cfg.Seed, "word2vec stretches", number))
 	runs, err := b.joinPieces(ctx, t.shape, firstPlace)

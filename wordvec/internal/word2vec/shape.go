@@ -1,6 +1,10 @@
 package word2vec
 
-import "math"
+import (
+	"math"
+
+	"sentbench/datasets/corpus"
+)
 
 const (
 	// These are the lengths of a run.
@@ -19,10 +23,12 @@ const (
 	mostRatePairs = 0.2
 )
 
-// shape says how the text is cut up. It follows from the settings and the word
-// counts, and never from the machine.
+// shape says how the text is cut up. It follows from the settings and the
+// corpus, and never from the machine.
 type shape struct {
 	runPositions int
+	// window is the setting, and reach is the part of it that some line is long enough to fill.
+	window, reach int
 	// stride is 1 unless skip-gram's windows are too wide for one run. A run then has
 	// every stride-th token of a longer stretch, on each side.
 	stride int
@@ -32,24 +38,45 @@ type shape struct {
 	batchGroups int
 }
 
-func newShape(cfg Config, f frequencies) shape {
-	var s shape
+func newShape(cfg Config, f frequencies, reach int) shape {
+	s := shape{window: cfg.Window, reach: reach, stride: 1}
 	if cfg.CBoW {
 		// A CBoW position has one target word where skip-gram's has a window of them,
 		// so a smaller cohort gives it enough noise words.
-		s = shape{runPositions: cbowPositions, groupRuns: 8, stride: 1}
-		s.overhang = cbowOverhang(s.runPositions, cfg.Window)
+		s.runPositions, s.groupRuns = cbowPositions, 8
+		s.overhang = cbowOverhang(s)
 	} else {
-		s = shape{runPositions: skipGramPositions, groupRuns: 16}
-		meanPairs := float64(cfg.Window + 1)
+		s.runPositions, s.groupRuns = skipGramPositions, 16
+		meanPairs := float64(min(cfg.Window+1, 2*reach))
 		forRate := min(meanPairs, cfg.Rate*meanPairs/mostRatePairs)
-		s.stride = int(math.Ceil(max(forRate, meanPairs/float64(s.runPositions))))
+		s.stride = int(math.Ceil(max(forRate, float64(reach+1)/skipGramPositions)))
 	}
 	// A word that is often repeated within a batch gets a shortened step. That does
 	// no harm to the frequent words, but the median token's word should be spared it.
 	positions := min(1/f.medianShare, f.kept*float64(cfg.Epochs)/fewestBatches)
 	s.batchGroups = max(1, min(int(positions)/s.groupPositions(), mostBatchGroups, mostBatchRows/s.groupRows()))
 	return s
+}
+
+// findReach returns the greatest distance within a line, but at least 1 and at most
+// window. Without it, a wide window would cost its full time on short lines.
+func findReach(c *corpus.Corpus, window int) (int, error) {
+	reach, length := 1, 0
+	buffer := make([]int32, pieceIDs)
+	for from := int64(0); from < c.Len() && reach < window; from += pieceIDs {
+		ids := buffer[:min(pieceIDs, c.Len()-from)]
+		if err := c.Read(ids, from); err != nil {
+			return 0, err
+		}
+		for _, id := range ids {
+			length++
+			if id == corpus.EndOfLine {
+				length = 0
+			}
+			reach = max(reach, length-1)
+		}
+	}
+	return min(reach, window), nil
 }
 
 // stretch is the number of tokens that a run's positions are taken from.

@@ -41,8 +41,12 @@ func Train(ctx context.Context, c *corpus.Corpus, cfg Config) (*wordvec.Vectors,
 	if words < 2 {
 		return nil, fmt.Errorf("the corpus has %d words that occur at least %d times; training needs 2", words, cfg.MinCount)
 	}
+	reach, err := findReach(c, cfg.Window)
+	if err != nil {
+		return nil, err
+	}
 	f := newFrequencies(c.Counts[:words], cfg.Sample)
-	t := newTrainer(c, cfg, f, newShape(cfg, f), parallel.Jobs(ctx))
+	t := newTrainer(c, cfg, f, newShape(cfg, f, reach), parallel.Jobs(ctx))
 	if err := t.run(ctx); err != nil {
 		return nil, err
 	}

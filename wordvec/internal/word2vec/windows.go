@@ -14,7 +14,7 @@ import "sentbench/internal/kernel"
 // Skip-gram's objective is a sum over pairs. Only the pairs within one stretch are
 // taken, and each is weighted by its chance to be in word2vec's window over its
 // chance to be in one stretch.
-func skipGramWindows(s shape, window int) []*kernel.Matrix {
+func skipGramWindows(s shape) []*kernel.Matrix {
 	var all []*kernel.Matrix
 	for shift := 1 - s.stride; shift < s.stride; shift++ {
 		windows := kernel.NewPacked(s.runPositions, s.band())
@@ -22,10 +22,10 @@ func skipGramWindows(s shape, window int) []*kernel.Matrix {
 			for context := range s.band() {
 				offset := (context-place)*s.stride + shift
 				distance := max(offset, -offset)
-				if distance == 0 || distance > window {
+				if distance == 0 || distance > s.reach {
 					continue
 				}
-				inWindow := float64(window-distance+1) / float64(window)
+				inWindow := float64(s.window-distance+1) / float64(s.window)
 				inStretch := float64(s.stretch()-distance) / float64(s.stretch())
 				windows.Row(place)[context] = float32(inWindow / inStretch)
 			}
@@ -37,26 +37,27 @@ func skipGramWindows(s shape, window int) []*kernel.Matrix {
 
 // cbowRadius deals evenly spaced radii to a run's places, with the shortest at its
 // ends. For a uniform phase below window, a random place has a uniform radius.
-func cbowRadius(place, places, window, phase int) int {
+func cbowRadius(s shape, place, phase int) int {
+	places := s.runPositions
 	rank := min(2*place, 2*(places-1-place)+1)
-	return 1 + (rank*window+phase)/places
+	return min(s.reach, 1+(rank*s.window+phase)/places)
 }
 
 // cbowOverhang returns how far a window can reach past an end of its run.
-func cbowOverhang(places, window int) int {
+func cbowOverhang(s shape) int {
 	var overhang int
-	for place := range places {
-		radius := cbowRadius(place, places, window, window-1)
-		overhang = max(overhang, radius-min(place, places-1-place))
+	for place := range s.runPositions {
+		radius := cbowRadius(s, place, s.window-1)
+		overhang = max(overhang, radius-min(place, s.runPositions-1-place))
 	}
 	return overhang
 }
 
-func cbowWindows(s shape, window, phase int) *kernel.Matrix {
+func cbowWindows(s shape, phase int) *kernel.Matrix {
 	windows := kernel.NewPacked(s.runPositions, s.band())
 	for place := range s.runPositions {
 		row, centre := windows.Row(place), s.overhang+place
-		for distance := range cbowRadius(place, s.runPositions, window, phase) {
+		for distance := range cbowRadius(s, place, phase) {
 			row[centre-1-distance] = 1
 			row[centre+1+distance] = 1
 		}
@@ -66,8 +67,8 @@ func cbowWindows(s shape, window, phase int) *kernel.Matrix {
 
 // cbowBands returns the context words that each place's window can hold at any phase,
 // and the places whose windows can hold each context word.
-func cbowBands(s shape, window int) (ofPlaces, ofContexts []kernel.Band) {
-	widest := cbowWindows(s, window, window-1)
+func cbowBands(s shape) (ofPlaces, ofContexts []kernel.Band) {
+	widest := cbowWindows(s, s.window-1)
 	for place := range s.runPositions {
 		ofPlaces = append(ofPlaces, bandWhere(s.band(), func(context int) bool { return widest.Row(place)[context] != 0 }))
 	}

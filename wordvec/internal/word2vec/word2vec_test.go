@@ -87,9 +87,14 @@ func TestTopicsAreRecovered(t *testing.T) {
 }
 
 // wideTrainer has batches of many groups, which a corpus this small would not get.
-func wideTrainer(c *corpus.Corpus, cfg Config, jobs int) *trainer {
+func wideTrainer(t *testing.T, c *corpus.Corpus, cfg Config, jobs int) *trainer {
+	t.Helper()
+	reach, err := findReach(c, cfg.Window)
+	if err != nil {
+		t.Fatal(err)
+	}
 	f := newFrequencies(c.Counts, cfg.Sample)
-	s := newShape(cfg, f)
+	s := newShape(cfg, f, reach)
 	s.batchGroups = 7
 	return newTrainer(c, cfg, f, s, jobs)
 }
@@ -101,7 +106,7 @@ func TestSameBytesAtAnyJobs(t *testing.T) {
 	eachModel(t, func(t *testing.T, cfg Config) {
 		cfg.Sample = 1e-3
 		weights := func(jobs int) []float32 {
-			tr := wideTrainer(c, cfg, jobs)
+			tr := wideTrainer(t, c, cfg, jobs)
 			if err := tr.run(parallel.WithJobs(t.Context(), jobs)); err != nil {
 				t.Fatal(err)
 			}
