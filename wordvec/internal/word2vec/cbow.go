@@ -58,7 +58,7 @@ func (m *cbow) prepare() {
 func (m *cbow) findScores(l *lane, part *scores) {
 	g, c, hidden := m.group, m.cohorts, m.hidden[l.number]
 	shares := blocksOf(m.shares, g.runPositions).Within(m.windowBands)
-	// This product is held by reading its own rows, so it prefetches no others.
+	// This product already waits for memory, so it prefetches nothing.
 	kernel.Series{Blocks: g.groupRuns}.SetProduct(hidden.All(), shares, l.weights.Pick(g.ofContexts(g.rows)))
 	m.eachCohort(l).Dots(part.cohorts, c.size, hidden.Pick(g.members), l.weights.Pick(c.outputRows))
 	part.measure(inputSide, hidden, g.members[:c.size])

@@ -33,7 +33,7 @@ func (t *trainer) trainBlock(ctx context.Context, b *block, number, total int) e
 }
 
 // tryByLanes gives each lane a core, so that only scores pass between them and no
-// rows. It does nothing, and returns false, if the second core is in use.
+// rows. It does nothing, and returns false, if no second core is free.
 func (t *trainer) tryByLanes(ctx context.Context, batches []batch) bool {
 	mostValues := max(len(t.workers[0].parts[0].all), t.shape.batchRows()/manyOccurrences)
 	buffers := [laneCount]*kernel.Matrix{kernel.NewMatrix(2, mostValues), kernel.NewMatrix(2, mostValues)}
