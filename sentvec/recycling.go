@@ -3,7 +3,7 @@ package sentvec
 import "sync"
 
 // Recycling returns the same texts, but encoding a part of them reuses the memory of
-// the part before the last one. So the vectors of only two parts are valid at a time.
+// the part two before it. So the vectors of only two parts are valid at a time.
 func Recycling(texts Batches) Batches {
 	return batchesFunc(func(visit func(*Bags) error) error {
 		present, previous := new(arena), new(arena)

@@ -89,9 +89,11 @@ func (l *Lexicon) lookWindow(b *Batch, edges []int) {
 	}
 }
 
+// notAtHome is neither an id nor a marker.
 const notAtHome = -markers - 1
 
-// lookAtHome sets the ids of the short words that are in their home slots, as most are.
+// lookAtHome sets the ids of the short words that are in their home slots, as most
+// are. The others get notAtHome.
 func (l *Lexicon) lookAtHome(ids []int32, text []byte, edges []int) {
 	const wordsAtOnce = 128
 	var keys [wordsAtOnce]key

@@ -4,12 +4,12 @@ package kernel
 // the second-level cache while every row of the other operand passes over them.
 const panel = 96
 
-// narrowPanel keeps them in the first-level cache, which Dots gains from if the
-// other operand has more than fewRows, so that it passes over them repeatedly.
-const narrowPanel, fewRows = 24, 4
-
 // strip is how many columns of wider rows AddProduct takes at a time, for the same reason.
 const strip = 640
+
+// narrowPanel rows of b stay in the first-level cache. Dots takes so many at a time
+// if a has more than fewRows, since it then passes over them repeatedly.
+const narrowPanel, fewRows = 24, 4
 
 // Dots sets dst[i*step+j] to the dot product of a's row i and b's row j.
 func Dots(dst []float32, step int, a, b Rows) { dotsByPanel(dst, step, &a, &b, nil) }

@@ -7,7 +7,7 @@ import (
 	"time"
 )
 
-// pauseFactor times its own length is how long a pair that gained nothing keeps others from starting.
+// After a pair that gained nothing, no other starts for pauseFactor times as long as it took.
 const pauseFactor = 10
 
 // Pair calls do for the sides 0 and 1 at the same time, so they may wait for each
