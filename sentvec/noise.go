@@ -77,7 +77,7 @@ func (d noiseDistribution) plan(steps int, random *rand.Rand, words *Matrix, row
 	return plan
 }
 
-// panels returns each step's noise words, for use on many blocks of texts.
+// panels returns each step's noise words.
 func (p noisePlan) panels() []panel {
 	return collect(p.Steps, func(sample noiseSample) panel { return newPanel(p.Vectors, sample) })
 }

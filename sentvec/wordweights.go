@@ -2,7 +2,6 @@ package sentvec
 
 import (
 	"math"
-	"slices"
 	"sync/atomic"
 )
 
@@ -20,7 +19,7 @@ func newWordWeights(words int, compute func(row int32) float64) *wordWeights {
 
 // factors returns count × weight for each of a text's distinct words, in scratch's memory.
 func (w *wordWeights) factors(scratch []float32, text Bag) []float32 {
-	factors := slices.Grow(scratch[:0], len(text.Rows))[:len(text.Rows)]
+	factors := resized(scratch, len(text.Rows))
 	for i, row := range text.Rows {
 		stored := w.known[row].Load()
 		if stored == 0 {

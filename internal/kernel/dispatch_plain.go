@@ -19,7 +19,3 @@ func residuals(dst, scores, targets, weights []float32) {
 func adaGradPair(x, xSquares, y, ySquares []float32, g float32) {
 	adaGradPairPlain(x, xSquares, y, ySquares, g)
 }
-
-func bandProduct(c *Rows, g []float32, iStep, jStep int, b *Rows, replace bool, queue *Prefetcher, bands []Band) {
-	bandProductByRow(c, g, iStep, jStep, b, replace, queue, bands)
-}

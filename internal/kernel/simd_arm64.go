@@ -14,7 +14,3 @@ func wideDots([]float32, int, *Rows, *Rows, *Prefetcher) int               { ret
 func wideProduct(*Rows, []float32, int, int, *Rows, bool, *Prefetcher) int { return 0 }
 func wideResiduals(_, _, _, _ []float32) int                               { return 0 }
 func axpyAVX512([]float32, float32, []float32)                             {}
-
-func bandProduct(c *Rows, g []float32, iStep, jStep int, b *Rows, replace bool, queue *Prefetcher, bands []Band) {
-	bandProductByRow(c, g, iStep, jStep, b, replace, queue, bands)
-}

@@ -30,10 +30,11 @@ func main() {
 	dots()
 	dotsAVX512()
 	// A single row of 300 columns takes three passes with AVX2, and one with AVX-512.
-	addProduct("addProductSIMD", avx2, 3, 13)
-	addProduct("addProductAVX512", avx512, 5, 19)
-	bandProduct("bandProductAVX2", avx2, 13)
-	bandProduct("bandProductAVX512", avx512, 19)
+	const rowSpanAVX2, rowSpanAVX512 = 13, 19
+	addProduct("addProductSIMD", avx2, 3, rowSpanAVX2)
+	addProduct("addProductAVX512", avx512, 5, rowSpanAVX512)
+	bandProduct("bandProductAVX2", avx2, rowSpanAVX2)
+	bandProduct("bandProductAVX512", avx512, rowSpanAVX512)
 	dot()
 	axpy("axpySIMD", avx2)
 	axpy("axpyAVX512", avx512)
